@@ -1,0 +1,1 @@
+"""Page -> typed tree -> verdict. Imports neither the site nor the chapters."""

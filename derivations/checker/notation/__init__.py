@@ -1,0 +1,1 @@
+"""LaTeX -> typed tree, driven by the declarations."""

@@ -1,0 +1,451 @@
+"""The typed tree: all that the prover and the sampler share.
+
+Every node is well shaped by construction. Every binder binds a symbol of its own, so nothing is
+ever captured. All numbers are real. Notation that needs no node of its own (trace, identity,
+diag, entrywise products, softmax) is a `Table` or a `Reduce` inside a `Named`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from typing import Any, Literal, TypeVar
+
+
+@dataclass(frozen=True)
+class Node:
+    """Anything that `walk` and `substitute` descend into."""
+
+
+@dataclass(frozen=True)
+class Axis(Node):
+    """The whole numbers from `first` to `last`; none when `last < first`."""
+
+    first: Expr
+    last: Expr
+
+
+@dataclass(frozen=True)
+class Shape(Node):
+    """A scalar has no axis, a column has `rows`, a row has `columns`, a matrix has both."""
+
+    rows: Axis | None = None
+    columns: Axis | None = None
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        return tuple(axis for axis in (self.rows, self.columns) if axis is not None)
+
+    @property
+    def transposed(self) -> Shape:
+        return Shape(self.columns, self.rows)
+
+
+SCALAR = Shape()
+
+
+@dataclass(frozen=True)
+class Domain(Node):
+    """Where each entry of a symbol lies. `values`, if any, is all there is to say."""
+
+    integer: bool = False
+    lower: Expr | None = None
+    upper: Expr | None = None
+    lower_open: bool = False
+    upper_open: bool = False
+    values: tuple[Fraction, ...] = ()
+
+
+REALS = Domain()
+
+
+@dataclass(frozen=True)
+class Expr(Node):
+    @property
+    def shape(self) -> Shape:
+        return SCALAR
+
+
+@dataclass(frozen=True)
+class Number(Expr):
+    value: Fraction
+
+
+@dataclass(frozen=True)
+class Constant(Expr):
+    """`infinity` stands only as a bound, a limit's point or a limit's value, negated or not."""
+
+    name: Literal["pi", "e", "infinity"]
+
+
+@dataclass(frozen=True)
+class Symbol(Expr):
+    """A declared or bound name. `serial` tells apart two that are spelled alike.
+
+    With `family` it stands only inside `Member`; an axis of `None` is a range that was never
+    stated, and any whole number indexes it. With `parameters` it is an abstract smooth function,
+    and stands only inside `Call`. Either way `form` and `domain` describe one value of it.
+    """
+
+    name: str  # LaTeX, as the reader sees it: `\\theta`, `x^{(i)}`
+    serial: int = 0
+    form: Shape = SCALAR
+    domain: Domain = REALS
+    family: tuple[Axis | None, ...] = ()
+    parameters: tuple[Shape, ...] = ()
+
+    @property
+    def shape(self) -> Shape:
+        return self.form
+
+
+@dataclass(frozen=True)
+class Member(Expr):
+    family: Symbol
+    indices: tuple[Expr, ...]
+
+    @property
+    def shape(self) -> Shape:
+        return self.family.form
+
+
+@dataclass(frozen=True)
+class Call(Expr):
+    function: Symbol
+    arguments: tuple[Expr, ...]
+
+    @property
+    def shape(self) -> Shape:
+        return self.function.form
+
+
+@dataclass(frozen=True)
+class Named(Expr):
+    """Means `value`. The label is how the page wrote it, and is only for display."""
+
+    label: str
+    value: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return self.value.shape
+
+
+@dataclass(frozen=True)
+class Add(Expr):
+    """Terms of one shape. `a - b` is `a + Negate(b)`."""
+
+    terms: tuple[Expr, ...]
+
+    @property
+    def shape(self) -> Shape:
+        return self.terms[0].shape
+
+
+@dataclass(frozen=True)
+class Negate(Expr):
+    operand: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return self.operand.shape
+
+
+@dataclass(frozen=True)
+class Multiply(Expr):
+    """Scaling when a side is a scalar; else the matrix product (inner and outer ones too)."""
+
+    left: Expr
+    right: Expr
+
+    @property
+    def shape(self) -> Shape:
+        left, right = self.left.shape, self.right.shape
+        if not left.axes or not right.axes:
+            return left if left.axes else right
+        return Shape(left.rows, right.columns)
+
+
+@dataclass(frozen=True)
+class Divide(Expr):
+    numerator: Expr
+    denominator: Expr  # a scalar
+
+    @property
+    def shape(self) -> Shape:
+        return self.numerator.shape
+
+
+@dataclass(frozen=True)
+class Power(Expr):
+    """Of scalars. A negative base needs a whole exponent; 0^0 is 1 only for a whole-number type."""
+
+    base: Expr
+    exponent: Expr
+
+
+@dataclass(frozen=True)
+class Apply(Expr):
+    """A standard function of scalars.
+
+    One argument: exp log sqrt abs sign sin cos tan sinh cosh tanh arctan factorial.
+    Two: binomial (0 when the lower is out of range). Two or more: max min.
+    """
+
+    function: str
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Entry(Expr):
+    """One index for each axis of the operand."""
+
+    operand: Expr
+    indices: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Table(Expr):
+    """The vector or matrix whose entry is `body`; an index runs over its own domain."""
+
+    row: Symbol | None
+    column: Symbol | None
+    body: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(*(index and axis_of(index) for index in (self.row, self.column)))
+
+
+@dataclass(frozen=True)
+class Blocks(Expr):
+    """A literal matrix, or a stack such as (w; b). Cells may be vectors or matrices."""
+
+    cells: tuple[tuple[Expr, ...], ...]
+    form: Shape
+
+    @property
+    def shape(self) -> Shape:
+        return self.form
+
+
+@dataclass(frozen=True)
+class Transpose(Expr):
+    operand: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return self.operand.shape.transposed
+
+
+@dataclass(frozen=True)
+class Inverse(Expr):
+    operand: Expr  # a square matrix
+
+    @property
+    def shape(self) -> Shape:
+        return self.operand.shape
+
+
+@dataclass(frozen=True)
+class Determinant(Expr):
+    operand: Expr  # a square matrix
+
+
+@dataclass(frozen=True)
+class Norm(Expr):
+    """The root of the sum of all squared entries: Euclidean, or Frobenius."""
+
+    operand: Expr
+
+
+@dataclass(frozen=True)
+class Reduce(Expr):
+    """Over the domain of `index`. Only a sum may have a body that is not a scalar."""
+
+    operation: Literal["sum", "product", "max", "min"]
+    index: Symbol
+    body: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return self.body.shape
+
+
+@dataclass(frozen=True)
+class Cases(Expr):
+    """The first branch whose condition holds; undefined when none does and nothing is left."""
+
+    branches: tuple[tuple[Statement, Expr], ...]
+    otherwise: Expr | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return self.branches[0][1].shape
+
+
+@dataclass(frozen=True)
+class Derivative(Expr):
+    """Of `body` by the bound `variable`, at `point`. All entries of the variable are independent.
+
+    Scalar by anything has the variable's shape, and anything by a scalar the body's. A column by
+    a column is the Jacobian, with a row for each entry of the body; a Hessian is that of a
+    gradient. By one entry, it is an `Entry` of these. By member i of a family z, each z_k of the
+    body is `Cases(k = i: variable, otherwise z_k)`.
+    """
+
+    variable: Symbol
+    body: Expr
+    point: Expr
+
+    @property
+    def shape(self) -> Shape:
+        body, variable = self.body.shape, self.variable.shape
+        if not body.axes or not variable.axes:
+            return body if body.axes else variable
+        return Shape(body.rows, variable.rows)
+
+
+@dataclass(frozen=True)
+class Integral(Expr):
+    variable: Symbol
+    lower: Expr
+    upper: Expr
+    body: Expr  # a scalar
+
+
+@dataclass(frozen=True)
+class Limit(Expr):
+    """Of a scalar. `a = b + o(h)` is read as: the limit of (a - b) / h is 0."""
+
+    variable: Symbol
+    point: Expr
+    side: Literal["both", "above", "below"]
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Optimum(Expr):
+    """Over the domains of `variables`: the best value, or (`argument`) the set that reaches it."""
+
+    sense: Literal["max", "min"]
+    argument: bool
+    variables: tuple[Symbol, ...]
+    body: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return self.variables[0].shape if self.argument else SCALAR
+
+
+@dataclass(frozen=True)
+class Statement(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class Compare(Statement):
+    """Sides of one shape; a bare 0 has become a `Table` of zeros.
+
+    `!=` says that some entry differs, and an order holds entry by entry. `succ` and `succeq` say
+    that left - right is symmetric and positive definite, or semidefinite.
+    """
+
+    relation: Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True)
+class Connect(Statement):
+    """`implies` and `iff` have two parts. A side that is undefined at a point is false there."""
+
+    connective: Literal["and", "or", "implies", "iff"]
+    parts: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class ForAll(Statement):
+    variables: tuple[Symbol, ...]
+    body: Statement
+
+
+ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+AnyNode = TypeVar("AnyNode", bound=Node)
+
+
+def index_over(axis: Axis, name: str, serial: int) -> Symbol:
+    return Symbol(name, serial, domain=Domain(True, axis.first, axis.last))
+
+
+def axis_of(index: Symbol) -> Axis:
+    assert index.domain.lower is not None and index.domain.upper is not None
+    return Axis(index.domain.lower, index.domain.upper)
+
+
+def children(node: Node) -> Iterator[Node]:
+    pending = [getattr(node, field.name) for field in reversed(fields(node))]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
+            pending.extend(reversed(value))
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Each node once, children first: a symbol comes after those in its shape and domain."""
+    seen: set[int] = set()
+
+    def visit(node: Node) -> Iterator[Node]:
+        if id(node) not in seen:
+            seen.add(id(node))
+            for child in children(node):
+                yield from visit(child)
+            yield node
+
+    for root in roots:
+        yield from visit(root)
+
+
+def bound_by(node: Node) -> tuple[Symbol, ...]:
+    match node:
+        case Table(row, column, _):
+            return tuple(index for index in (row, column) if index is not None)
+        case Reduce(index=symbol) | Derivative(variable=symbol):
+            return (symbol,)
+        case Integral(variable=symbol) | Limit(variable=symbol):
+            return (symbol,)
+        case Optimum(variables=symbols) | ForAll(variables=symbols):
+            return symbols
+    return ()
+
+
+def free_symbols(*roots: Node) -> tuple[Symbol, ...]:
+    """In an order in which each can be given a value: sizes before what they size."""
+    nodes = list(walk(*roots))
+    bound = {symbol for node in nodes for symbol in bound_by(node)}
+    return tuple(dict.fromkeys(n for n in nodes if isinstance(n, Symbol) and n not in bound))
+
+
+def transform(root: AnyNode, rule: Callable[[Node], Node | None]) -> AnyNode:
+    """Replace each outermost node for which `rule` gives a replacement."""
+    done: dict[int, Node] = {}
+
+    def visit(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(visit, value))
+        if not isinstance(value, Node):
+            return value
+        if id(value) not in done:
+            done[id(value)] = rule(value) or replace(
+                value, **{field.name: visit(getattr(value, field.name)) for field in fields(value)}
+            )
+        return done[id(value)]
+
+    return visit(root)
+
+
+def substitute(root: AnyNode, values: Mapping[Symbol, Expr]) -> AnyNode:
+    return transform(root, lambda node: values.get(node) if isinstance(node, Symbol) else None)

@@ -1,0 +1,1 @@
+"""Markdown or notebook -> formulas with positions and roles."""

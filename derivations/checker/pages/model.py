@@ -1,0 +1,42 @@
+"""What a file holds, as far as the checker cares: formulas, where they stand, and in what."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Counted from 1. In a notebook, `line` is the line of the `.ipynb` file itself."""
+
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Block:
+    """An admonition around a formula. A `<!-- given: -->` comment is a `given` block too."""
+
+    kind: str  # "given", "suppose", "pitfall" or "theorem"; other admonitions are not recorded
+    start: Position  # tells one block from the next of its kind
+
+
+@dataclass(frozen=True)
+class Formula:
+    latex: str  # without delimiters, and without the indent or quote marks of its lines
+    display: bool
+    line_starts: tuple[Position, ...]  # where each line of `latex` begins in the file
+    blocks: tuple[Block, ...] = ()  # outermost first
+    follows_formula: bool = False  # no words stand between this formula and the one before it
+    lead_in: str = ""  # the prose of its paragraph since the formula before it
+
+    def position(self, offset: int = 0) -> Position:
+        """Where the character `latex[offset]` stands in the file."""
+        before = self.latex[:offset].split("\n")
+        start = self.line_starts[len(before) - 1]
+        return Position(start.line, start.column + len(before[-1]))
+
+
+@dataclass(frozen=True)
+class Page:
+    file: str
+    formulas: tuple[Formula, ...]
+    front_matter: dict[str, str] = field(default_factory=dict)

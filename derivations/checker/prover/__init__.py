@@ -1,0 +1,1 @@
+"""Typed tree -> SymPy -> proved or unknown."""

@@ -1,0 +1,1 @@
+"""Typed tree -> NumPy -> holds, or a confirmed counterexample."""
