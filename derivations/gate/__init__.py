@@ -1,0 +1,1 @@
+"""The gate: what must hold before a site of derivations is built."""

@@ -1,0 +1,1 @@
+"""Makes each step of a derivation a pytest item, in projects that ask for it."""
