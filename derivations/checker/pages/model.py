@@ -27,12 +27,25 @@ class Formula:
     blocks: tuple[Block, ...] = ()  # outermost first
     follows_formula: bool = False  # no words stand between this formula and the one before it
     lead_in: str = ""  # the prose of its paragraph since the formula before it
+    admonitions: tuple[str, ...] = ()  # the kind of every one around it, `summary` and the like too
+    escaped: tuple[Position, ...] = ()  # of each character, in a notebook: JSON shifts them
 
     def position(self, offset: int = 0) -> Position:
         """Where the character `latex[offset]` stands in the file."""
+        if self.escaped:
+            return self.escaped[min(offset, len(self.escaped) - 1)]
         before = self.latex[:offset].split("\n")
         start = self.line_starts[len(before) - 1]
         return Position(start.line, start.column + len(before[-1]))
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """Something that hides mathematics from the checker, such as a `$$` that is never closed."""
+
+    message: str
+    position: Position
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,3 +53,8 @@ class Page:
     file: str
     formulas: tuple[Formula, ...]
     front_matter: dict[str, str] = field(default_factory=dict)
+    flaws: tuple[Flaw, ...] = ()
+
+
+class UnreadableFile(ValueError):
+    """Its text names the file, the line if there is one, and the cause."""

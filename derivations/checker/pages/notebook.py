@@ -1,0 +1,61 @@
+"""The Markdown cells of a Jupyter notebook, each character with its place in the JSON."""
+
+import json
+import json.decoder
+import json.scanner
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from derivations.checker.pages.model import UnreadableFile
+
+_CHARACTER = re.compile(r"\\ud[89ab]\w\w\\ud[c-f]\w\w|\\u\w{4}|\\.|.", re.DOTALL | re.IGNORECASE)
+
+
+class _Placed(str):
+    start: int
+    stop: int
+
+
+def _scan_placed(text: str, start: int, strict: bool) -> tuple[str, int]:
+    value, end = json.decoder.scanstring(text, start, strict)  # type: ignore[attr-defined]
+    placed = _Placed(value)
+    placed.start, placed.stop = start, end - 1
+    return placed, end
+
+
+def markdown_cells(text: str, file: str) -> Iterator[tuple[str, list[int]]]:
+    """Each cell's Markdown, and for each character and its end an offset into `text`."""
+    for parts in _sources(text, file):
+        offsets = [
+            character.start()
+            for part in parts
+            for character in _CHARACTER.finditer(text, part.start, part.stop)
+        ]
+        source = "".join(parts)
+        kept = [at for at in range(len(source)) if not source.startswith("\r\n", at)]
+        if kept:
+            cell = source.replace("\r\n", "\n").replace("\r", "\n")
+            yield cell, [*(offsets[at] for at in kept), parts[-1].stop]
+
+
+def _sources(text: str, file: str) -> Iterator[list[_Placed]]:
+    decoder: Any = json.JSONDecoder()
+    decoder.parse_string = _scan_placed
+    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
+    try:
+        notebook = decoder.decode(text)
+    except json.JSONDecodeError as error:
+        raise UnreadableFile(f"{file}:{error.lineno}: not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        notebook = None
+    cells = notebook.get("cells") if isinstance(notebook, dict) else None
+    if not isinstance(cells, list) or not all(isinstance(cell, dict) for cell in cells):
+        raise UnreadableFile(f"{file}: not a Jupyter notebook of format 4: no list of cells")
+    for number, cell in enumerate(cells, 1):
+        if cell.get("cell_type") == "markdown":
+            source = cell.get("source", [])
+            parts = source if isinstance(source, list) else [source]
+            if not all(isinstance(part, _Placed) for part in parts):
+                raise UnreadableFile(f"{file}: the source of cell {number} is not text")
+            yield parts

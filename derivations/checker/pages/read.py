@@ -1,0 +1,52 @@
+"""Markdown or a notebook, to the `Page` of its formulas."""
+
+import re
+from os import PathLike
+
+from derivations.checker import limits
+from derivations.checker.pages.files import read_text
+from derivations.checker.pages.markdown import Collector, locator
+from derivations.checker.pages.model import Page, UnreadableFile
+from derivations.checker.pages.notebook import markdown_cells
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_ENTRY = re.compile(r"^([\w-]+):(.*)", re.MULTILINE)
+
+
+def read_file(path: str | PathLike[str]) -> Page:
+    """Raises `UnreadableFile`."""
+    return read_source(read_text(path), str(path))
+
+
+def read_source(text: str, file: str) -> Page:
+    """The name of the file tells whether `text` is a notebook."""
+    read = read_notebook if file.lower().endswith(".ipynb") else read_markdown
+    return read(text, file)
+
+
+def read_markdown(text: str, file: str = "<text>") -> Page:
+    _refuse_if_long(len(text), file)
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    head = _FRONT_MATTER.match(text)
+    entries = _ENTRY.findall(head[1]) if head else []
+    if head:
+        text = "\n" * head.group().count("\n") + text[head.end() :]
+    found = Collector()
+    found.add(text, locator(text))
+    front_matter = {key: value.strip().strip("\"'") for key, value in entries}
+    return Page(file, tuple(found.formulas), front_matter, tuple(found.flaws))
+
+
+def read_notebook(text: str, file: str) -> Page:
+    found, locate, length = Collector(escaped=True), locator(text), 0
+    for cell, offsets in markdown_cells(text, file):
+        length += len(cell)
+        _refuse_if_long(length, file)
+        found.add(cell, lambda at, offsets=offsets: locate(offsets[at]))  # type: ignore[misc]
+    return Page(file, tuple(found.formulas), flaws=tuple(found.flaws))
+
+
+def _refuse_if_long(length: int, file: str) -> None:
+    if length > limits.TEXT_CHARACTERS:
+        limit = f"{limits.TEXT_CHARACTERS:,} characters"
+        raise UnreadableFile(f"{file}: more Markdown than the limit of {limit}; split the file")
