@@ -1,0 +1,19 @@
+"""What a part of a page hands to the site: its HTML and files, or the reason why it cannot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+class SiteError(Exception):
+    """A fault that the author can mend. Its message is shown without a traceback."""
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """`{root}` in `html` stands for the site's root. All paths are relative to that root."""
+
+    html: str
+    files: Mapping[str, Path | bytes] = field(default_factory=dict)
+    scripts: tuple[str, ...] = ()
+    styles: tuple[str, ...] = ()
