@@ -1,0 +1,1 @@
+"""One update rule for Gaussian, Bernoulli and Poisson targets."""

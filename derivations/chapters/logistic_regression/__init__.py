@@ -1,0 +1,1 @@
+"""Logistic regression, from the likelihood to the loss."""

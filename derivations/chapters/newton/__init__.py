@@ -1,0 +1,1 @@
+"""The curvature of the logistic loss, and the Newton method."""

@@ -1,0 +1,1 @@
+"""Ridge regression, as a penalty and as a Gaussian prior."""

@@ -1,0 +1,1 @@
+"""Probability, odds and the sigmoid."""
