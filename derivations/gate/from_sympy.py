@@ -1,0 +1,334 @@
+"""Reads a SymPy result back into the typed tree, so that the prover can hold it to the page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import reduce
+from itertools import count
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from derivations.checker.notation import tree
+from derivations.checker.notation.tree import ONE, ZERO, Expr
+from derivations.gate.calculus import DerivativeOf, Hessian
+from derivations.gate.errors import Mismatch
+from derivations.gate.to_sympy import Vocabulary
+
+FIRST_SERIAL = 1_000_000  # far above those of a page, so that nothing is captured
+CONSTANTS: dict[Any, Expr] = {
+    sympy.pi: tree.Constant("pi"),
+    sympy.E: tree.Constant("e"),
+    sympy.oo: tree.Constant("infinity"),
+    -sympy.oo: tree.Negate(tree.Constant("infinity")),
+}
+FUNCTIONS = {
+    **{
+        getattr(sympy, name): name
+        for name in ("exp", "log", "sign", "sin", "cos", "tan", "sinh", "cosh", "tanh")
+    },
+    sympy.Abs: "abs",
+    sympy.atan: "arctan",
+    sympy.factorial: "factorial",
+    sympy.binomial: "binomial",
+    sympy.Max: "max",
+    sympy.Min: "min",
+}
+RELATIONS: dict[str, Any] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+SIDES: dict[str, Any] = {"+": "above", "-": "below", "+-": "both"}
+
+
+def read_back(result: Any, vocabulary: Vocabulary, shape: tree.Shape) -> Expr:
+    """`shape` is that of the page's line. A `Lambda` gives its entries."""
+    reader = Reader(vocabulary, vocabulary.meanings)
+    if not isinstance(result, sympy.Lambda):
+        return reader.read(result)
+    if len(result.variables) != len(shape.axes):
+        raise Mismatch(f"its Lambda needs {len(shape.axes)} indices, one for each axis of the line")
+
+    def entry(*indices: Expr) -> Expr:
+        return reader.given(dict(zip(result.variables, indices, strict=True))).scalar(result.expr)
+
+    return reader.table(shape, entry)
+
+
+@dataclass(frozen=True)
+class Reader:
+    vocabulary: Vocabulary
+    meanings: Mapping[Any, Expr]
+    nudges: tuple[tuple[Any, tuple[Expr, ...], Expr], ...] = ()  # base, indices, by how much
+    serials: Iterator[int] = field(default_factory=lambda: count(FIRST_SERIAL))
+
+    def given(self, meanings: Mapping[Any, Expr]) -> Reader:
+        return replace(self, meanings={**self.meanings, **meanings})
+
+    def read(self, value: Any) -> Expr:
+        if isinstance(value, sympy.MatrixBase):
+            return self._blocks(value, value.tolist())
+        if isinstance(value, int | float):
+            value = sympy.sympify(value)
+        if not isinstance(value, sympy.Basic):
+            raise Mismatch(f"it returns {type(value).__name__}, not a SymPy expression")
+        if value in CONSTANTS:
+            return CONSTANTS[value]
+        if type(value) in FUNCTIONS:
+            return tree.Apply(FUNCTIONS[type(value)], tuple(map(self.scalar, value.args)))
+        match value:
+            case sympy.Rational() | sympy.Float():
+                return tree.Number(Fraction(str(value)))
+            case sympy.Symbol() | sympy.MatrixSymbol():
+                return self._meaning(value)
+            case sympy.Indexed():
+                return self._indexed(value)
+            case sympy.Add():
+                return _add(*map(self.read, value.args))
+            case sympy.Mul():
+                return reduce(_multiply, map(self.read, value.args))
+            case sympy.Pow() | sympy.MatPow():
+                return self._power(self.read(value.base), value.exp)
+            case sympy.re() | sympy.conjugate() | sympy.UnevaluatedExpr():  # all numbers are real
+                return self.read(value.args[0])
+            case sympy.im():
+                return _multiply(ZERO, self.read(value.args[0]))
+            case sympy.gamma():
+                return tree.Apply("factorial", (self.scalar(value.args[0] - 1),))
+            case sympy.KroneckerDelta():
+                return _delta(*((self.scalar(side),) for side in value.args[:2]))
+            case sympy.Heaviside():
+                return self.read(value.rewrite(sympy.Piecewise))
+            case sympy.Piecewise():
+                return self._cases(value)
+            case AppliedUndef():
+                return self._call(value.func, *map(self.read, value.args))
+            case sympy.Sum() | sympy.Product() | sympy.Integral():
+                return self._over(type(value), value.function, value.limits)
+            case sympy.Derivative():
+                return self._derivative(value.expr, value.variables)
+            case sympy.Subs():
+                points = zip(value.variables, map(self.read, value.point), strict=True)
+                return self.given(dict(points)).read(value.expr)
+            case sympy.Limit():
+                body, name, point, direction = value.args
+                variable = self._fresh(name)
+                side = "both" if point.is_infinite else SIDES[str(direction)]
+                inside = self.given({name: variable}).scalar(body)
+                return tree.Limit(variable, self.scalar(point), side, inside)
+        return self._matrix(value)
+
+    def scalar(self, value: Any) -> Expr:
+        result = self.read(value)
+        if result.shape.axes:
+            raise Mismatch(f"`{value}` is not a scalar")
+        return result
+
+    def table(self, shape: tree.Shape, entry: Callable[..., Expr]) -> Expr:
+        row, column = (axis and self._index(axis) for axis in (shape.rows, shape.columns))
+        body = entry(*(index for index in (row, column) if index))
+        return tree.Table(row, column, body) if shape.axes else body
+
+    def _matrix(self, value: Any) -> Expr:
+        match value:
+            case sympy.Identity():
+                return self.table(self._shape(value), lambda *at: _delta(at[:1], at[1:]))
+            case sympy.ZeroMatrix():
+                return self.table(self._shape(value), lambda *_: ZERO)
+            case sympy.OneMatrix():
+                return self.table(self._shape(value), lambda *_: ONE)
+            case sympy.BlockMatrix():
+                return self._blocks(value, value.blocks.tolist())
+            case sympy.Transpose() | sympy.Adjoint():
+                matrix = self.read(value.arg)
+                return tree.Transpose(matrix) if matrix.shape.axes else matrix
+            case sympy.Determinant():
+                matrix = self.read(value.arg)
+                return tree.Determinant(matrix) if matrix.shape.axes else matrix
+            case sympy.Trace():
+                matrix = self.read(value.arg)
+                if not matrix.shape.axes:
+                    return matrix
+                index = self._index(matrix.shape.axes[0])
+                return tree.Reduce("sum", index, _entry(matrix, index, index))
+            case sympy.DiagMatrix():
+                vector = self.read(value.args[0])
+                return self.table(
+                    tree.Shape(*vector.shape.axes * 2),
+                    lambda *at: _multiply(_delta(at[:1], at[1:]), _entry(vector, *at[:1])),
+                )
+            case sympy.HadamardProduct():
+                factors = [self.read(factor) for factor in value.args]
+                return self.table(
+                    _add(*factors).shape,
+                    lambda *at: reduce(_multiply, (_entry(factor, *at) for factor in factors)),
+                )
+            case sympy.HadamardPower() if not value.exp.is_Matrix:
+                matrix = self.read(value.base)
+                return self.table(
+                    matrix.shape, lambda *at: self._power(_entry(matrix, *at), value.exp)
+                )
+            case ElementwiseApplyFunction():
+                matrix, (name,) = self.read(value.expr), value.function.variables
+                return self.table(
+                    matrix.shape,
+                    lambda *at: self.given({name: _entry(matrix, *at)}).scalar(value.function.expr),
+                )
+            case MatrixElement():
+                matrix = self.read(value.parent)
+                places = ((value.i, matrix.shape.rows), (value.j, matrix.shape.columns))
+                counted = [i + self.vocabulary.size(axis.first) for i, axis in places if axis]
+                return _entry(matrix, *map(self.scalar, counted))
+            case DerivativeOf():
+                function, point = value.args[0].func, self.read(value.args[0].args[0])
+                variable = self._fresh("x", point.shape)
+                body = self._call(function, variable)
+                if isinstance(value, Hessian):
+                    outer = self._fresh("x", point.shape)
+                    variable, body = outer, tree.Derivative(variable, body, outer)
+                return tree.Derivative(variable, body, point)
+        raise Mismatch(f"its result holds {type(value).__name__}, which cannot be read: {value}")
+
+    def _meaning(self, name: Any) -> Expr:
+        if name not in self.meanings:
+            raise Mismatch(f"its result holds `{name}`, which is not one of its parameters")
+        return self.meanings[name]
+
+    def _fresh(self, name: Any, shape: tree.Shape = tree.SCALAR) -> tree.Symbol:
+        return tree.Symbol(getattr(name, "name", name), next(self.serials), shape)
+
+    def _index(self, axis: tree.Axis, name: str = "k") -> tree.Symbol:
+        return tree.index_over(axis, name, next(self.serials))
+
+    def _shape(self, matrix: Any) -> tree.Shape:
+        def axis(length: sympy.Expr) -> tree.Axis | None:
+            if length == 1:
+                return None
+            return self.vocabulary.axes.get(length) or tree.Axis(ONE, self.scalar(length))
+
+        return tree.Shape(*map(axis, matrix.shape))
+
+    def _blocks(self, matrix: Any, rows: list[list[Any]]) -> Expr:
+        cells = tuple(tuple(map(self.read, row)) for row in rows)
+        shape = self._shape(matrix)
+        return tree.Blocks(cells, shape) if shape.axes else cells[0][0]
+
+    def _indexed(self, value: sympy.Indexed) -> Expr:
+        whole, indices = self._meaning(value.base), tuple(map(self.scalar, value.indices))
+        members = len(whole.family) if isinstance(whole, tree.Symbol) else 0
+        if len(indices) != members + len(whole.shape.axes):
+            raise Mismatch(f"`{value}` needs {members + len(whole.shape.axes)} indices")
+        if members and isinstance(whole, tree.Symbol):
+            whole = tree.Member(whole, indices[:members])
+        nudges = [
+            _multiply(amount, _delta(indices, at))
+            for base, at, amount in self.nudges
+            if base == value.base
+        ]
+        return _add(_entry(whole, *indices[members:]), *nudges)
+
+    def _call(self, name: Any, *arguments: Expr) -> Expr:
+        function = self._meaning(name)
+        assert isinstance(function, tree.Symbol)
+        if tuple(argument.shape for argument in arguments) != function.parameters:
+            raise Mismatch(f"the arguments of `{name}` do not fit its declaration")
+        return tree.Call(function, arguments)
+
+    def _power(self, base: Expr, exponent: sympy.Expr) -> Expr:
+        """SymPy writes quotients, roots and inverses as powers."""
+        if base.shape.axes:
+            if not exponent.is_Integer or exponent == 0:
+                raise Mismatch(f"a matrix to the power {exponent} cannot be read")
+            factor = tree.Inverse(base) if exponent < 0 else base
+            return reduce(_multiply, [factor] * abs(int(exponent)))
+        if exponent.is_Rational and exponent < 0:
+            return tree.Divide(ONE, self._power(base, -exponent))
+        if exponent.is_Rational and exponent.q == 2:
+            return self._power(tree.Apply("sqrt", (base,)), 2 * exponent)
+        return base if exponent == 1 else tree.Power(base, self.scalar(exponent))
+
+    def _cases(self, value: sympy.Piecewise) -> Expr:
+        branches = [(condition, self.scalar(piece)) for piece, condition in value.args]
+        otherwise = branches.pop()[1] if branches[-1][0] == sympy.true else None
+        return tree.Cases(tuple((self._condition(c), piece) for c, piece in branches), otherwise)
+
+    def _condition(self, value: Any) -> tree.Statement:
+        if isinstance(value, sympy.Rel):
+            sides = self.scalar(value.lhs), self.scalar(value.rhs)
+            return tree.Compare(RELATIONS[value.rel_op], *sides)
+        if isinstance(value, sympy.And | sympy.Or):
+            parts = tuple(map(self._condition, value.args))
+            return tree.Connect("and" if isinstance(value, sympy.And) else "or", parts)
+        raise Mismatch(f"the condition `{value}` cannot be read")
+
+    def _over(self, kind: Any, body: Any, limits: tuple[Any, ...]) -> Expr:
+        """A sum, product or integral. SymPy lists the outermost limits last."""
+        if not limits:
+            return self.read(body) if kind is sympy.Sum else self.scalar(body)
+        if len(limits[-1]) != 3:
+            raise Mismatch("an integral needs both of its bounds")
+        name, first, last = limits[-1]
+        if kind is sympy.Integral:
+            variable = self._fresh(name)
+            inside = self.given({name: variable})._over(kind, body, limits[:-1])
+            return tree.Integral(variable, self.scalar(first), self.scalar(last), inside)
+        if len(limits) > 1:
+            body = kind(body, *limits[:-1])
+        if shift := self._shift(name, body):
+            shifted = name.as_dummy()
+            body, name = body.xreplace({name: shifted - shift}), shifted
+            first, last = first + shift, last + shift
+        index = self._index(tree.Axis(self.scalar(first), self.scalar(last)), name.name)
+        inside = self.given({name: index})._over(kind, body, ())
+        return tree.Reduce("sum" if kind is sympy.Sum else "product", index, inside)
+
+    def _shift(self, name: sympy.Symbol, body: Any) -> int:
+        """SymPy spells out a matrix product with sums from 0; the page counts from 1."""
+        rebound = any(name in inner.variables for inner in body.atoms(sympy.Sum, sympy.Product))
+        counts_entries = any(name in (e.i, e.j) for e in body.atoms(MatrixElement))
+        from_one = all(axis.first == ONE for axis in self.vocabulary.axes.values())
+        return int(counts_entries and from_one and not rebound)
+
+    def _derivative(self, body: Any, names: tuple[Any, ...]) -> Expr:
+        if not names:
+            return self.read(body)
+        name = names[-1]
+        if isinstance(name, sympy.Indexed):
+            amount = self._fresh("t")
+            nudge = (name.base, tuple(map(self.scalar, name.indices)), amount)
+            inside = replace(self, nudges=(*self.nudges, nudge))._derivative(body, names[:-1])
+            return tree.Derivative(amount, inside, ZERO)
+        point = self._meaning(name)
+        variable = self._fresh(name, point.shape)
+        inside = self.given({name: variable})._derivative(body, names[:-1])
+        derivative = tree.Derivative(variable, inside, point)
+        if not inside.shape.axes or not point.shape.axes:
+            return derivative
+        if inside.shape.columns or point.shape.columns:
+            raise Mismatch(f"the derivative of `{body}` by `{name}` is not a matrix")
+        return tree.Transpose(derivative)  # SymPy gives a row to each entry of the variable
+
+
+def _add(*terms: Expr) -> Expr:
+    if any(term.shape != terms[0].shape for term in terms):
+        raise Mismatch("its result combines terms of different shapes")
+    return tree.Add(terms) if len(terms) > 1 else terms[0]
+
+
+def _multiply(left: Expr, right: Expr) -> Expr:
+    if left.shape.axes and right.shape.axes and left.shape.columns != right.shape.rows:
+        raise Mismatch("its result multiplies matrices whose shapes do not fit")
+    return tree.Multiply(left, right)
+
+
+def _entry(whole: Expr, *indices: Expr) -> Expr:
+    return tree.Entry(whole, indices) if indices else whole
+
+
+def _delta(left: tuple[Expr, ...], right: tuple[Expr, ...]) -> Expr:
+    """1 where the indices agree, and 0 elsewhere."""
+    pairs = zip(left, right, strict=True)
+    deltas = [tree.Cases(((tree.Compare("=", *pair), ONE),), ZERO) for pair in pairs]
+    return reduce(_multiply, deltas) if deltas else ONE
