@@ -1,9 +1,10 @@
 """What the prover and the sampler report, and the verdict that follows. Plain data only."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, get_args
 
 Verdict = Literal["proved", "tested", "conditional", "refuted", "unchecked", "cited", "skipped"]
+Severity = Literal["ok", "warning", "error"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,18 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """One line of a formula, and the characters in it that a report points at."""
+
+    text: str
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
 class StepResult:
+    """`severity` knows the pitfall rules: a refuted step is an error only outside a pitfall."""
+
     id: str
     file: str
     line: int
@@ -61,3 +73,46 @@ class StepResult:
     counterexample: Instance | None = None
     proof: Proof | None = None
     trial: Trial | None = None
+    severity: Severity = "ok"
+    undeclared: str = ""  # the name that kept it from being read
+    excerpt: Excerpt | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    steps: tuple[StepResult, ...]
+    errors: tuple[str, ...] = ()  # one for each file that could not be read
+
+    @property
+    def summary(self) -> dict[Verdict, int]:
+        verdicts = [step.verdict for step in self.steps]
+        return {verdict: verdicts.count(verdict) for verdict in get_args(Verdict)}
+
+    @property
+    def exit_code(self) -> int:
+        severities = {step.severity for step in self.steps if step.verdict != "skipped"}
+        if self.errors:
+            return 2
+        if "error" in severities:
+            return 1
+        return 0 if severities == {"ok"} else 3
+
+
+_NESTED = {
+    "counterexample": Instance,
+    "example": Instance,
+    "proof": Proof,
+    "trial": Trial,
+    "excerpt": Excerpt,
+}
+
+
+def restore(kind: type, data: dict[str, Any]) -> Any:
+    """Undo `dataclasses.asdict` and a passage through JSON."""
+
+    def field(name: str, value: Any) -> Any:
+        if name in _NESTED and value is not None:
+            return restore(_NESTED[name], value)
+        return tuple(value) if isinstance(value, list) else value
+
+    return kind(**{name: field(name, value) for name, value in data.items()})

@@ -5,4 +5,4 @@ TEXT_CHARACTERS = 2_000_000  # of Markdown, in one file
 BLOCK_DEPTH = 60  # quotes, lists and admonitions inside each other
 SECONDS = 10.0  # of processor time, for one attempt at one step
 PAGE_SECONDS = 60.0  # of processor time, to read one file
-MEMORY_BYTES = 800_000_000  # of one worker process
+MEMORY_BYTES = 700_000_000  # of one worker process

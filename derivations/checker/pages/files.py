@@ -23,12 +23,13 @@ def _files_at(path: Path) -> list[str]:
     if not os.path.isdir(path):
         return [path.as_posix()]
     files: list[str] = []
-    # A folder that cannot be listed is kept, so that reading it says why.
-    for folder, folders, names in os.walk(path, onerror=lambda error: files.append(error.filename)):
+    refusals: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=refusals.append):
         folders[:] = [name for name in folders if name[0] != "." and name not in FOREIGN_FOLDERS]
         notes = [name for name in names if name[0] != "." and name.lower().endswith(SUFFIXES)]
         files += [Path(folder, name).as_posix() for name in notes]
-    return files
+    # A folder that cannot be listed is kept, so that reading it says why.
+    return files + [refusal.filename for refusal in refusals]
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

@@ -1,0 +1,36 @@
+"""What the workers are asked to do. Each job imports only the libraries that it needs."""
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from derivations.checker.pages.model import Page, UnreadableFile
+from derivations.checker.tasks import Task, tasks_of
+
+
+def page(text: str, file: str) -> Page | UnreadableFile:
+    from derivations.checker.pages.read import read_source
+
+    try:
+        return read_source(text, file)
+    except UnreadableFile as error:
+        return error
+
+
+def tasks(page: Page, notation: Sequence[Page]) -> list[Task]:
+    from derivations.checker.notation.reader import read_steps
+
+    return tasks_of(page, read_steps(page, notation))
+
+
+def trial(claim: bytes) -> dict[str, Any]:
+    from derivations.checker.sampler.trial import sample
+
+    return asdict(sample(pickle.loads(claim)))
+
+
+def proof(claim: bytes) -> dict[str, Any]:
+    from derivations.checker.prover.prove import prove
+
+    return asdict(prove(pickle.loads(claim)))

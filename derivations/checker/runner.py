@@ -1,0 +1,61 @@
+"""Jobs in stoppable workers, behind the cache."""
+
+import threading
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, Self
+
+from derivations.checker import limits
+from derivations.checker.cache import Cache, default_folder, digest
+from derivations.checker.workers import Workers, core_count
+
+REMEMBERED_JOBS = 2000
+
+
+class Runner:
+    """Use it in a `with` statement, which ends its workers. Threads may share it."""
+
+    def __init__(self, cache: bool = True, jobs: int | None = None) -> None:
+        self.jobs = jobs or core_count()
+        self.cache = Cache(default_folder()) if cache else None
+        self._workers = Workers(self.jobs)
+        self._recent: dict[str, Future[Any]] = {}  # so a translation waits for its original
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workers.close()
+
+    def submit(
+        self, function: str, *arguments: Any, key: object = None, seconds: float | None = None
+    ) -> Future[Any]:
+        """Call `function`, named as `module:name`, in a worker. The future may raise `JobFailed`.
+
+        With a `key`, which must hold all that the result depends on besides the checker itself,
+        the result is cached, and must be JSON data other than `None`. A failure never is.
+        """
+        start = partial(self._workers.submit, function, arguments, seconds or limits.SECONDS)
+        if key is None:
+            return start()
+        name = digest(function, key)
+        with self._lock:
+            if name not in self._recent:
+                if len(self._recent) >= REMEMBERED_JOBS:
+                    del self._recent[next(iter(self._recent))]
+                known = self.cache.get(name) if self.cache else None
+                if known is None:
+                    self._recent[name] = start()
+                    self._recent[name].add_done_callback(partial(self._keep, name))
+                else:
+                    self._recent[name] = Future()
+                    self._recent[name].set_result(known)
+            return self._recent[name]
+
+    def _keep(self, name: str, job: Future[Any]) -> None:
+        if self.cache and not job.cancelled() and not job.exception():
+            self.cache.put(name, job.result())

@@ -1,0 +1,118 @@
+"""A page's steps, made ready for the workers: what is known already, and what is left to decide."""
+
+import pickle
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from derivations.checker.cache import digest
+from derivations.checker.evidence import Excerpt, StepResult
+from derivations.checker.notation.steps import Step
+from derivations.checker.notation.tree import Symbol
+from derivations.checker.pages.model import Formula, Page, Position
+
+Data = TypeVar("Data")
+
+
+@dataclass(frozen=True)
+class Task:
+    result: StepResult  # final if there is no claim
+    pitfall: Position | None = None
+    claim: bytes = b""  # pickled: only workers have the stack for a deep tree
+    key: str = ""
+    lemmas: dict[str, tuple[str, ...]] = field(default_factory=dict)  # step ids, by label
+
+
+def tasks_of(page: Page, steps: Sequence[Step]) -> list[Task]:
+    return [_task(page, step) for step in steps]
+
+
+def flaws_of(page: Page) -> list[StepResult]:
+    return [
+        unread(page.file, flaw.position, flaw.message, flaw.text.rstrip()) for flaw in page.flaws
+    ]
+
+
+def unread(file: str, at: Position, message: str, text: str = "") -> StepResult:
+    """Stands for mathematics that never became a step."""
+    return StepResult(
+        *(f"{file}:{at.line}:{at.column}", file, at.line, at.column, text, "step", "unchecked"),
+        message=message,
+        severity="warning",
+        excerpt=Excerpt(text, 0, 1) if text else None,
+    )
+
+
+def renumbered(data: Data) -> Data:
+    """With its symbols' serials made 1, 2, ..., so that the rest of the page leaves no trace."""
+    serials: set[int] = set()
+    ranks: dict[int, int] = {}
+    done: dict[int, Any] = {}
+
+    def collect(value: Any) -> None:
+        if isinstance(value, tuple | list):
+            for part in value:
+                collect(part)
+        elif is_dataclass(value) and id(value) not in done:
+            done[id(value)] = None
+            if isinstance(value, Symbol):
+                serials.add(value.serial)
+            collect([getattr(value, part.name) for part in fields(value)])
+
+    def rebuild(value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            return type(value)(map(rebuild, value))
+        if id(value) in done and done[id(value)] is None:
+            parts = {part.name: rebuild(getattr(value, part.name)) for part in fields(value)}
+            if isinstance(value, Symbol):
+                parts["serial"] = ranks.get(value.serial, 0)
+            done[id(value)] = type(value)(**parts)
+        return done.get(id(value), value)
+
+    collect(data)
+    ranks.update((serial, rank) for rank, serial in enumerate(sorted(serials - {0}), 1))
+    return rebuild(data)
+
+
+def _task(page: Page, step: Step) -> Task:
+    problem = step.problem
+    at = problem.position if problem else step.position
+    result = StepResult(
+        *(step.id, page.file, at.line, at.column, step.latex, step.role, "skipped"),
+        label=step.label,
+        message=step.note,
+        reading=step.reading,
+        excerpt=_excerpt(step.formula, *step.span),
+    )
+    blocks = [block.start for block in step.formula.blocks if block.kind == "pitfall"]
+    pitfall = blocks[-1] if blocks and step.role == "pitfall" else None
+    if problem:
+        offset = _offset(step.formula, at)
+        result = replace(
+            result,
+            verdict="refuted" if problem.kind == "shape" else "unchecked",
+            message=problem.message,
+            undeclared=problem.name if problem.kind == "undeclared" else "",
+            excerpt=_excerpt(step.formula, offset, offset + 1),
+        )
+    if problem or not step.claim:
+        return Task(result, pitfall)
+    # Until a proof shows which assumptions it needs, a step rests on them all.
+    result = replace(result, assumes=tuple(given.latex for given in step.claim.assumptions))
+    lemmas = step.claim.lemmas
+    unplaced = tuple(replace(lemma, step_ids=()) for lemma in lemmas)
+    claim = renumbered(replace(step.claim, lemmas=unplaced))
+    cited = {lemma.label: lemma.step_ids for lemma in lemmas}
+    return Task(result, pitfall, pickle.dumps(claim), digest(claim), cited)
+
+
+def _offset(formula: Formula, at: Position) -> int:
+    return bisect_left(range(len(formula.latex)), at, key=formula.position)
+
+
+def _excerpt(formula: Formula, start: int, stop: int, reach: int = 200) -> Excerpt:
+    latex = formula.latex
+    first = max(latex.rfind("\n", 0, start) + 1, start - reach)
+    text = latex[first : start + reach].split("\n")[0]
+    return Excerpt(text, start - first, min(stop - first, len(text)))

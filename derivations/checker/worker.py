@@ -1,0 +1,57 @@
+"""A worker process: it runs the jobs that arrive on standard input, one at a time."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from pkgutil import resolve_name
+from queue import SimpleQueue
+from typing import BinaryIO
+
+STACK_BYTES = 128 * 1024 * 1024
+RECURSION_DEPTH = 10_000
+
+
+def main() -> None:
+    # The pipes are ours alone: what a job prints must not get into them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    warnings.simplefilter("ignore")
+    sys.setrecursionlimit(RECURSION_DEPTH)
+    threading.stack_size(STACK_BYTES)
+    pickle.dump(os.getpid(), replies)
+    replies.flush()
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_work, args=(jobs, replies), daemon=True).start()
+    try:
+        while True:
+            jobs.put(pickle.load(requests))
+    finally:
+        os._exit(0)  # the parent has gone, perhaps in the middle of a job
+
+
+def _work(jobs: SimpleQueue[bytes], replies: BinaryIO) -> None:
+    while True:
+        try:
+            function, arguments = pickle.loads(jobs.get())
+            reply = pickle.dumps(("done", resolve_name(function)(*arguments)))
+        except MemoryError:
+            reply = pickle.dumps(("stopped", "it ran out of memory"))
+        except RecursionError:
+            reply = pickle.dumps(("stopped", "it is nested too deeply"))
+        except BaseException as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+            reply = pickle.dumps(("crashed", f"{type(error).__name__} at {place}: {error}"[:500]))
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()

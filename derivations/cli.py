@@ -1,0 +1,92 @@
+"""The `derivations` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+
+from derivations.checker.run import check_files
+from derivations.checker.runner import Runner
+from derivations.reports.findings import harmless
+from derivations.reports.machine import github_lines, json_lines
+from derivations.reports.terminal import progress_bar, show
+from derivations.reports.text import text_lines
+
+EXIT_CODES = """exit codes:
+  0  at least one step was checked, and none is amiss
+  1  a step outside a pitfall is refuted, or a pitfall is not
+  2  a bad call, or a file that cannot be read
+  3  nothing is refuted, but a step is conditional or unchecked, or there is no step"""
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="derivations", description="Check the mathematics in Markdown files and notebooks."
+    )
+    top.add_argument("--version", action="version", version=metadata.version("derivations"))
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    check = commands.add_parser(
+        "check",
+        help="prove and test each step",
+        description="Prove each step with SymPy, and test it with NumPy.",
+        epilog=EXIT_CODES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    check.set_defaults(run=_check)
+    check.add_argument("paths", nargs="+", metavar="PATH", help="a .md or .ipynb file, or a folder")
+    check.add_argument(
+        "--notation",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="Markdown whose givens apply before each page",
+    )
+    check.add_argument("--format", choices=["text", "json", "github"], default="text")
+    check.add_argument("--verbose", action="store_true", help="show every step, and its reading")
+    check.add_argument("--allow-empty", action="store_true", help="exit 0 if there is no step")
+    check.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    check.add_argument("--jobs", type=_count, metavar="N", help="workers (default: one a core)")
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = parser().parse_args(arguments)
+    try:
+        code = options.run(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        return PIPE_CLOSED
+    return code
+
+
+def _check(options: argparse.Namespace) -> int:
+    with Runner(not options.no_cache, options.jobs) as runner, progress_bar() as progress:
+        report = check_files(runner, options.paths, options.notation, progress)
+    for error in report.errors:
+        _complain(error)
+    if options.format == "text":
+        show(text_lines(report, options.verbose))
+    else:
+        for line in (json_lines if options.format == "json" else github_lines)(report):
+            print(line)
+    empty = not report.errors and all(step.verdict == "skipped" for step in report.steps)
+    return 0 if empty and options.allow_empty else report.exit_code
+
+
+def _complain(message: str) -> None:
+    print(f"error: {harmless(message)}", file=sys.stderr)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, at least 1")
+    return int(text)

@@ -1,0 +1,1 @@
+"""A `Report`, written out for a person, a program or GitHub."""

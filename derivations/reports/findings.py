@@ -1,0 +1,70 @@
+"""What the reports for people have in common: which steps to show, and what to say of each."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivations.checker.evidence import Instance, Report, StepResult
+
+NO_STEPS = "no step was found: a step is a relation in a display formula, or in an inline chain"
+LONGEST_DETAIL = 600
+
+
+def harmless(text: str) -> str:
+    """One line, with nothing in it that a terminal obeys or that reorders the text."""
+    return "".join(map(_visible, text))
+
+
+def _visible(character: str) -> str:
+    if character in "\t\n":
+        return " "
+    hidden = unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return ascii(character)[1:-1] if hidden else character
+
+
+def findings(report: Report) -> Iterator[StepResult]:
+    """The steps that are amiss. An undeclared name is shown where it first occurs."""
+    uses = Counter(step.undeclared for step in report.steps)
+    for step in report.steps:
+        if step.severity == "error" or (step.severity == "warning" and not step.undeclared):
+            yield step
+        elif step.undeclared in uses and step.undeclared:
+            others = uses.pop(step.undeclared) - 1
+            more = f" (and in {counted(others, 'more step')})" if others else ""
+            yield replace(step, message=step.message + more)
+
+
+def details(step: StepResult) -> Iterator[tuple[str, str]]:
+    rows = [
+        ("read as", step.reading),
+        *(_counterexample(step.counterexample) if step.counterexample else ()),
+        ("hint", step.suggestion),
+    ]
+    for name, text in rows:
+        if text:
+            cut = name == "read as" and len(text) > LONGEST_DETAIL
+            yield name, harmless(text[:LONGEST_DETAIL] + " ..." if cut else text)
+
+
+def _counterexample(instance: Instance) -> Iterator[tuple[str, str]]:
+    yield "with", ",  ".join(f"{name} = {value}" for name, value in instance.values.items())
+    yield "left", instance.left
+    yield "right", instance.right
+
+
+def tally(report: Report) -> str:
+    counts = {verdict: count for verdict, count in report.summary.items() if count}
+    parts = [f"{count} {verdict}" for verdict, count in counts.items()]
+    meant = sum(step.verdict == "refuted" and step.severity == "ok" for step in report.steps)
+    if meant:
+        parts[list(counts).index("refuted")] += f" ({meant} in pitfalls)"
+    if report.errors:
+        parts.append(f"{counted(len(report.errors), 'file')} not read")
+    elif not counts.keys() - {"skipped"}:
+        parts.append(NO_STEPS)
+    return ", ".join(parts)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

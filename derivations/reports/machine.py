@@ -1,0 +1,45 @@
+"""The reports for programs: JSON, and GitHub's workflow commands."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from derivations.checker.evidence import Report, StepResult
+from derivations.reports.findings import details, findings, harmless, tally
+
+STEP_KEYS = (
+    *("id", "file", "line", "column", "latex", "label", "role", "verdict", "severity"),
+    *("assumes", "message", "reading", "suggestion", "counterexample"),
+)
+_IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
+_IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
+
+
+def json_lines(report: Report) -> Iterator[str]:
+    """One step to a line, so that a long report is never held as one text."""
+    yield '{"steps": ['
+    for count, step in enumerate(report.steps, 1):
+        yield f"  {json.dumps(_plain(step))}{',' if count < len(report.steps) else ''}"
+    yield f'], "summary": {json.dumps(report.summary)}, "errors": {json.dumps(report.errors)}}}'
+
+
+def _plain(step: StepResult) -> dict[str, Any]:
+    data = {key: getattr(step, key) for key in STEP_KEYS}
+    return data | {"counterexample": step.counterexample and asdict(step.counterexample)}
+
+
+def github_lines(report: Report) -> Iterator[str]:
+    for error in report.errors:
+        yield f"::error::{harmless(error).translate(_IN_MESSAGE)}"
+    for step in findings(report):
+        place = {"file": step.file, "line": step.line, "col": step.column, "title": step.verdict}
+        properties = ",".join(
+            f"{name}={harmless(str(value)).translate(_IN_PROPERTY)}"
+            for name, value in place.items()
+        )
+        lines = [harmless(step.message), harmless(step.latex[:600])]
+        lines += [f"{name}: {text}" for name, text in details(step)]
+        message = "\n".join(filter(None, lines)).translate(_IN_MESSAGE)
+        yield f"::{step.severity} {properties}::{message}"
+    yield tally(report)
