@@ -12,6 +12,8 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
+Relation = Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
+
 
 @dataclass(frozen=True)
 class Node:
@@ -352,7 +354,7 @@ class Compare(Statement):
     that left - right is symmetric and positive definite, or semidefinite.
     """
 
-    relation: Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
+    relation: Relation
     left: Expr
     right: Expr
 

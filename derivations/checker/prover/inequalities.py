@@ -1,0 +1,153 @@
+"""The search for a proof of an inequality: each move leaves simpler ones that imply it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from sympy import Expr, S
+
+from derivations.checker.prover import certificates, elementary, equality, signs, sums
+from derivations.checker.prover.atoms import TooLarge, Undecided, atoms_of
+from derivations.checker.prover.rational import coefficients, factorise, linear_in, normal
+from derivations.checker.prover.world import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    World,
+    flip,
+    within,
+)
+
+Prover = Callable[[Expr, int], bool]
+MOST_MOVES = 3
+
+
+def search(world: World, term: Expr, allowed: int, moves: int = MOST_MOVES) -> bool:
+    if signs.has(world, term, allowed):
+        return True
+    if allowed == NONZERO:
+        return (
+            all(
+                any(search(world, base, side, moves) for side in (POSITIVE, NEGATIVE))
+                for base, exponent in factorise(term)[1]
+                if exponent > 0
+            )
+            and normal(term) != 0
+        )
+    polynomial, flipped = signs.core(world, term)
+    allowed = flip(allowed) if flipped else allowed
+    if within(allowed, NONPOSITIVE):
+        polynomial, allowed = normal(-polynomial), flip(allowed)
+    key = ("search", polynomial, allowed)
+    if polynomial.is_Number or world.memo.get(key, -1) >= moves:
+        return signs.has(world, polynomial, allowed)
+    world.memo[key] = moves  # so that a failure is not repeated
+
+    def prove(part: Expr, sign: int) -> bool:
+        return search(world, part, sign, moves - 1)
+
+    proved = certificates.with_products(world, polynomial, strict=allowed == POSITIVE)
+    for move in _MOVES if moves else ():
+        try:
+            proved = proved or move(world, polynomial, allowed, prove)
+        except TooLarge:
+            raise
+        except Undecided:
+            continue
+    if proved:
+        world.memo.pop(key, None)
+    return proved
+
+
+def _by_factors(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    def sign_of(base: Expr, exponent: Expr) -> int:
+        if exponent % 2 == 0:
+            return POSITIVE if allowed == POSITIVE and prove(base, NONZERO) else NONNEGATIVE
+        return next((side for side in (allowed, flip(allowed)) if prove(base, side)), ANY)
+
+    number, factors = factorise(polynomial)
+    if len(factors) == 1 and factors[0][1] == 1:
+        return False
+    found = (sign_of(*factor) for factor in factors)
+    return within(reduce(signs.times, found, signs.sign(world, number)), allowed)
+
+
+def _by_exponentiating(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    if not any(atom.kind == "log" for atom in atoms_of(polynomial)):
+        return False
+    value = elementary.exp(world, polynomial)
+    plain = all(
+        a.kind != "log"
+        for atom in atoms_of(value)
+        if atom.kind == "exp"
+        for a in atoms_of(atom.body)
+    )
+    return plain and prove(value - 1, allowed)
+
+
+def _by_squaring(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    """a r + b, for a square root or an absolute value r."""
+    for atom in atoms_of(polynomial):
+        if atom.kind not in ("root", "abs") or not (line := linear_in(polynomial, atom)):
+            continue
+        a, b = line
+        gap = (a * atom) ** 2 - b**2
+        if atom.relation and atom.relation[0] == 2 and b != 0:
+            if signs.nonnegative(world, a) and prove(gap, allowed):
+                return True
+            if prove(b, NONNEGATIVE) and prove(-gap, allowed):
+                return True
+    return False
+
+
+def _by_completing_the_square(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    for atom in atoms_of(polynomial):
+        powers = coefficients(polynomial, atom) or {}
+        if 2 in powers and 1 in powers and set(powers) <= {0, 1, 2}:
+            a, b, c = (powers.get(k, S.Zero) for k in (2, 1, 0))
+            if signs.positive(world, a) and prove(4 * a * c - b**2, allowed):
+                return True
+    return False
+
+
+def _term_by_term(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    """Write everything as one sum, whose terms have the sign."""
+    ranges = {i.parts: i for a in atoms_of(polynomial) if a.kind == "sum" for i in a.binds}
+    for like in ranges.values():
+        index = world.fresh(like)
+        if signs.positive(world, sums.length(index)):
+            summand, rest = equality.as_one_sum(world, polynomial, index, lambda atom, i: True)
+            if prove(summand + rest / sums.length(index), allowed):
+                return True
+            if rest != 0 and prove(rest, allowed) and prove(summand, NONNEGATIVE):
+                return True
+    return False
+
+
+def _by_one_term(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    """A sum of terms that are at least 0, like a maximum, is at least any one of them."""
+    for atom in atoms_of(polynomial):
+        if atom.kind not in ("sum", "max") or len(atom.binds) > 1:
+            continue
+        (index,), line = atom.binds, linear_in(polynomial, atom)
+        if index.head.continuous or not line or not signs.nonnegative(world, line[0]):
+            continue
+        if atom.kind == "max" or signs.nonnegative(world, atom.body):
+            for term in equality.terms_at(world, atom, polynomial):
+                if prove(line[0] * term + line[1], allowed):
+                    return True
+    return False
+
+
+_MOVES = (
+    _by_factors,
+    _by_exponentiating,
+    _by_squaring,
+    _by_completing_the_square,
+    _by_one_term,
+    _term_by_term,
+)
