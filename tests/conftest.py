@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run, and no verdict that depends on the speed of the machine.
@@ -9,3 +10,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """No test is answered from the user's cache, or leaves anything in it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DERIVATIONS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

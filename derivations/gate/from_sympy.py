@@ -15,6 +15,7 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.checker.notation import tree
+from derivations.checker.notation.sizes import fits, same_shape
 from derivations.checker.notation.tree import ONE, ZERO, Expr
 from derivations.gate.calculus import DerivativeOf, Hessian
 from derivations.gate.errors import Mismatch
@@ -232,7 +233,8 @@ class Reader:
     def _call(self, name: Any, *arguments: Expr) -> Expr:
         function = self._meaning(name)
         assert isinstance(function, tree.Symbol)
-        if tuple(argument.shape for argument in arguments) != function.parameters:
+        shapes, declared = [argument.shape for argument in arguments], function.parameters
+        if len(shapes) != len(declared) or not all(map(same_shape, shapes, declared)):
             raise Mismatch(f"the arguments of `{name}` do not fit its declaration")
         return tree.Call(function, arguments)
 
@@ -312,13 +314,13 @@ class Reader:
 
 
 def _add(*terms: Expr) -> Expr:
-    if any(term.shape != terms[0].shape for term in terms):
+    if not all(same_shape(term.shape, terms[0].shape) for term in terms):
         raise Mismatch("its result combines terms of different shapes")
     return tree.Add(terms) if len(terms) > 1 else terms[0]
 
 
 def _multiply(left: Expr, right: Expr) -> Expr:
-    if left.shape.axes and right.shape.axes and left.shape.columns != right.shape.rows:
+    if left.shape.axes and right.shape.axes and not fits(left.shape.columns, right.shape.rows):
         raise Mismatch("its result multiplies matrices whose shapes do not fit")
     return tree.Multiply(left, right)
 

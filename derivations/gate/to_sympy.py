@@ -6,10 +6,8 @@ from typing import Any
 import sympy
 
 from derivations.checker.notation import tree
-from derivations.checker.notation.steps import Name
+from derivations.gate.chains import Parameter
 from derivations.gate.errors import Mismatch
-
-FORMS = ("Symbol", "IndexedBase", "MatrixSymbol", "FunctionClass")
 
 
 @dataclass
@@ -19,7 +17,7 @@ class Vocabulary:
     meanings: dict[Any, tree.Expr] = field(default_factory=dict)
     axes: dict[sympy.Expr, tree.Axis] = field(default_factory=dict)  # by their length
 
-    def argument(self, name: Name, form: str) -> Any:
+    def argument(self, name: Parameter, form: str) -> Any:
         value = name.value
         is_function = isinstance(value, tree.Symbol) and bool(value.parameters)
         is_family = isinstance(value, tree.Symbol) and bool(value.family)

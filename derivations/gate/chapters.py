@@ -1,0 +1,143 @@
+"""A chapter's modules as text: their functions, what they import, and running exactly that text."""
+
+import ast
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module, metadata
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import find_spec, resolve_name, spec_from_file_location
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from derivations.checker.pages.files import read_text
+from derivations.checker.pages.model import UnreadableFile
+from derivations.gate.report import Function
+
+KINDS = ("symbolic", "numeric")
+
+
+@dataclass(frozen=True)
+class Source:
+    module: str
+    file: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    functions: dict[str, Function]  # the public ones that it defines
+    sources: tuple[Source, ...]  # its own, and those of the chapters that it imports
+    libraries: tuple[str, ...]  # the versions of what else they import
+
+    @property
+    def content(self) -> object:
+        return [(source.module, source.text) for source in self.sources], self.libraries
+
+
+class Chapters:
+    """The package that holds a folder for each chapter. Nothing in it is run here."""
+
+    def __init__(self, package: str) -> None:
+        self.package = package
+        self.folder: Path | None = None
+        with suppress(ImportError):
+            spec = find_spec(package)
+            if spec and spec.submodule_search_locations:
+                self.folder = Path(next(iter(spec.submodule_search_locations)))
+
+    def names(self) -> list[str]:
+        files = self.folder.glob("*/symbolic.py") if self.folder else ()
+        return sorted(file.parent.name for file in files)
+
+    def module(self, chapter: str, kind: str) -> Module:
+        """Raises `UnreadableFile`."""
+        name = f"{self.package}.{chapter}.{kind}"
+        if self._file(name) is None:
+            raise UnreadableFile(f"the module {name} does not exist")
+        sources: dict[str, Source] = {}
+        functions, outside, pending = {}, set(), [name]
+        while pending:
+            module = pending.pop()
+            if module in sources or not (file := self._file(module)):
+                outside.add(module.partition(".")[0])
+                continue
+            sources[module] = Source(module, str(file), read_text(file))
+            syntax = _parsed(sources[module])
+            parent = module.rpartition(".")[0]
+            pending += [parent, *_imports(syntax, module if file.stem == "__init__" else parent)]
+            if module == name:
+                functions = {each.name: each for each in _functions(syntax, sources[name])}
+        ordered = tuple(sources[module] for module in sorted(sources))
+        return Module(name, functions, ordered, tuple(filter(None, map(_version, sorted(outside)))))
+
+    def _file(self, module: str) -> Path | None:
+        if self.folder is None or not f"{module}.".startswith(f"{self.package}."):
+            return None
+        path = self.folder.joinpath(*module.removeprefix(self.package).split("."))
+        files = (path / "__init__.py", path.with_suffix(".py"))
+        return next((file for file in files if file.is_file()), None)
+
+
+def load(function: Function, sources: Sequence[Source]) -> Callable[..., Any]:
+    """Import from the text that the cache's key was made of.
+
+    Python's own bytecode cache would miss a sign changed within a second of the last save.
+    """
+    finder = _Finder({source.module: source for source in sources})
+    sys.meta_path.insert(0, finder)
+    try:
+        return getattr(import_module(function.module), function.name)
+    finally:
+        sys.meta_path.remove(finder)
+
+
+@dataclass
+class _Finder:
+    sources: dict[str, Source]
+
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        if not (source := self.sources.get(name)):
+            return None
+
+        class Loader(SourceFileLoader):
+            def get_code(self, fullname: str) -> CodeType:
+                return compile(source.text, source.file, "exec")
+
+        return spec_from_file_location(name, source.file, loader=Loader(name, source.file))
+
+
+def _parsed(source: Source) -> ast.Module:
+    try:
+        return ast.parse(source.text)
+    except SyntaxError as error:
+        raise UnreadableFile(f"{source.file}:{error.lineno}: {error.msg}") from None
+
+
+def _functions(syntax: ast.Module, source: Source) -> Iterator[Function]:
+    for node in syntax.body:
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
+            last = node.end_lineno or node.lineno
+            yield Function(source.module, node.name, source.file, node.lineno, last)
+
+
+def _imports(syntax: ast.Module, package: str) -> Iterator[str]:
+    """Every name that may be a module that it imports."""
+    for node in ast.walk(syntax):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):  # it is reported when the module runs
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
+
+
+@cache
+def _version(library: str) -> str:
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        return f"{library} {metadata.version(library)}"
+    return ""

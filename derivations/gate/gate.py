@@ -1,0 +1,197 @@
+"""Pages, to all that is wrong with them. What has not changed is answered from the cache."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from derivations.checker import limits
+from derivations.checker.cache import digest
+from derivations.checker.evidence import StepResult, restore
+from derivations.checker.pages.files import find_files, read_text
+from derivations.checker.pages.model import UnreadableFile
+from derivations.checker.runner import Runner
+from derivations.checker.workers import JobFailed
+from derivations.gate import rules, translations
+from derivations.gate.chapters import KINDS, Chapters, Module
+from derivations.gate.evidence import Evidence, gather
+from derivations.gate.excuses import FILE, read_excuses
+from derivations.gate.jobs import Reading
+from derivations.gate.outline import Outline
+from derivations.gate.report import CheckedStep, Comparison, Failure, PageReport
+
+
+class Gate:
+    """One run: each file is read once, so make a new one to see edits. Close it when done.
+
+    Files are named by their paths from `root`. Without `chapters`, only verdicts are asked for.
+    """
+
+    def __init__(
+        self, root: Path, docs: Path, chapters: str | None = None, notation: Sequence[Path] = ()
+    ) -> None:
+        self.root, self.docs = root, docs
+        self.chapters = Chapters(chapters) if chapters else None
+        self._notation = [self.name(Path(file)) for p in notation for file in find_files([p])]
+        self._runner = Runner()
+        self._threads = ThreadPoolExecutor(2 * self._runner.jobs)
+        self._known: dict[object, Future[Any]] = {}
+        self._lock = Lock()
+        self._version = digest([f.read_bytes() for f in sorted(Path(__file__).parent.glob("*.py"))])
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._runner.close()
+
+    def name(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    @cached_property
+    def files(self) -> list[str]:
+        return [self.name(Path(file)) for file in find_files([self.docs])]
+
+    def prepare(self, work: Callable[[str], object], files: Iterable[str]) -> None:
+        """Start `outline` or `steps` on several pages at once, to keep every core busy."""
+        for file in files:
+            self._threads.submit(work, file)
+
+    def outline(self, file: str) -> Outline:
+        return self._once(self._outline, file)
+
+    def steps(self, file: str) -> tuple[CheckedStep, ...]:
+        return self._once(self._steps, file)
+
+    def page_failures(self, file: str) -> list[Failure]:
+        """Those that belong to no single step."""
+        outline = self.outline(file)
+        failures = list(outline.failures)
+        if self.chapters and outline.is_read:
+            original = translations.original_of(file)
+            if original == file:
+                failures += rules.chapter_failures(outline, self._modules(outline.chapter))
+            elif original not in self.files:
+                failures.append(Failure(file, 1, f"it translates {original}, which is missing"))
+            failures += self._translation_failures(outline)
+        return failures
+
+    def site_failures(self) -> list[Failure]:
+        """Those that belong to no single page."""
+        docs = self.name(self.docs)
+        outlines = [self.outline(file) for file in self.files]
+        failures = []
+        if not any(step.is_claim for outline in outlines for step in outline.steps):
+            failures.append(Failure(docs, 1, "no step was found, so nothing was checked"))
+        if self.chapters:
+            originals = [o for o in outlines if translations.original_of(o.file) == o.file]
+            failures += rules.site_failures(originals, self.chapters.names(), docs)
+            failures += rules.excuse_failures(originals, self._excuses, f"{docs}/{FILE}")
+        return failures
+
+    def page_report(self, file: str) -> PageReport:
+        outline, steps = self.outline(file), self.steps(file)
+        failures = [
+            Failure(file, step.result.line, message, step.result.id)
+            for step in steps
+            for message in step.failures
+        ]
+        failures += self.page_failures(file)
+        return PageReport(file, outline.chapter, steps, outline.restatements, tuple(failures))
+
+    def _once(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        mine: Future[Any] = Future()
+        with self._lock:
+            answer = self._known.setdefault((work, arguments), mine)
+        if answer is mine:
+            try:
+                mine.set_result(work(*arguments))
+            except BaseException as error:
+                mine.set_exception(error)
+        return answer.result()
+
+    def _source(self, file: str) -> tuple[str, str]:
+        return self._once(read_text, self.root / file), file
+
+    def _input(self, file: str) -> tuple[object, ...]:
+        """All that the reading of a page depends on."""
+        shared = self._notation[: [*self._notation, file].index(file)]
+        return self._source(file), tuple(map(self._source, shared)), bool(self.chapters)
+
+    def _read(self, file: str) -> Reading:
+        job = self._runner.submit(
+            "derivations.gate.jobs:read", *self._input(file), seconds=limits.PAGE_SECONDS
+        )
+        try:
+            reading = job.result()
+        except JobFailed as failure:
+            raise UnreadableFile(f"{file}: it could not be read: {failure}") from None
+        if isinstance(reading, UnreadableFile):
+            raise reading
+        return reading
+
+    def _outline(self, file: str) -> Outline:
+        assert self._runner.cache
+        try:
+            key = digest("outline", self._version, self._input(file))
+            if known := self._runner.cache.get(key):
+                return Outline.restore(known)
+            outline = self._once(self._read, file).outline
+        except UnreadableFile as error:
+            return Outline(file, failures=(Failure(file, 1, str(error)),), is_read=False)
+        self._runner.cache.put(key, asdict(outline))
+        return outline
+
+    def _steps(self, file: str) -> tuple[CheckedStep, ...]:
+        outline = self.outline(file)
+        if not outline.steps:
+            return ()
+        found = self._modules(outline.chapter)
+        modules = {kind: each for kind, each in found.items() if isinstance(each, Module)}
+        evidence = self._evidence(file, modules)
+        excuses = self._excuses if self.chapters else None
+        return tuple(
+            rules.checked(result, comparisons, modules, excuses)
+            for result, comparisons in zip(evidence.results, evidence.comparisons, strict=True)
+        )
+
+    def _evidence(self, file: str, modules: dict[str, Module]) -> Evidence:
+        assert self._runner.cache
+        contents = [module.content for module in modules.values()]
+        key = digest("evidence", self._version, self._input(file), contents)
+        if known := self._runner.cache.get(key):
+            return Evidence(
+                [restore(StepResult, result) for result in known["results"]],
+                [{k: Comparison(**v) for k, v in step.items()} for step in known["comparisons"]],
+            )
+        evidence = gather(self._runner, self._once(self._read, file), modules, self._version)
+        if not evidence.failures:
+            self._runner.cache.put(key, asdict(evidence))
+        return evidence
+
+    def _modules(self, chapter: str | None) -> dict[str, Module | UnreadableFile]:
+        kinds = KINDS if self.chapters and chapter else ()
+        return {kind: self._once(self._module, chapter, kind) for kind in kinds}
+
+    def _module(self, chapter: str, kind: str) -> Module | UnreadableFile:
+        assert self.chapters
+        try:
+            return self.chapters.module(chapter, kind)
+        except UnreadableFile as error:
+            return error
+
+    @cached_property
+    def _excuses(self) -> dict[str, str] | UnreadableFile:
+        try:
+            return read_excuses(self.docs)
+        except UnreadableFile as error:
+            return error
+
+    def _translation_failures(self, outline: Outline) -> Iterator[Failure]:
+        for file in translations.translations_of(outline.file, self.files):
+            if file in self.files:
+                yield from translations.differences(outline, self.outline(file))
+            else:
+                yield Failure(outline.file, 1, f"its translation {file} is missing")
