@@ -1,0 +1,136 @@
+"""A page's way through Markdown: its formulas leave as tokens, and come back as HTML."""
+
+import re
+from html import escape
+
+from markupsafe import Markup
+
+from derivations.checker.pages.model import Formula
+from derivations.site.derivation import derivation, is_puzzle
+from derivations.site.documents import Document
+from derivations.site.formulas import extents, replace_formulas
+from derivations.site.symbols import declaration
+from derivations.site.tex import tex
+from derivations.site.writer import REFERENCE, Writer
+
+# Characters of private use, which Markdown leaves alone.
+_TOKEN = re.compile("\ue000(\\d+)\ue001")
+_NOT_PROSE = r"<!--.*?-->|<(?P<raw>pre|code|script|style)\b.*?</(?P=raw)>|<[^>]*>"
+_CHINESE = "[\u3000-\u9fff\uff00-\uffef]"
+_PIECE = re.compile(
+    rf"(?P<markup>{_NOT_PROSE})|(?P<reference>{REFERENCE.pattern})|(?P<dollar>\\?\$)"
+    rf"|(?P<wrap>(?<={_CHINESE})\n *(?={_CHINESE}))"
+    r"|(?P<before>[(（“]*)\ue000(?P<number>\d+)\ue001(?P<after>[,.:;?!)，。：；？！、）”]*)",
+    re.DOTALL,
+)
+_PRICE = re.compile(r"\d[\d,.]*[kKM]?(?:[,.;:)]?(?:<|\Z|\s+[A-Za-z]{2})|[，。])")
+_BLOCK_TITLE = re.compile(
+    r'(<(?:div|details) class="(?:admonition )?(\w+)[^>]*>\s*'
+    r'<(?:p class="admonition-title"|summary)>)(.*?)(?=</p>|</summary>)'
+)
+_OWN_NUMBER = re.compile(r"^\d+[.、．] *(?!\d)")
+_NAMED_BLOCKS = ("pitfall", "theorem", "exercise")  # a title of their own does not hide the kind
+
+
+def take_formulas(document: Document) -> str:
+    lines = document.source.split("\n")
+
+    def token(number: int, formula: Formula) -> str:
+        in_heading = re.match(r"#+ ", lines[formula.position().line - 1])
+        return tex(formula.latex) if in_heading else f"\ue000{number}\ue001"
+
+    return replace_formulas(document.source, document.page, token)
+
+
+def restore_formulas(html: str, writer: Writer) -> str:
+    assert writer.document
+    return _Restorer(writer, writer.document).run(html)
+
+
+def name_blocks(html: str, names: dict[str, str]) -> str:
+    """Translates the default titles of blocks, and numbers the exercises."""
+    exercises = 0
+
+    def title(found: re.Match[str]) -> str:
+        nonlocal exercises
+        opening, kind, text = found.groups()
+        if kind not in names:
+            return found[0]
+        exercises += kind == "exercise"
+        name = f"{names[kind]} {exercises}" if kind == "exercise" else names[kind]
+        if text == kind.capitalize():
+            return f'{opening}<span class="dv-kind">{name}</span>'
+        if kind in _NAMED_BLOCKS and not text.startswith(names[kind]):
+            return f'{opening}<span class="dv-kind">{name}</span> {_OWN_NUMBER.sub("", text)}'
+        return found[0]
+
+    return _BLOCK_TITLE.sub(title, html)
+
+
+class _Restorer:
+    def __init__(self, writer: Writer, document: Document) -> None:
+        self.writer, self.document = writer, document
+        self.formulas = document.page.formulas
+        self.waiting: list[str] = []  # details of inline steps, which go after their paragraph
+        self.dollars = 0
+
+    def run(self, html: str) -> str:
+        html = re.sub(r"<p>(.*?)</p>", self._lift_displays, html, flags=re.DOTALL)
+        return _PIECE.sub(self._piece, html) + "".join(self.waiting)
+
+    def _lift_displays(self, paragraph: re.Match[str]) -> str:
+        def lift(token: re.Match[str]) -> str:
+            return f"</p>{token[0]}<p>" if self.formulas[int(token[1])].display else token[0]
+
+        return re.sub(r"<p>\s*</p>", "", _TOKEN.sub(lift, paragraph[0]))
+
+    def _piece(self, found: re.Match[str]) -> str:
+        self.dollars += found[0].count("$")
+        if found["markup"]:
+            return self._markup(found[0])
+        if found["wrap"]:  # a browser would show it as a space
+            return ""
+        if found["dollar"]:
+            if found[0] != "$" or _PRICE.match(found.string, found.end()):
+                return "$"
+            message = r"a stray `$`: close the formula, or write `\$` for a dollar sign"
+            return self.writer.fault(self._line_of_dollar(), message, "$")
+        if found["reference"]:
+            line = self.document.source.partition(found[0])[0].count("\n") + 1
+            return self.writer.math(found[0], line)
+        formula = self.formulas[int(found["number"])]
+        html = str(self._formula(formula))
+        whole = found["before"] + html + found["after"]
+        if formula.display or whole == html or "dv-long" in html:
+            return whole
+        return f'<span class="dv-together">{whole}</span>'  # no line starts with a comma
+
+    def _markup(self, markup: str) -> str:
+        markup = _TOKEN.sub(lambda token: escape(self.formulas[int(token[1])].latex), markup)
+        if markup not in ("</p>", "</li>", "</td>"):
+            return markup
+        details, self.waiting = "".join(self.waiting), []
+        return markup + details if markup == "</p>" else details + markup
+
+    def _formula(self, formula: Formula) -> Markup:
+        if formula.display:
+            return declaration(self.writer, formula, derivation(self.writer, formula))
+        html = self.writer.math(formula.latex, formula.position().line)
+        html = declaration(self.writer, formula, html)
+        for row in self.document.rows.get(formula, ()):
+            html += Markup("").join(Markup('<span id="{}"></span>').format(x) for x in row.labels)
+        if steps := self.document.shown_in.get(formula):
+            values = {"steps": steps, "concealed": is_puzzle(formula)}
+            html += self.writer.render("marks.html", **values)
+            self.waiting.append(str(self.writer.render("details.html", **values)))
+        return html
+
+    def _line_of_dollar(self) -> int:
+        """Markdown keeps the dollar signs that are in no formula, in their order."""
+        source, spans = (
+            self.document.source,
+            list(extents(self.document.source, self.document.page)),
+        )
+        signs = [sign.start() for sign in re.finditer(r"\$", source)]
+        loose = [at for at in signs if not any(start <= at < end for start, end in spans)]
+        return source.count("\n", 0, loose[: self.dollars][-1]) + 1 if loose else 1

@@ -1,0 +1,133 @@
+"""A page as the checker read it, joined to what the gate found."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from derivations.checker.notation.steps import Name, Step
+from derivations.checker.pages.model import Formula, Page
+from derivations.checker.pages.read import read_markdown
+from derivations.gate.report import CheckedStep, PageReport
+from derivations.site.embedded import SiteError
+from derivations.site.rows import Row, split_rows
+
+_MACRO = re.compile(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)(?![A-Za-z])")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A step that makes a claim."""
+
+    step: Step
+    checked: CheckedStep
+
+    @property
+    def id(self) -> str:
+        place = self.step.position
+        return self.step.id if self.step.label else f"step-{place.line}-{place.column}"
+
+    @property
+    def verdict(self) -> str:
+        return self.checked.result.verdict
+
+    @property
+    def failing(self) -> bool:
+        return bool(self.checked.failures)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str  # within the docs folder
+    url: str  # from the site's root
+    source: str
+    page: Page
+    steps: tuple[Step, ...]
+    report: PageReport
+
+    @property
+    def chapter(self) -> str:
+        return self.page.front_matter.get("chapter", "")
+
+    @property
+    def builds_on(self) -> list[str]:
+        names = re.findall(r"[\w-]+", self.page.front_matter.get("builds_on", ""))
+        return [name.replace("-", "_") for name in names]
+
+    @cached_property
+    def title(self) -> str:
+        heading = re.search(r"^# +(.+?)(?: *\{.*\})?$", self.source, re.MULTILINE)
+        return heading[1] if heading else self.page.front_matter.get("title", self.path)
+
+    @cached_property
+    def shown(self) -> list[Shown]:
+        pairs = zip(self.steps, self.report.steps, strict=True)
+        return [Shown(step, found) for step, found in pairs if found.result.verdict != "skipped"]
+
+    @cached_property
+    def shown_in(self) -> dict[Formula, list[Shown]]:
+        grouped = defaultdict(list)
+        for shown in self.shown:
+            grouped[shown.step.formula].append(shown)
+        return dict(grouped)
+
+    @cached_property
+    def rows(self) -> dict[Formula, list[Row]]:
+        return {
+            formula: split_rows(
+                formula.latex, [shown.step.span[0] for shown in self.shown_in.get(formula, ())]
+            )
+            for formula in self.page.formulas
+            if formula.display or r"\label" in formula.latex
+        }
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """What a reference to each label shows: the author's tag, or else the next number."""
+        numbers: dict[str, str] = {}
+        count = 0
+        for rows in self.rows.values():
+            tags = [row.tag for row in rows if row.tag]
+            count += not tags and any(row.labels for row in rows)
+            for row in rows:
+                numbers |= dict.fromkeys(row.labels, row.tag or (tags[-1] if tags else str(count)))
+        return numbers
+
+    @cached_property
+    def macros(self) -> str:
+        """The formulas that define macros, which every other formula of the page may use."""
+        return " ".join(f.latex for f in self.page.formulas if _MACRO.match(f.latex))
+
+    @cached_property
+    def names(self) -> dict[Formula, Name]:
+        """The name that each given declares or defines."""
+        return {name.given: name for step in self.steps for name in step.names}
+
+    def formula_of(self, anchor: str) -> Formula | None:
+        """The formula with this label, or with this step."""
+        return next((s.formula for s in self.steps if anchor in (s.id, s.label)), None)
+
+    def heading_above(self, line: int) -> str:
+        above = "\n".join(self.source.split("\n")[:line])
+        headings = re.findall(r"^##+ +(.+?)(?: *\{.*\})?$", above, re.MULTILINE)
+        return headings[-1] if headings else self.title
+
+
+def load(
+    path: str, url: str, source: str, report: PageReport, notation: tuple[str, ...]
+) -> Document:
+    """`notation` holds the text of each notation file."""
+    page, steps = _read(source, path, notation)
+    if [step.latex for step in steps] != [found.result.latex for found in report.steps]:
+        raise SiteError(
+            f"{path}: the page or the checker changed while it was being checked; start again"
+        )
+    return Document(path, url, source, page, steps, report)
+
+
+@lru_cache(maxsize=512)
+def _read(source: str, path: str, notation: tuple[str, ...]) -> tuple[Page, tuple[Step, ...]]:
+    from derivations.checker.notation.reader import read_steps
+
+    page = read_markdown(source, path)
+    return page, tuple(read_steps(page, [read_markdown(text) for text in notation]))

@@ -1,0 +1,164 @@
+"""The site in one language: turns each of its pages into finished HTML."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from derivations.gate.report import Failure
+from derivations.site import article, overviews, search
+from derivations.site.derivation import derivation
+from derivations.site.documents import Document
+from derivations.site.embedded import Embedded, SiteError
+from derivations.site.source_pages import CHECKS, functions, source_page
+from derivations.site.typesetter import Typesetter
+from derivations.site.words import words
+from derivations.site.writer import Writer
+
+ASSETS = "assets/derivations"
+_STYLES = ("math.css", "steps.css", "blocks.css", "overviews.css")
+_SCRIPTS = ("steps.js", "symbols.js")
+_FIRST_FONTS = ("n", "zero")  # every formula needs these
+_DIRECTIVE = re.compile(
+    r"(?:<p>)?<!-- *(figure|excerpt|chapters|tally)(?:: *(\S+?))? *-->(?:</p>)?"
+)
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A page with no file of its own."""
+
+    title: str
+    write: Callable[[Writer], str]
+    document: Document | None = None  # of a source page
+    check: str = ""
+
+
+@dataclass
+class Edition:
+    language: str
+    documents: dict[str, Document]  # by path, in reading order
+    typesetter: Typesetter
+    cache: Path
+    failures: list[Failure]  # of the gate, but on no page
+    faults: list[Failure] = field(default_factory=list)
+    files: dict[str, Path | bytes] = field(default_factory=dict)
+    generated: dict[str, Generated] = field(default_factory=dict)
+    code_urls: dict[tuple[str, str], str] = field(default_factory=dict)
+    sections: list[list[str]] = field(default_factory=list)
+    _embedded: dict[str, list[Embedded]] = field(default_factory=dict)
+
+    @property
+    def chapters(self) -> list[Document]:
+        return overviews.chapters(list(self.documents.values()))
+
+    def plan_generated(self, wanted: list[str]) -> None:
+        """The source pages, and those overviews that `wanted` names."""
+        said = words(self.language)
+        for path, (key, write) in overviews.OVERVIEWS.items():
+            if path in wanted:
+                page = partial(write, documents=list(self.documents.values()))  # type: ignore[call-arg]
+                self.generated[path] = Generated(said[key]["title"], page)
+        for document in self.documents.values():
+            for check in CHECKS:
+                if functions(document, check):
+                    title = said["code"][f"{check}_title"].format(chapter=document.title)
+                    page = partial(source_page, check=check)
+                    path = f"code/{document.chapter}/{check}.md"
+                    self.generated[path] = Generated(title, page, document, check)
+
+    def content(self, path: str, root: str, html: str) -> str:
+        """The body of a page, from what Markdown made of it."""
+        writer = self._writer(path, root)
+        if generated := self.generated.get(path):
+            return html + str(generated.write(replace(writer, document=generated.document)))
+        document = writer.document
+        if document is None:
+            return html
+        html = article.name_blocks(html, writer.words["block"])
+        html = article.restore_formulas(html, writer)
+        html = _DIRECTIVE.sub(lambda found: self._directive(writer, found), html)
+        html = writer.fill_placeholders(html)
+        before, heading_end, after = html.partition("</h1>")
+        opening = self._opening(writer, document)
+        return before + heading_end + opening + after if heading_end else opening + html
+
+    def finish(self, path: str, root: str, html: str) -> str:
+        """A whole page, from what the theme made of it."""
+        writer = self._writer(path, root)
+        html = writer.fill_placeholders(html)
+        embedded = self._embedded.get(path, [])
+        styles = [f"{ASSETS}/{name}" for name in _STYLES] + [s for e in embedded for s in e.styles]
+        scripts = [f"{ASSETS}/{n}" for n in _SCRIPTS] + [s for e in embedded for s in e.scripts]
+        fonts = [f"{ASSETS}/fonts/mjx-ncm-{name}.woff2" for name in _FIRST_FONTS]
+        head = writer.render(
+            "head.html",
+            fonts=fonts if "<mjx-container" in html else (),
+            styles=dict.fromkeys(styles),
+            scripts=dict.fromkeys(scripts),
+        )
+        return html.replace("</head>", f"{head}\n</head>", 1)
+
+    def index(self, url: str, title: str, html: str) -> None:
+        self.sections += search.sections(url, title, html)
+
+    def _writer(self, path: str, root: str) -> Writer:
+        document = self.documents.get(path)
+        return Writer(
+            self.typesetter, self.language, root, self.faults, path, document, self.code_urls
+        )
+
+    def _opening(self, writer: Writer, document: Document) -> str:
+        chapters = self.chapters
+        named = [chapter.chapter for chapter in chapters]
+        for name in set(document.builds_on) - set(named):
+            writer.fault(1, f"`builds_on` names `{name}`, which is no chapter")
+        html = ""
+        if document.chapter or document.shown:
+            html += str(
+                writer.render(
+                    "opening.html",
+                    number=named.index(document.chapter) + 1 if document.chapter else 0,
+                    earlier=[c for c in chapters if c.chapter in document.builds_on],
+                    practice=bool(document.shown),
+                )
+            )
+        faults = [fault for fault in self.faults if fault.file == document.path]
+        if failures := dict.fromkeys([*document.report.failures, *faults, *self.failures]):
+            anchors = {shown.id for shown in document.shown}
+            html += str(writer.render("draft.html", failures=failures, anchors=anchors))
+        return html
+
+    def _directive(self, writer: Writer, found: re.Match[str]) -> str:
+        assert writer.document
+        kind, name = found[1], found[2] or ""
+        try:
+            return str(getattr(self, f"_{kind}")(writer, name))
+        except SiteError as error:
+            written = re.search(rf"<!-- *{kind}: *{re.escape(name)}", writer.document.source)
+            line = writer.document.source.count("\n", 0, written.start() if written else 0) + 1
+            return f"<p>{writer.fault(line, str(error), name)}</p>"
+
+    def _figure(self, writer: Writer, name: str) -> str:
+        from derivations.site.figures.embed import embed
+
+        assert writer.document
+        figure = embed(writer.document.chapter, name, self.language, self.cache)
+        self.files.update(figure.files)
+        self._embedded.setdefault(writer.file, []).append(figure)
+        return figure.html.replace("{root}", writer.root)
+
+    def _excerpt(self, writer: Writer, label: str) -> str:
+        for document in self.documents.values():
+            if (formula := document.formula_of(label)) and formula.display:
+                return derivation(replace(writer, document=document), formula, excerpt=True)
+        raise SiteError(f"no derivation has the label `{label}`")
+
+    def _chapters(self, writer: Writer, _: str) -> str:
+        return writer.render("chapters.html", chapters=self.chapters)
+
+    def _tally(self, writer: Writer, _: str) -> str:
+        counts = overviews.tally(s for document in self.documents.values() for s in document.shown)
+        total = counts.total() - counts["pitfalls"]
+        return writer.words["tally"]["sentence"].format(proved=counts["proved"], total=total)

@@ -1,0 +1,173 @@
+"""The MkDocs plugin: hands each event to the core, which knows nothing of MkDocs."""
+
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import base, config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.utils import CountHandler, get_relative_url, meta
+
+from derivations.checker.pages.model import UnreadableFile
+from derivations.site.article import take_formulas
+from derivations.site.build import Build
+from derivations.site.edition import Edition
+from derivations.site.embedded import SiteError
+from derivations.site.staging import publish
+from derivations.site.words import words
+
+log = get_plugin_logger("derivations")
+AFTER_I18N = -150  # its handlers run at -100, and its last one builds the other languages
+
+
+class Options(base.Config):
+    chapters = config_options.Optional(config_options.Type(str))
+    notation = config_options.ListOfItems(config_options.File(exists=True), default=[])
+    search = config_options.Type(bool, default=False)
+
+
+class DerivationsPlugin(BasePlugin[Options]):
+    _serving = False
+    _build: Build | None = None
+    _edition: Edition
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._serving = command == "serve"
+
+    def on_serve(self, server: LiveReloadServer, **_: Any) -> None:
+        package = self.config.chapters and find_spec(self.config.chapters.partition(".")[0])
+        folders = package.submodule_search_locations if package else None
+        for path in [*(folders or ()), *self.config.notation]:
+            server.watch(path)
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        if self._build:  # a further language of the same build
+            self._depth += 1
+            return
+        self._depth, self._cleanup = 1, ExitStack()
+        self._site = Path(config.site_dir)
+        cache = Path(config.config_file_path or ".").parent / ".cache" / "site"
+        draft = self._serving or os.environ.get("DERIVATIONS_DRAFT") == "1"
+        notation = [Path(file) for file in self.config.notation]
+        with _reported():
+            self._build = Build(Path(config.docs_dir), cache, self.config.chapters, notation, draft)
+        self._cleanup.callback(self._build.typesetter.close)
+        # MkDocs only warns of a dangling link, and in strict mode gives up after the last event.
+        self._warnings = CountHandler(level=logging.WARNING)
+        logger = logging.getLogger("mkdocs" if config.strict else "mkdocs.structure")
+        logger.addHandler(self._warnings)
+        self._cleanup.callback(logger.removeHandler, self._warnings)
+        if not self._serving:
+            scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory())
+            config.site_dir = os.path.join(scratch, "site")
+            self._cleanup.callback(setattr, config, "site_dir", str(self._site))
+
+    @event_priority(AFTER_I18N)
+    def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
+        assert self._build
+        language, prefix = _language(config)
+        listed = list(_nav_paths(config.nav))
+        in_order = [*map(files.get_file_from_path, listed), *files.documentation_pages()]
+        urls = {file.src_uri: file.url for file in in_order if file}
+        with _reported():
+            self._edition = self._build.begin(language, config.site_name, urls)
+        self._edition.plan_generated([p for p in listed if not files.get_file_from_path(p)])
+        for path, generated in self._edition.generated.items():
+            head = "---\nhide: [toc]\n---\n" if generated.document else ""
+            file = File.generated(
+                config,
+                path,
+                content=f"{head}# {generated.title}",
+                inclusion=InclusionLevel.NOT_IN_NAV,
+            )
+            file.dest_uri = prefix + file.dest_uri
+            files.append(file)
+            if generated.document:
+                self._edition.code_urls[generated.document.path, generated.check] = file.url
+
+    @event_priority(100)  # before any other plugin, since what is typeset must be what was checked
+    def on_page_markdown(self, markdown: str, *, page: Page, **_: Any) -> str:
+        document = self._edition.documents.get(page.file.src_uri)
+        return meta.get_data(take_formulas(document))[0] if document else markdown
+
+    def on_page_content(self, html: str, *, page: Page, **_: Any) -> str:
+        with _reported():
+            html = self._edition.content(page.file.src_uri, _root(page), html)
+        page.present_anchor_ids = {
+            *(page.present_anchor_ids or ()),
+            *re.findall(r' id="(.*?)"', html),
+        }
+        if self.config.search and not page.file.src_uri.startswith("code/"):
+            self._edition.index(page.url, page.title or "", html)
+        return html
+
+    def on_env(self, env: Any, *, config: MkDocsConfig, **_: Any) -> None:
+        language, prefix = _language(config)
+        env.globals["derivations"] = {
+            "language": language,
+            "prefix": prefix,
+            "words": words(language),
+        }
+
+    def on_post_page(self, output: str, *, page: Page, **_: Any) -> str:
+        with _reported():
+            return self._edition.finish(page.file.src_uri, _root(page), output)
+
+    @event_priority(AFTER_I18N)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._depth -= 1
+        if self._depth or not self._build:
+            return
+        build, self._build = self._build, None
+        with self._cleanup, _reported():
+            for failure in build.finish(Path(config.site_dir)):
+                log.info(str(failure))
+            if self._warnings.get_counts() and not build.draft:
+                raise SiteError("The site was not built, because of the warnings above.")
+            if not self._serving:
+                publish(Path(config.site_dir), self._site)
+
+    def on_build_error(self, *, error: Exception) -> None:
+        if self._build:
+            self._build = None
+            self._cleanup.close()
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except (SiteError, UnreadableFile) as error:
+        raise PluginError(str(error)) from None
+
+
+def _language(config: MkDocsConfig) -> tuple[str, str]:
+    """The language being built, and the folder of the site that holds it."""
+    i18n: Any = config.plugins.get("i18n")
+    if i18n is None:
+        return str(config.theme.get("language") or config.theme.locale.language), ""
+    language = i18n.current_language
+    return language, "" if i18n.is_default_language_build else f"{language}/"
+
+
+def _nav_paths(entry: Any) -> Iterator[str]:
+    if isinstance(entry, str):
+        yield entry
+    elif entry:
+        for child in entry.values() if isinstance(entry, dict) else entry:
+            yield from _nav_paths(child)
+
+
+def _root(page: Page) -> str:
+    return get_relative_url(".", page.url).rstrip("/") + "/"

@@ -1,0 +1,50 @@
+"""A chapter's module as a page: each function, with the evidence for each of its steps."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from derivations.gate.report import Function
+from derivations.site.documents import Document, Shown
+from derivations.site.writer import Writer
+
+CHECKS = ("symbolic", "numeric")
+
+
+@dataclass(frozen=True)
+class Part:
+    code: str  # as HTML
+    name: str = ""  # empty for what lies between the functions
+    steps: list[Shown] = field(default_factory=list)
+
+
+def functions(document: Document, check: str) -> dict[Function, list[Shown]]:
+    found: dict[Function, list[Shown]] = {}
+    for shown in document.shown:
+        comparison = getattr(shown.checked, check)
+        if comparison and comparison.function:
+            found.setdefault(comparison.function, []).append(shown)
+    return dict(sorted(found.items(), key=lambda item: item[0].line))
+
+
+def source_page(writer: Writer, check: str) -> Markup:
+    assert writer.document
+    steps_of = functions(writer.document, check)
+    lines = Path(next(iter(steps_of)).file).read_text("utf-8-sig").split("\n")
+    parts, done = [], 0
+    for function, steps in steps_of.items():
+        parts.append(Part(_highlight(lines[done : function.line - 1])))
+        own = lines[function.line - 1 : function.last_line]
+        parts.append(Part(_highlight(own), function.name, steps))
+        done = function.last_line
+    parts.append(Part(_highlight(lines[done:])))
+    return writer.render("code.html", check=check, parts=[part for part in parts if part.code])
+
+
+def _highlight(lines: list[str]) -> str:
+    code = "\n".join(lines).strip()
+    return code and highlight(code, PythonLexer(), HtmlFormatter(wrapcode=True))

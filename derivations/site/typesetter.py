@@ -1,0 +1,80 @@
+"""MathJax under Node, behind a cache by content. Node starts only for a formula that is new."""
+
+import hashlib
+import json
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from derivations.site.embedded import SiteError
+from derivations.site.packages import MANIFEST, node_modules, program
+
+SCRIPT = MANIFEST / "typeset.cjs"
+FONTS = "@mathjax/mathjax-newcm-font/chtml/woff2"
+
+
+@dataclass(frozen=True)
+class Typeset:
+    html: str = ""
+    width: float = 0.0  # in em
+    text: str = ""  # the formula as plain characters, if it has no scripts, fractions or the like
+    error: str = ""
+
+
+class Typesetter:
+    def __init__(self, cache: Path) -> None:
+        self._modules = node_modules(cache)
+        version = hashlib.sha256(SCRIPT.read_bytes() + self._modules.parent.name.encode())
+        self._file = cache / f"typeset-{version.hexdigest()[:16]}.json"
+        try:
+            stored = json.loads(self._file.read_bytes())
+        except (OSError, ValueError):
+            stored = {"formulas": {}, "rules": []}
+        self._stored: dict[str, dict[str, Any]] = stored["formulas"]
+        self._rules: list[str] = stored["rules"]
+        self._used: dict[str, dict[str, Any]] = {}
+        self._node: subprocess.Popen[str] | None = None
+
+    def typeset(self, latex: str, display: bool = False) -> Typeset:
+        key = f"{display:d}{latex}"
+        if key not in self._stored:
+            self._stored[key] = self._ask({"latex": latex, "display": display})
+        self._used[key] = self._stored[key]
+        return Typeset(**self._used[key])
+
+    def finish(self) -> dict[str, Path | bytes]:
+        """The style sheet and the fonts for all that was typeset, by their relative paths."""
+        if self._node:
+            css = re.sub(r"\s+", " ", self._ask({"styles": True})["css"])
+            rules = re.findall(r"[^{}]+\{(?:[^{}]|\{[^{}]*\})*\}", css)
+            self._rules = list(dict.fromkeys([*self._rules, *map(str.strip, rules)]))
+            self._save()
+        self.close()
+        css = "\n".join(self._rules)
+        fonts = re.findall(r'url\("fonts/([^"]+)"\)', css)
+        return {"math.css": css.encode()} | {f"fonts/{f}": self._modules / FONTS / f for f in fonts}
+
+    def close(self) -> None:
+        if self._node:
+            self._node.communicate()
+            self._node = None
+
+    def _save(self) -> None:
+        with tempfile.NamedTemporaryFile(dir=self._file.parent, delete=False) as scratch:
+            scratch.write(json.dumps({"formulas": self._used, "rules": self._rules}).encode())
+        Path(scratch.name).replace(self._file)
+
+    def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        if self._node is None:
+            command = [program("node"), str(SCRIPT), str(self._modules)]
+            pipe = subprocess.PIPE
+            self._node = subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8")
+        assert self._node.stdin and self._node.stdout
+        print(json.dumps(request), file=self._node.stdin, flush=True)
+        answer = self._node.stdout.readline()
+        if not answer:
+            raise SiteError(f"MathJax, which needs Node.js 20 or later, stopped at {request}")
+        return json.loads(answer)

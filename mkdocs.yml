@@ -1,0 +1,101 @@
+site_name: Line by Line
+site_description: Linear and logistic regression, derived one move at a time, with every step proved.
+site_url: !ENV [SITE_URL, ""]
+
+theme:
+  name: material
+  custom_dir: derivations/site/theme
+  font: false
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/white-balance-sunny, name: Switch to light mode}
+
+validation:
+  links:
+    anchors: warn
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - smarty
+  - toc:
+      permalink: true
+      permalink_title: ""
+      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
+
+plugins:
+  - derivations:
+      chapters: derivations.chapters
+      search: true
+  - i18n:
+      languages:
+        - locale: en
+          name: English
+          default: true
+        - locale: zh
+          name: 中文
+          site_name: 逐行推导
+          site_description: 线性回归与逻辑回归，一行一步地推导，每一步都经过证明。
+          theme:
+            palette:
+              - toggle: {name: 切换到深色模式}
+              - toggle: {name: 切换到浅色模式}
+          nav_translations:
+            Home: 首页
+            Foundations: 基础
+            Linear regression: 线性回归
+            Classification: 分类
+            One step beyond: 更进一步
+            Reference: 参考
+            Manual: 使用手册
+
+nav:
+  - Home: index.md
+  - Foundations:
+      - notation.md
+      - matrix-calculus.md
+      - gradient-descent.md
+      - convergence.md
+  - Linear regression:
+      - least-squares.md
+      - normal-equations.md
+      - gaussian-likelihood.md
+  - Classification:
+      - sigmoid.md
+      - logistic-regression.md
+      - newton.md
+      - exponential-family.md
+  - One step beyond:
+      - ridge.md
+      - softmax.md
+  - Reference:
+      - formula-sheet.md
+      - map.md
+      - glossary.md
+      - status.md
+  - Manual:
+      - manual/getting-started.md
+      - manual/writing.md
+      - manual/notation.md
+      - manual/verdicts.md
+      - manual/command.md
+      - manual/site.md
+      - manual/architecture.md
+      - manual/trust.md
+      - manual/speed.md
