@@ -25,6 +25,10 @@ jobs:
         with:
           node-version: 22
       - run: .ci/run
+      - name: Build for the site's own address
+        run: .venv/bin/mkdocs build --strict
+        env:
+          SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

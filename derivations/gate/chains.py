@@ -41,17 +41,13 @@ class Chain:
         return Claim(tree.Compare("=", left, right), self.assumptions)
 
     def parameter(self, spelling: str) -> Parameter:
+        """Of names spelled alike, such as x and bold x, the last one that the lines use."""
         found = [name for name in self.parameters if name.spelling == spelling]
         if not found:
             known = ", ".join(dict.fromkeys(name.spelling for name in self.parameters))
             raise Mismatch(f"its parameter `{spelling}` is none of the names in scope: {known}")
-        if len(found) > 1:
-            used = set(tree.walk(*(line.value for line in self.lines)))
-            found = [name for name in found if name.value in used] or found
-        if len(found) > 1:
-            names = " and ".join(f"${name.latex}$" for name in found)
-            raise Mismatch(f"its parameter `{spelling}` could be either of {names}")
-        return found[0]
+        used = set(tree.walk(*(line.value for line in self.lines)))
+        return ([name for name in found if name.value in used] or found)[-1]
 
 
 def chain_of(steps: Sequence[Step]) -> Chain:

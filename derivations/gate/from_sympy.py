@@ -179,9 +179,7 @@ class Reader:
                 )
             case MatrixElement():
                 matrix = self.read(value.parent)
-                places = ((value.i, matrix.shape.rows), (value.j, matrix.shape.columns))
-                counted = [i + self.vocabulary.size(axis.first) for i, axis in places if axis]
-                return _entry(matrix, *map(self.scalar, counted))
+                return _entry(matrix, *self._place(value, matrix.shape))
             case DerivativeOf():
                 function, point = value.args[0].func, self.read(value.args[0].args[0])
                 variable = self._fresh("x", point.shape)
@@ -211,6 +209,11 @@ class Reader:
 
         return tree.Shape(*map(axis, matrix.shape))
 
+    def _place(self, element: MatrixElement, shape: tree.Shape) -> list[Expr]:
+        """The indices of an entry, which SymPy counts from 0."""
+        places = ((element.i, shape.rows), (element.j, shape.columns))
+        return [self.scalar(i + self.vocabulary.size(axis.first)) for i, axis in places if axis]
+
     def _blocks(self, matrix: Any, rows: list[list[Any]]) -> Expr:
         cells = tuple(tuple(map(self.read, row)) for row in rows)
         shape = self._shape(matrix)
@@ -219,16 +222,14 @@ class Reader:
     def _indexed(self, value: sympy.Indexed) -> Expr:
         whole, indices = self._meaning(value.base), tuple(map(self.scalar, value.indices))
         members = len(whole.family) if isinstance(whole, tree.Symbol) else 0
-        if len(indices) != members + len(whole.shape.axes):
+        nudges = [(at, amount) for base, at, amount in self.nudges if base == value.base]
+        is_whole_member = len(indices) == members and not nudges
+        if len(indices) != members + len(whole.shape.axes) and not is_whole_member:
             raise Mismatch(f"`{value}` needs {members + len(whole.shape.axes)} indices")
         if members and isinstance(whole, tree.Symbol):
             whole = tree.Member(whole, indices[:members])
-        nudges = [
-            _multiply(amount, _delta(indices, at))
-            for base, at, amount in self.nudges
-            if base == value.base
-        ]
-        return _add(_entry(whole, *indices[members:]), *nudges)
+        moves = (_multiply(amount, _delta(indices, at)) for at, amount in nudges)
+        return _add(_entry(whole, *indices[members:]), *moves)
 
     def _call(self, name: Any, *arguments: Expr) -> Expr:
         function = self._meaning(name)
@@ -302,10 +303,15 @@ class Reader:
             nudge = (name.base, tuple(map(self.scalar, name.indices)), amount)
             inside = replace(self, nudges=(*self.nudges, nudge))._derivative(body, names[:-1])
             return tree.Derivative(amount, inside, ZERO)
+        element, name = (name, name.parent) if isinstance(name, MatrixElement) else (None, name)
         point = self._meaning(name)
         variable = self._fresh(name, point.shape)
         inside = self.given({name: variable})._derivative(body, names[:-1])
         derivative = tree.Derivative(variable, inside, point)
+        if element is not None and inside.shape.axes:
+            raise Mismatch(f"only a scalar can be differentiated by `{element}`")
+        if element is not None:
+            return _entry(derivative, *self._place(element, point.shape))
         if not inside.shape.axes or not point.shape.axes:
             return derivative
         if inside.shape.columns or point.shape.columns:
