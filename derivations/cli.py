@@ -3,13 +3,16 @@
 import argparse
 import io
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from importlib import metadata
 
+from derivations.checker.pages.files import find_files
 from derivations.checker.run import check_files
 from derivations.checker.runner import Runner
-from derivations.reports.findings import harmless
+from derivations.checker.workers import JobFailed
+from derivations.reports.findings import counted, harmless
 from derivations.reports.machine import github_lines, json_lines
 from derivations.reports.terminal import progress_bar, show
 from derivations.reports.text import text_lines
@@ -19,7 +22,7 @@ EXIT_CODES = """exit codes:
   1  a step outside a pitfall is refuted, or a pitfall is not
   2  a bad call, or a file that cannot be read
   3  nothing is refuted, but a step is conditional or unchecked, or there is no step"""
-INTERRUPTED, PIPE_CLOSED = 130, 141
+BAD_CALL, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def parser() -> argparse.ArgumentParser:
@@ -49,6 +52,16 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("--allow-empty", action="store_true", help="exit 0 if there is no step")
     check.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     check.add_argument("--jobs", type=_count, metavar="N", help="workers (default: one a core)")
+    init = commands.add_parser(
+        "init",
+        help="draft a notation file",
+        description="Draft a notation file from how the notes use their symbols.",
+    )
+    init.set_defaults(run=_init)
+    init.add_argument("paths", nargs="+", metavar="PATH", help="a .md or .ipynb file, or a folder")
+    init.add_argument(
+        "--output", default="notation.md", metavar="FILE", help="never overwritten (%(default)s)"
+    )
     return top
 
 
@@ -82,8 +95,37 @@ def _check(options: argparse.Namespace) -> int:
     return 0 if empty and options.allow_empty else report.exit_code
 
 
-def _complain(message: str) -> None:
+def _init(options: argparse.Namespace) -> int:
+    from derivations.checker.advice.starter import draft_declarations, notation_file
+
+    output = options.output
+    if os.path.lexists(output):
+        return _complain(
+            f"{output} exists already, and is left as it is: name another with --output"
+        )
+    try:
+        with Runner(cache=False) as runner:
+            declarations, errors = draft_declarations(runner, find_files(options.paths))
+        for error in errors:
+            _complain(error)
+        if declarations:
+            with open(output, "x", encoding="utf-8") as file:
+                file.write(notation_file(declarations))
+            command = shlex.join(["derivations", "check", *options.paths, "--notation", output])
+            print(harmless(f"Drafted {counted(len(declarations), 'declaration')} in {output}."))
+            print(harmless(f"Correct them, then run: {command}"))
+        elif not errors:
+            print("No step uses an undeclared symbol, so nothing was written.")
+    except JobFailed as failure:
+        return _complain(f"no draft could be made: {failure}")
+    except OSError as error:
+        return _complain(f"{output}: {error.strerror}")
+    return BAD_CALL if errors else 0
+
+
+def _complain(message: str) -> int:
     print(f"error: {harmless(message)}", file=sys.stderr)
+    return BAD_CALL
 
 
 def _count(text: str) -> int:

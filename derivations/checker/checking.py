@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from derivations.checker import limits
+from derivations.checker.advice import advise
 from derivations.checker.evidence import Proof, StepResult, Trial, Verdict, restore
 from derivations.checker.notation.steps import Step
 from derivations.checker.pages.model import Page, Position, UnreadableFile
@@ -49,7 +50,7 @@ class PageCheck:
         tasks = self._outcome(job)
         if isinstance(tasks, JobFailed):
             return [unread(self.page.file, Position(1, 1), _excuse("reading the page", tasks))]
-        results = self.decide(tasks) + flaws_of(self.page)
+        results = self._advised(tasks, self.decide(tasks)) + flaws_of(self.page)
         return sorted(results, key=lambda step: (step.line, step.column))
 
     def decide(self, tasks: Sequence[Task]) -> list[StepResult]:
@@ -70,6 +71,18 @@ class PageCheck:
             verdicts[result.id].append(result.verdict)
             results.append(result)
         return grade(results, [task.pitfall for task in tasks])
+
+    def _advised(self, tasks: Sequence[Task], results: list[StepResult]) -> list[StepResult]:
+        jobs = dict(advise.repairs(self.runner, self.page, self.notation, tasks, results))
+        advice = {at: self._outcome(job) for at, job in jobs.items()}
+        if any(step.undeclared for step in results):
+            hints = self._outcome(advise.declarations(self.runner, self.page, self.notation))
+            if not isinstance(hints, JobFailed):
+                advice |= {
+                    at: hints.get(s.undeclared) for at, s in enumerate(results) if s.undeclared
+                }
+        found = {at: text for at, text in advice.items() if isinstance(text, str)}
+        return [replace(step, suggestion=found.get(at, "")) for at, step in enumerate(results)]
 
     def _submit(self, job: str, key: str, claim: bytes) -> Future[Any]:
         return self.runner.submit(f"{JOBS}:{job}", claim, key=key)

@@ -18,6 +18,7 @@ Data = TypeVar("Data")
 @dataclass(frozen=True)
 class Task:
     result: StepResult  # final if there is no claim
+    formula: int  # its place among those of the page
     pitfall: Position | None = None
     claim: bytes = b""  # pickled: only workers have the stack for a deep tree
     key: str = ""
@@ -25,7 +26,8 @@ class Task:
 
 
 def tasks_of(page: Page, steps: Sequence[Step]) -> list[Task]:
-    return [_task(page, step) for step in steps]
+    places = {id(formula): at for at, formula in enumerate(page.formulas)}
+    return [_task(page, step, places.get(id(step.formula), 0)) for step in steps]
 
 
 def flaws_of(page: Page) -> list[StepResult]:
@@ -75,7 +77,7 @@ def renumbered(data: Data) -> Data:
     return rebuild(data)
 
 
-def _task(page: Page, step: Step) -> Task:
+def _task(page: Page, step: Step, formula: int) -> Task:
     problem = step.problem
     at = problem.position if problem else step.position
     result = StepResult(
@@ -97,14 +99,14 @@ def _task(page: Page, step: Step) -> Task:
             excerpt=_excerpt(step.formula, offset, offset + 1),
         )
     if problem or not step.claim:
-        return Task(result, pitfall)
+        return Task(result, formula, pitfall)
     # Until a proof shows which assumptions it needs, a step rests on them all.
     result = replace(result, assumes=tuple(given.latex for given in step.claim.assumptions))
     lemmas = step.claim.lemmas
     unplaced = tuple(replace(lemma, step_ids=()) for lemma in lemmas)
     claim = renumbered(replace(step.claim, lemmas=unplaced))
     cited = {lemma.label: lemma.step_ids for lemma in lemmas}
-    return Task(result, pitfall, pickle.dumps(claim), digest(claim), cited)
+    return Task(result, formula, pitfall, pickle.dumps(claim), digest(claim), cited)
 
 
 def _offset(formula: Formula, at: Position) -> int:

@@ -24,6 +24,7 @@ _NOT_PROSE = re.compile(rf"{_WORDS}|\\[A-Za-z]+|\\.|%.*")
 _SIGN = re.compile(r"[\\=^_<>≤≥≠∈＝]")
 _WORD = re.compile(r"[A-Za-z]{2}|[\u4e00-\u9fff]")
 _SENTENCE = re.compile(r"[A-Za-z]{2,},? [A-Za-z]{2,},? [A-Za-z]{2,}|[\u4e00-\u9fff]{2}")
+_LONE_WORD = re.compile(r"\s[A-Za-z]{2,}\s")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _MARKDOWN = re.compile(r"^[ \t>]*(?:#+ |```|~~~|!!!|\?\?\?)|\$", re.MULTILINE)
 _PROSE_LINE = re.compile(r"^[ \t>]*[A-Za-z][a-z]+(?: [A-Za-z]+)*[.,:]?[ \t]*$", re.MULTILINE)
@@ -50,7 +51,7 @@ def formula_at(text: str, at: int, limit: int) -> Span | None:
     bare = mark not in CLOSERS
     closer = mark.replace("begin", "end", 1) if bare else CLOSERS[mark]
     stop = text.find(closer, start, limit)
-    if stop < 0 or _runs_into_prose(text[start:stop]):
+    if stop < 0 or _lost_its_partner(text[start:stop], text[stop : stop + 200]):
         return None
     end = stop + len(closer)
     if bare:
@@ -96,21 +97,22 @@ def _between_dollars(text: str, start: int, limit: int) -> Span | None:
         next_is_price = text[stop + 1 : stop + 2].isdigit() and (words or not signs)
         if next_is_price or (latex[-1].isspace() and (words or not signs)):
             return None
-    if not signs and (_SENTENCE.search(bare) or (padded and words)):
+    if not signs and (_SENTENCE.search(bare) or _LONE_WORD.search(bare) or (padded and words)):
         return None
     if latex[-1].isspace() and not latex[0].isspace() and _SENTENCE.search(bare):
         return None
     return Span(start, stop, stop + 1, False)
 
 
-def _runs_into_prose(latex: str) -> bool:
-    """A delimiter that lost its partner must not pair with the next formula's."""
-    first, *others = _BLANK_LINE.split(latex)
+def _lost_its_partner(latex: str, rest: str) -> bool:
+    """Whether the delimiter that ends `latex`, and begins `rest`, is the next formula's."""
+    _, *others = _BLANK_LINE.split(latex)
     for paragraph in others:
         bare = _NOT_PROSE.sub(" ", paragraph)
         if _SENTENCE.search(bare) or _MARKDOWN.search(bare):
             return True
         if _PROSE_LINE.search(paragraph) and not _SIGN.search(paragraph):
             return True
-    # After a formula's end, a blank line and then the opener of the next.
-    return bool(others and not others[-1].strip(" \t>") and first.strip() and latex[0] != "\n")
+    after_blank_line = bool(others) and not others[-1].strip(" \t>")
+    following = _BLANK_LINE.split(rest[2:])[0].partition("$")[0]
+    return after_blank_line and rest.startswith("$$") and bool(_SIGN.search(following))

@@ -1,0 +1,1 @@
+"""What an author might do about a step that is amiss. Advice never changes a verdict."""

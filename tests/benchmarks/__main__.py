@@ -1,0 +1,40 @@
+"""The speed table: `python -m tests.benchmarks [ROW ...]`. Each row is a ratio from one run."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from derivations.checker.workers import core_count
+from tests.benchmarks import command, proving, serving
+
+ROWS = {
+    "proving": proving.against_simplify,
+    "start": command.start_up,
+    "unchanged": command.unchanged,
+    "serve": serving.one_edit,
+    "pages": command.more_pages,
+    "chain": command.longer_chain,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    names = parser.parse_args().rows or ROWS
+    if unknown := set(names) - set(ROWS):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    print(f"{platform.platform()}, {core_count()} cores, Python {platform.python_version()}\n")
+    print("| Work | Measured | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+    met = True
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["DERIVATIONS_CACHE"] = str(Path(folder, "cache"))
+            for row in ROWS[name](Path(folder)):
+                print(row, flush=True)
+                met &= row.met
+    return int(not met)
+
+
+raise SystemExit(main())

@@ -1,0 +1,53 @@
+"""The prover against SymPy's `doit` and `simplify`. Both are timed in a worker, after imports."""
+
+import time
+from pathlib import Path
+
+from derivations.checker.runner import Runner
+from derivations.checker.workers import Stopped
+from tests.benchmarks.measure import Row
+
+CAP_SECONDS = 10
+
+
+def against_simplify(folder):
+    from derivations.checker.notation.reader import read_steps
+
+    from derivations.checker.pages.read import read_file
+
+    steps = read_steps(read_file(Path(__file__).with_name("steps.md")))
+    with Runner(cache=False, jobs=1) as runner:
+        proofs = [runner.submit(f"{__name__}:proving", step.claim).result() for step in steps]
+    with Runner(cache=False, jobs=1) as runner:
+        attempts = [simplified(runner, step.label) for step in steps]
+    ours, proved = map(sum, zip(*proofs, strict=True))
+    theirs, confirmed = map(sum, zip(*attempts, strict=True))
+    work = f"{len(steps)} steps: the prover ({proved} proved) against `simplify` ({confirmed})"
+    yield Row(work, ours, theirs, 1 / 20)
+
+
+def simplified(runner, label):
+    runner.submit("tests.benchmarks.baseline:sigmoid", 0).result()  # imports, outside the cap
+    try:
+        return runner.submit(f"{__name__}:simplifying", label, seconds=CAP_SECONDS).result()
+    except Stopped:
+        return CAP_SECONDS, False
+
+
+def proving(claim):
+    from derivations.checker.prover.prove import prove
+
+    start = time.process_time()
+    proof = prove(claim)
+    return time.process_time() - start, proof.proved and not proof.missing
+
+
+def simplifying(label):
+    from sympy import ZeroMatrix, simplify
+
+    from tests.benchmarks.baseline import DIFFERENCES, RIGHT_SIDES
+
+    start = time.process_time()
+    difference = DIFFERENCES[label].doit()
+    rest = simplify(difference - RIGHT_SIDES[label] if label in RIGHT_SIDES else difference)
+    return time.process_time() - start, rest == 0 or isinstance(rest, ZeroMatrix)
