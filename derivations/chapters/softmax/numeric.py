@@ -25,7 +25,9 @@ def softmax_loss(X: np.ndarray, Y: np.ndarray, Theta: np.ndarray) -> float:
 
 
 def softmax_gradient(X: np.ndarray, Y: np.ndarray, Theta: np.ndarray) -> np.ndarray:
-    return X.T @ (softmax_probabilities(X @ Theta) - Y)
+    log_P = _log_softmax(X @ Theta)
+    errors = (1 - Y) * np.exp(log_P) + Y * np.expm1(log_P)  # P - Y, accurate when P rounds to 1
+    return X.T @ errors
 
 
 def softmax_total(z: np.ndarray) -> float:
