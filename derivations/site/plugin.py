@@ -45,11 +45,15 @@ class DerivationsPlugin(BasePlugin[Options]):
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._serving = command == "serve"
 
-    def on_serve(self, server: LiveReloadServer, **_: Any) -> None:
-        package = self.config.chapters and find_spec(self.config.chapters.partition(".")[0])
-        folders = package.submodule_search_locations if package else None
-        for path in [*(folders or ()), *self.config.notation]:
-            server.watch(path)
+    def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, **_: Any) -> None:
+        paths = list(self.config.notation)
+        if self.config.chapters:
+            name = self.config.chapters.partition(".")[0]
+            package = find_spec(name)
+            installed = package and package.submodule_search_locations
+            paths += installed or [Path(config.docs_dir).parent / name]
+        for path in filter(os.path.exists, paths):
+            server.watch(str(path))
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         if self._build:  # a further language of the same build

@@ -20,7 +20,6 @@ FONTS = "@mathjax/mathjax-newcm-font/chtml/woff2"
 class Typeset:
     html: str = ""
     width: float = 0.0  # in em
-    text: str = ""  # the formula as plain characters, if it has no scripts, fractions or the like
     error: str = ""
 
 

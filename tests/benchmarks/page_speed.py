@@ -40,7 +40,10 @@ window.shown = new Promise((done) => addEventListener("DOMContentLoaded", done))
 });
 """
 CLIENT_SIDE = """<script>MathJax = {
-  loader: { load: ["[tex]/boldsymbol", "[tex]/mathtools"], paths: { fonts: "%(root)snpm/@mathjax" } },
+  loader: {
+    load: ["[tex]/boldsymbol", "[tex]/mathtools"],
+    paths: { fonts: "%(root)snpm/@mathjax" },
+  },
   tex: { packages: { "[+]": ["boldsymbol", "mathtools"] } },
 };</script><script defer src="%(root)snpm/mathjax/tex-chtml.js"></script></head>"""
 

@@ -115,9 +115,8 @@ def raised(world: World, base: Expr, exponent: Expr) -> Expr:
         return exp(world, exponent * log(world, base))
     if not is_whole(exponent):
         return _inert(world, "power", base, exponent)
-    if not signs.nonnegative(world, exponent):
-        if signs.sign(world, base) & ZERO:
-            raise Undecided("a power of what may be zero")
+    if not signs.nonnegative(world, exponent) and signs.sign(world, base) & ZERO:
+        raise Undecided("a power of what may be zero")
     number, factors = factorise(base)
     if number == 0:
         return delta(world, exponent)
@@ -131,11 +130,10 @@ def _whole_power(world: World, base: Expr, exponent: Expr) -> Expr:
         return exp(world, exponent * log(world, base))
     if sign == NEGATIVE and base != -1:
         return raised(world, -base, exponent) * _whole_power(world, S.NegativeOne, exponent)
-    if not sign & ZERO:
-        parts = (term.as_coeff_Mul() for term in terms(exponent))
+    parts = [term.as_coeff_Mul() for term in terms(exponent)]
+    if not sign & ZERO and all(k.is_Integer for k, _ in parts):
         return Mul(*(power(_unit_power(world, base, rest), k) for k, rest in parts))
     # The base may be 0, so take out only as many factors as leave the exponent at least 0.
-    parts = [term.as_coeff_Mul() for term in terms(exponent)]
     if not all(k > 0 and signs.nonnegative(world, rest) for k, rest in parts):
         parts = [(S.One, exponent)]
     found = []
@@ -238,7 +236,7 @@ def factorial(world: World, count: Expr) -> Expr:
 
 
 def binomial(world: World, upper: Expr, lower: Expr) -> Expr:
-    """For a whole `upper` of at least 0, brought down by Pascal's rule as far as it is known to go."""
+    """For a whole `upper` of at least 0, which Pascal's rule brings down as far as it can."""
     upper, lower = normal(upper), normal(lower)
     if signs.positive(world, -lower) or signs.positive(world, lower - upper):
         return S.Zero

@@ -115,7 +115,11 @@ def _for_all(statement: tree.ForAll, scope: Scope) -> bool:
 
 def _ways(scope: Scope, goal: tree.Compare) -> Iterator[Callable[[Scope], bool]]:
     def noting(method: str, attempt: Callable[[Scope], bool]) -> Callable[[Scope], bool]:
-        return lambda inner: inner.record.methods.append(method) or attempt(inner)
+        def noted(inner: Scope) -> bool:
+            inner.record.methods.append(method)
+            return attempt(inner)
+
+        return noted
 
     def after_lemmas(count: int, inner: Scope) -> bool:
         return _directly(goal, lemmas.instantiate(inner, goal, count))

@@ -92,7 +92,7 @@ def _improper(scope: Scope, node: tree.Integral) -> Expr:
         world = region.world
         finite = [end for end in (node.lower, node.upper) if not limits.infinity(end)]
         centre = lowering.lower(scope, finite[0]) if finite else _centre(region.branch(), node)
-        halves = []
+        halves: list[Expr] = []
         for side in filter(None, map(limits.infinity, (node.lower, node.upper))):
             s = elementary.entry(world, Variable("s", lower=S.Zero, lower_open=True, bound=True))
             body = lowering.lower(region.at(node.variable, centre + side * s), node.body)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from derivations.checker.notation import tree
 from derivations.checker.prover import goals, hypotheses, lowering
@@ -118,14 +118,14 @@ def _bindings(
         for value in sorted(candidates(missing), key=lambda value: value in binding.values()):
             yield from completions({**binding, missing: value})
 
-    own = [{v: v for v in variables}] if universal.are_free else []
-    streams = [completions(b) for b in (*partial[:1], *own, *partial[1:12], {})]
+    own: list[Binding] = [{v: v for v in variables}] if universal.are_free else []
+    starts: list[Binding] = [*partial[:1], *own, *partial[1:12], {}]
     seen: list[Binding] = []
-    for _ in range(ROUNDS[-1]):
-        for binding in filter(lambda b: b is not None, (next(stream, None) for stream in streams)):
-            if binding not in seen:
-                seen.append(binding)
-                yield binding
+    for turn in islice(zip_longest(*map(completions, starts)), ROUNDS[-1]):
+        for complete in turn:
+            if complete is not None and complete not in seen:
+                seen.append(complete)
+                yield complete
 
 
 def _match(

@@ -85,7 +85,8 @@ def _guarded(scope: Scope, weight: Expr, known: list[Case], read: Callable[[Scop
 
 
 def cases(scope: Scope, node: tree.Cases, place: Sequence[Expr]) -> Expr:
-    parts, remaining, excluded = [], S.One, []
+    excluded: list[Case] = []
+    parts, remaining = [], S.One
 
     def reading(value: tree.Expr) -> Callable[[Scope], Expr]:
         return lambda inner: lowering.lower(inner, value, *place)
@@ -129,7 +130,8 @@ def _bands(
     """For each cell along an axis: whether `index` is in it, what follows, and its index there."""
     if axis is None or index is None:
         return [(S.One, [], [])]
-    world, start, bands = scope.world, lowering.ends(scope, axis)[0], []
+    world, start = scope.world, lowering.ends(scope, axis)[0]
+    bands: list[tuple[Expr, list[Case], list[Expr]]] = []
     for own in own_axes:
         if own is None:
             bands.append((elementary.delta(world, index - start), [], []))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import comb, lcm, prod
 from typing import Any
 
@@ -127,7 +127,7 @@ def _reduce_powers(numerator: Expr, denominator: Factors) -> Expr | None:
     return None if unchanged else Mul(top, *bottom)
 
 
-@lru_cache(maxsize=None)
+@cache
 def _ring(size: int) -> PolyRing:
     return PolyRing([f"g{place}" for place in range(max(size, 1))], QQ)
 

@@ -24,22 +24,32 @@ from derivations.checker.prover.world import Pattern, World
 Values = Mapping[Atom, Expr]
 MOST_INSTANCES = 64
 
-# How to build each kind of atom again from its new parts.
-_BUILDERS: dict[str, Callable[..., Expr]] = {
-    "entry": lambda world, atom, *parts: elementary.entry(world, atom.head, *parts),
-    "root": lambda world, atom, base: elementary.raised(world, base, Rational(1, atom.head)),
-    "power": lambda world, _, *parts: elementary.raised(world, *parts),
-    "abs": lambda world, _, part: elementary.absolute(world, part),
-    "call": lambda world, atom, *parts: calculus.call(world, atom.head, *parts),
-    "inverse": lambda world, _, *parts: matrices.inverse(world, *parts),
-    "det": lambda world, _, part: matrices.determinant(world, part),
-}
 _BINDERS: dict[str, Callable[[World, tuple[Atom, ...], Expr], Expr]] = {
     "sum": lambda world, indices, body: sums.total(world, indices, body),
     "product": lambda world, indices, body: sums.product(world, indices[0], body),
     "max": lambda world, indices, body: sums.maximum(world, indices[0], body),
     "table": lambda world, indices, body: matrices.table(world, indices, body),
 }
+
+
+def build(world: World, like: Atom, *parts: Expr) -> Expr:
+    """The normal form of an atom with new parts."""
+    match like.kind:
+        case "entry":
+            return elementary.entry(world, like.head, *parts)
+        case "call":
+            return calculus.call(world, like.head, *parts)
+        case "root":
+            return elementary.raised(world, parts[0], Rational(1, like.head))
+        case "power":
+            return elementary.raised(world, *parts)
+        case "abs":
+            return elementary.absolute(world, *parts)
+        case "inverse":
+            return matrices.inverse(world, *parts)
+        case "det":
+            return matrices.determinant(world, *parts)
+    return getattr(elementary, like.kind)(world, *parts)
 
 
 def in_order(parts: Sequence[Expr]) -> list[Expr]:
@@ -113,12 +123,10 @@ class _Rebuild:
 
     def plain(self, atom: Atom) -> Expr:
         parts = [self.term(part) for part in atom.parts]
-        if atom.kind == "entry" and atom.head is self.released:
+        if atom.kind == "entry" and atom.head.near and atom.head is self.released:
             indices, point = atom.head.near
             return substitute(self.world, point, dict(zip(indices, parts, strict=True)))
-        if atom.kind in _BUILDERS:
-            return _BUILDERS[atom.kind](self.world, atom, *parts)
-        return getattr(elementary, atom.kind)(self.world, *parts)
+        return build(self.world, atom, *parts)
 
     def binder(self, atom: Atom) -> Expr:
         taken = frozenset().union(*map(inside, self.values.values()))

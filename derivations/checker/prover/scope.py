@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from sympy import Expr
 
 from derivations.checker.notation import tree
-from derivations.checker.prover import knowledge, rewriting, signs
+from derivations.checker.prover import continuity, knowledge, rewriting, signs
 from derivations.checker.prover.atoms import Atom, Undecided, Variable, variables_of
 from derivations.checker.prover.world import ZERO, Impossible, World
 
@@ -83,9 +83,9 @@ class Scope:
         knowledge.assume(self.world, term, sign, self.indices)
 
     def _nearby(self, term: Expr, sign: int) -> bool:
-        from derivations.checker.prover.limits import holds_near_zero
-
-        return any(holds_near_zero(self.world, term, sign, small) for small in self.vanishing)
+        return any(
+            continuity.holds_near_zero(self.world, term, sign, small) for small in self.vanishing
+        )
 
 
 def is_moving(term: Expr) -> bool:

@@ -6,7 +6,7 @@ A sum's normal form is a polynomial in sums of single monomials, which cannot be
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import combinations
 
 import sympy
@@ -220,7 +220,7 @@ def _by_inner_sum(world: World, indices: Indices, term: Expr) -> Expr | None:
     return None
 
 
-@lru_cache(maxsize=None)
+@cache
 def _sum_of_powers(degree: int) -> list[Expr]:
     k, n = sympy.symbols("k n", integer=True)
     return sympy.Poly(sympy.summation(k**degree, (k, 1, n)), n).all_coeffs()[::-1]

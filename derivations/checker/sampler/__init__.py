@@ -1,1 +1,1 @@
-"""Typed tree -> NumPy -> holds, or a confirmed counterexample."""
+"""Typed tree -> numbers: floats find a suspect, exact or interval arithmetic confirms it."""

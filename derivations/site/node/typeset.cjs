@@ -3,9 +3,9 @@
 const path = require("node:path");
 const readline = require("node:readline");
 
-const PACKAGES = ["boldsymbol", "mathtools", "begingroup"];
+const PACKAGES = ["boldsymbol", "mathtools"];
 const BREAK_WIDER_THAN = 13; // em; a shorter inline formula stays in one piece
-const FLAT = new Set(["math", "inferredMrow", "mrow", "TeXAtom", "mi", "mn", "mo", "text"]);
+const MACRO_TABLES = ["new-Command", "new-Environment", "new-Delimiter"];
 
 const settings = {
   loader: {
@@ -33,26 +33,16 @@ async function serve(MathJax) {
 
   function convert(latex, display, breaks) {
     output.options.linebreaks.inline = breaks;
-    // The sandbox keeps one formula's macros from the next, so each can be cached alone.
-    return MathJax.tex2chtmlPromise(`\\begingroupSandbox ${latex}`, { display });
-  }
-
-  function plainText(root) {
-    let text = "";
-    let flat = true;
-    root.walkTree((node) => {
-      flat &&= FLAT.has(node.kind);
-      if (node.kind === "text") text += node.getText();
-    });
-    return flat ? text : "";
+    // One formula's macros must not reach the next, since each is cached alone.
+    for (const table of MACRO_TABLES) input[0].parseOptions.handlers.retrieve(table).map.clear();
+    return MathJax.tex2chtmlPromise(latex, { display });
   }
 
   async function typeset({ latex, display }) {
     let node = await convert(latex, display, false);
     const width = Math.ceil(output.getBBox(item, document).w * 100) / 100;
-    const text = plainText(item.root);
     if (!display && width > BREAK_WIDER_THAN) node = await convert(latex, display, true);
-    return { html: adaptor.outerHTML(node), width, text };
+    return { html: adaptor.outerHTML(node), width };
   }
 
   const styles = () => adaptor.cssText(MathJax.chtmlStylesheet());

@@ -1,0 +1,1 @@
+"""The loops that repeat a derived step, for the figures and the notebooks."""

@@ -1,0 +1,104 @@
+"""Gradient descent and Newton's method, racing to the same decision boundary."""
+
+from functools import partial
+
+import numpy as np
+
+from derivations.chapters.drawing import AMBER, BLUE, GREEN, MUTED, RED, Controls, Figure, Frame, Mark, Panel, Say, Slider, dot, label, logarithmic, number, panel
+from derivations.chapters.fitting.loops import descend, iterate
+from derivations.chapters.newton.numeric import logistic_gradient, logistic_hessian, logistic_loss, newton_step
+from derivations.chapters.sigmoid.numeric import sigmoid
+
+_random = np.random.RandomState(3)  # unlike a Generator's, its stream never changes
+POINTS = _random.uniform([0.3, 0.3], [6.7, 4.7], (60, 2))
+X = np.column_stack([np.ones(len(POINTS)), POINTS])
+Y = (_random.uniform(size=len(X)) < sigmoid(X @ [-7, 1.2, 1.2])).astype(float)
+START = np.array([-0.1, -0.1, 0.2])
+STEPS = 30
+FLOOR = 1e-12  # below it, a difference of two losses is mostly rounding
+
+
+def boundary(say: Say) -> Figure:
+    greatest_curvature = np.linalg.eigvalsh(logistic_hessian(X, np.zeros(3)))[-1]
+    paths = {
+        "descent": descend(partial(logistic_gradient, X, Y), START, 1 / greatest_curvature, STEPS),
+        "newton": iterate(partial(newton_step, X, Y), START, STEPS),
+    }
+    losses = {name: np.array([logistic_loss(X, Y, t) for t in path]) for name, path in paths.items()}
+    least = losses["newton"][-1]
+    names = {"descent": say("Gradient descent", "梯度下降"), "newton": say("Newton", "牛顿法")}
+
+    plane = panel("x₁", "x₂", (0, 7), (0, 5))
+    dot(plane, POINTS[Y == 1], BLUE, "o", 7)
+    dot(plane, POINTS[Y == 0], AMBER, "^", 8)
+    plane.plot(*_border(paths["newton"][-1]).T, color=MUTED, lw=8, alpha=0.18)
+
+    race = panel(say("step", "步数"), say("loss above its minimum", "损失超出最小值的部分"), (0, STEPS), (FLOOR / 10, 1e3))
+    logarithmic(race, "y")
+    curves = {}
+    for (name, loss), colour in zip(losses.items(), (RED, GREEN), strict=True):
+        curves[name] = np.column_stack([range(STEPS + 1), np.maximum(loss - least, FLOOR)])
+        race.plot(*curves[name].T, color=colour, lw=1, alpha=0.35)
+    label(race, (STEPS, 0.3), names["descent"], RED, "right")
+    label(race, (7, 1e-6), names["newton"], GREEN, "left")
+
+    def frame(step: int) -> Frame:
+        points = {}
+        for name, path in paths.items():
+            points[name] = _border(path[step])
+            points[f"{name} so far"] = curves[name][: step + 1]
+            points[f"{name} now"] = curves[name][step]
+        return Frame(points, [number(loss, 4) for loss in (losses["descent"][step], losses["newton"][step], least)])
+
+    controls = Controls(
+        [Slider(say("Steps taken", "已走步数"), range(STEPS + 1), 4, 0)],
+        {
+            "descent": Mark(plane, RED, "dashed"),
+            "newton": Mark(plane, GREEN),
+            "descent so far": Mark(race, RED, "dashed"),
+            "newton so far": Mark(race, GREEN),
+            "newton now": Mark(race, GREEN, "dots"),
+            "descent now": Mark(race, RED, "handle"),
+        },
+        [say("Loss, gradient descent", "梯度下降的损失"), say("Loss, Newton", "牛顿法的损失"), say("Least possible loss", "损失的最小值")],
+        frame,
+        {say("Start", "起点"): [0], say("One step", "走一步"): [1]},
+        play=say("Play", "播放"),
+    )
+    return Figure(
+        [
+            Panel(
+                plane,
+                say("The decision boundary", "决策边界"),
+                say(
+                    "Two overlapping classes of points, and the boundary that each method has reached.",
+                    "两类互有重叠的点，以及两种方法各自得到的决策边界。",
+                ),
+            ),
+            Panel(
+                race,
+                say("How far there is to go", "离终点还有多远"),
+                say(
+                    "Newton's loss reaches its minimum within ten steps. That of gradient descent is far from it after thirty.",
+                    "牛顿法不到十步就达到最小损失，梯度下降走了三十步仍相差很远。",
+                ),
+            ),
+        ],
+        say(
+            "Both methods start from the same weights, and head for the grey band. Gradient "
+            "descent (dashed) takes the safe step $1/L$, and crawls, because these features are "
+            "not centred. Newton's method (solid) corrects for the curvature, and within ten steps "
+            "only rounding error is left. The data are synthetic.",
+            "两种方法从同一组权重出发，目标都是灰色的那条带。梯度下降（虚线）采用稳妥的步长 $1/L$，"
+            "由于特征没有中心化，它走得很慢。牛顿法（实线）按曲率作了修正，不到十步就只剩下舍入误差。图中是合成数据。",
+        ),
+        controls,
+    )
+
+
+def _border(theta: np.ndarray) -> np.ndarray:
+    """A long piece of the line on which the score is zero."""
+    normal = theta[1:]
+    nearest = -theta[0] * normal / (normal @ normal)
+    along = np.array([-normal[1], normal[0]]) / np.linalg.norm(normal)
+    return nearest + np.outer([-9, 9], along)

@@ -1,0 +1,69 @@
+"""The ridge weights of two correlated features, as the penalty grows."""
+
+import numpy as np
+
+from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, MUTED, RED, Figure, Panel, Say, contours, dot, label, logarithmic, panel
+from derivations.chapters.normal_equations.numeric import matrix_cost
+from derivations.chapters.ridge.numeric import ridge_solution
+
+X = np.linalg.cholesky([[1, 0.8], [0.8, 1]]).T
+UNPENALISED = np.array([3.0, -1.0])
+Y = X @ UNPENALISED
+CHOSEN = 0.5
+
+
+def shrinkage(say: Say) -> Figure:
+    penalties = np.geomspace(1e-3, 1e2, 70)
+    path = np.array([ridge_solution(X, Y, lam) for lam in penalties])
+    chosen = ridge_solution(X, Y, CHOSEN)
+
+    plane = panel("θ₁", "θ₂", (-1.6, 4.7), (-2.5, 2))
+    levels = matrix_cost(X, Y, chosen) * (np.arange(1, 7) / 2) ** 2
+    contours(plane, lambda theta: matrix_cost(X, Y, theta), levels)
+    angles = np.linspace(0, 2 * np.pi, 49)
+    circle = np.linalg.norm(chosen) * np.array([np.cos(angles), np.sin(angles)])
+    plane.fill(*circle, facecolor=(AMBER, 0.1), edgecolor=AMBER, lw=1)
+    plane.plot(*path.T, color=RED)
+    dot(plane, [UNPENALISED, (0, 0)], INK)
+    dot(plane, chosen, RED, size=10)
+    label(plane, UNPENALISED + [0.1, -0.4], "λ = 0")
+    label(plane, chosen + [0.2, 0.3], f"λ = {CHOSEN}", RED, "left")
+    label(plane, (-0.1, -0.4), "λ → ∞")
+
+    weights = panel(say("penalty λ", "正则化系数 λ"), say("weight", "权重"), (1e-3, 1e2), (-1.3, 3.3))
+    logarithmic(weights, "x")
+    weights.axhline(0, color=MUTED, lw=0.7)
+    weights.axvline(CHOSEN, color=RED, lw=1, ls=":")
+    for j, (name, colour) in enumerate((("θ₁", BLUE), ("θ₂", GREEN))):
+        weights.plot(penalties, path[:, j], color=colour)
+        dot(weights, (CHOSEN, chosen[j]), colour)
+        label(weights, (3e-3, path[0, j] - 0.35 * np.sign(path[0, j])), name, colour)
+
+    return Figure(
+        [
+            Panel(
+                plane,
+                say("From the best fit to zero", "从最佳拟合走向原点"),
+                say(
+                    "A curved path runs from the least-squares weights to the origin. On it, a circle touches an oval level curve.",
+                    "一条弯曲的路径从最小二乘解通向原点。路径上的一点处，圆与椭圆形的等高线相切。",
+                ),
+            ),
+            Panel(
+                weights,
+                say("Each weight on the way", "途中的各个权重"),
+                say(
+                    "The first weight falls from 3 to zero. The second rises from −1, turns positive, then falls to zero.",
+                    "第一个权重从 3 降到零。第二个从 −1 升为正数，再回落到零。",
+                ),
+            ),
+        ],
+        say(
+            "The ovals are level curves of the squared error, and the circle is one of the "
+            "penalty. A ridge solution lies where two such curves touch. The weight vector always "
+            r"gets shorter as $\lambda$ grows, yet with these correlated features $\theta_2$ "
+            "changes sign on the way.",
+            "椭圆是平方误差的等高线，圆是惩罚项的等高线，岭回归的解就在两者相切之处。"
+            r"$\lambda$ 越大，权重向量越短；但这两个特征彼此相关，$\theta_2$ 在途中改变了符号。",
+        ),
+    )

@@ -1,0 +1,158 @@
+"""One link of a chain -> its claim, or why it has none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from derivations.checker.notation import tree as t
+from derivations.checker.notation.errors import MAX_DEPTH, Unreadable, unsupported
+from derivations.checker.notation.givens import local_givens
+from derivations.checker.notation.layout import Chain, Link, Side
+from derivations.checker.notation.names import Use, named_value, value_use
+from derivations.checker.notation.scope import Context, Meaning
+from derivations.checker.notation.sizes import filled, fits, is_open
+from derivations.checker.notation.statements import implied, related
+from derivations.checker.notation.steps import Assumption, Claim, Name, Problem
+from derivations.checker.notation.syntax import Syntax
+from derivations.checker.pages.model import Formula
+
+Result = TypeVar("Result")
+_TOO_DEEP = "this nests too deeply, with its definitions written out"
+
+
+def attempt(action: Callable[[], Result]) -> Result | Unreadable:
+    try:
+        return action()
+    except Unreadable as error:
+        return error
+    except RecursionError:
+        return Unreadable("limit", _TOO_DEEP)
+
+
+def problem_at(formula: Formula, error: Unreadable) -> Problem:
+    kind = "unsupported" if error.kind == "no-claim" else error.kind
+    offset = min(error.offset or 0, len(formula.latex))
+    return Problem(kind, error.message, formula.position(offset), error.name)
+
+
+def latex_of(side: Side) -> str:
+    """As the page has it, or respelled where that piece could not be typeset alone."""
+    if not side.tokens:
+        return ""
+    source = side.formula.latex[side.tokens[0].start : side.tokens[-1].end]
+    balanced = all(source.count(a) == source.count(b) for a, b in ("{}", (r"\left", r"\right")))
+    opens_well = "}" not in source or 0 <= source.find("{") < source.find("}")
+    laid_out = (
+        any(token.kind in ("ROW", "CELL") for token in side.tokens)
+        or "\\label" in source
+        or "\\tag" in source
+    )
+    if balanced and opens_well and not laid_out:
+        return " ".join(source.split())
+    syntax = attempt(lambda: side.syntax)
+    return " ".join(source.split()) if isinstance(syntax, Unreadable) else str(syntax)
+
+
+def claim_of(outer: Context, chain: Chain, link: Link) -> Claim | Problem | str:
+    """A string says why the link claims nothing."""
+    if not link.left.tokens:
+        link_error = Unreadable("syntax", "nothing stands before this", link.relation.start)
+        return problem_at(link.right.formula, link_error)
+    for side in (link.left, link.right, *chain.conditions):
+        if isinstance(error := attempt(lambda side=side: side.syntax), Unreadable):
+            if link.relation.text in (r"\sim", r"\approx", r"\propto"):
+                return f"{link.relation.text} makes no exact claim"
+            return problem_at(side.formula, error)
+    context = Context(outer.scope, outer.algebra)
+    outcome = attempt(lambda: _claim(context, chain, link))
+    if isinstance(outcome, Claim):
+        return outcome
+    if outcome.kind == "no-claim":
+        return outcome.message
+    if outcome.kind == "shape" and _sizes_are_tied(context):
+        outcome.kind = "unsupported"
+    formula = link.right.formula
+    if link.left.formula is not formula and link.relation.kind != "ARROW":
+        alone = attempt(lambda: context.read(link.left.syntax))
+        formula = link.left.formula if isinstance(alone, Unreadable) else formula
+    outcome.offset = link.relation.start if outcome.offset is None else outcome.offset
+    return problem_at(formula, outcome)
+
+
+def _claim(context: Context, chain: Chain, link: Link) -> Claim:
+    context = local_givens(context, [side.syntax for side in chain.conditions])
+    left, right, relation = link.left.syntax, link.right.syntax, link.relation
+    if relation.kind == "ARROW":
+        statement = implied(context, left, relation.text, right)
+    else:
+        statement = related(context, left, relation.text, right, relation.start)
+    for fact in context.scope.facts:
+        if fact.assumption is None and fact.uses & context.work.used:
+            raise unsupported(f"it may rest on the given of line {fact.line}, which was not read")
+    _close_ranges(context, statement)
+    statement = filled(statement)
+    if _depth(statement) > MAX_DEPTH:
+        raise Unreadable("limit", _TOO_DEEP)
+    assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
+    return Claim(statement, tuple(assumptions))
+
+
+def _close_ranges(context: Context, statement: t.Statement) -> None:
+    """A family that is summed over, and whose size the page never names, gets one."""
+    if isinstance(attempt(lambda: filled(statement)), Unreadable):
+        for meaning in context.scope.meanings:
+            for axis in meaning.ranges if meaning in context.work.used else ():
+                if is_open(axis):
+                    name = rf"N_{{{meaning.pattern.base}}}"
+                    size = context.algebra.symbol(name, domain=t.Domain(True, t.ONE))
+                    fits(axis, t.Axis(t.ONE, size))
+
+
+def _depth(root: t.Node) -> int:
+    depths: dict[int, int] = {}
+    for node in t.walk(root):
+        depths[id(node)] = 1 + max((depths[id(child)] for child in t.children(node)), default=0)
+    return depths[id(root)]
+
+
+def _sizes_are_tied(context: Context) -> bool:
+    """With m = n assumed, shapes that seem not to fit may do so."""
+    return any(
+        isinstance(statement := assumption.statement, t.Compare)
+        and statement.relation == "="
+        and all(symbol.domain.integer for symbol in t.free_symbols(statement))
+        for assumption in context.scope.assumptions
+    )
+
+
+def names_in(context: Context, functions: bool = False) -> tuple[Name, ...]:
+    found = (
+        attempt(lambda m=meaning: _name(context, m, functions))
+        for meaning in context.scope.meanings
+    )
+    return tuple(name for name in found if isinstance(name, Name))
+
+
+def _name(outer: Context, meaning: Meaning, functions: bool) -> Name | None:
+    pattern, context = meaning.pattern, Context(outer.scope, outer.algebra)
+    assert meaning.given is not None
+    if meaning.body is not None and (pattern.formals or pattern.arguments):
+        whole = value_use(context, Syntax("name", pattern.base))
+        if whole and whole.meaning is meaning:
+            table = attempt(lambda: filled(named_value(context, whole, ())))
+            if not isinstance(table, Unreadable):
+                spelling = type(pattern)(pattern.base).spelling
+                return Name(pattern.base, spelling, table, meaning.given)
+        if not functions:
+            return None
+        value = attempt(lambda: filled(meaning.value or t.ZERO))
+        return Name(
+            pattern.latex,
+            pattern.spelling,
+            t.ZERO if isinstance(value, Unreadable) else value,
+            meaning.given,
+        )
+    ranges = tuple(None if is_open(axis) else filled(axis) for axis in meaning.ranges)
+    value = meaning.value or named_value(context, Use(meaning, [], []), ())
+    return Name(pattern.latex, pattern.spelling, filled(value), meaning.given, ranges)

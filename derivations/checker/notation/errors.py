@@ -1,0 +1,32 @@
+"""Why a formula has no reading, and the limits past which none is tried."""
+
+from typing import Literal
+
+MAX_LENGTH = 20_000  # characters in a formula, and tokens once its macros are expanded
+MAX_NESTING = 40  # braces or brackets inside each other
+MAX_DIGITS = 200  # in one number
+MAX_FACTORS = 100  # in one product
+MAX_WORK = 20_000  # pieces of syntax read for one step, with its definitions written out
+MAX_DEPTH = 120  # of a typed tree
+
+Kind = Literal["syntax", "undeclared", "shape", "unsupported", "limit", "no-claim"]
+
+
+class Unreadable(Exception):
+    """`offset` counts into the formula; without one, the nearest enclosing syntax supplies it."""
+
+    def __init__(self, kind: Kind, message: str, offset: int | None = None, name: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.message, self.offset, self.name = kind, message, offset, name
+
+
+def unsupported(message: str, offset: int | None = None) -> Unreadable:
+    return Unreadable("unsupported", message, offset)
+
+
+def ambiguous(what: str, offset: int | None = None, advice: str = "add brackets") -> Unreadable:
+    return unsupported(f"{what} can be read in two ways: {advice}", offset)
+
+
+def undeclared(name: str, offset: int | None = None) -> Unreadable:
+    return Unreadable("undeclared", f"{name} is not declared", offset, name)

@@ -1,0 +1,96 @@
+"""What the marks that are no part of a name do: pick entries, transpose, raise to a power."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivations.checker.notation import tree as t
+from derivations.checker.notation.algebra import bare, scalar, transpose, whole
+from derivations.checker.notation.errors import ambiguous, unsupported
+from derivations.checker.notation.patterns import Mark
+from derivations.checker.notation.scope import Context
+from derivations.checker.notation.sizes import describe, fits, is_open
+from derivations.checker.notation.syntax import Syntax
+
+
+def marked(context: Context, value: t.Expr, marks: Sequence[Mark]) -> t.Expr:
+    subscripts = [mark.syntax for mark in marks if mark.slot == "_"]
+    others = [mark for mark in marks if mark.slot != "_"]
+    # Sub- and superscript stand one above the other, so their order in the source says little.
+    picks_entry = len(value.shape.axes) == 2 and all(each.text != ":" for each in subscripts)
+    if subscripts and others and picks_entry:
+        exponent = str(others[0].syntax)
+        if exponent == "- 1" and marks[0].slot == "_":
+            raise ambiguous("the inverse of an entry", subscripts[0].start)
+        if exponent in ("T", r"\top", "- 1"):
+            value = _raised(context, value, others.pop(0))
+    if subscripts:
+        value = entry(context, value, subscripts)
+    for mark in others:
+        value = _raised(context, value, mark)
+    return value
+
+
+def index_in(context: Context, syntax: Syntax, axis: t.Axis | None) -> t.Expr:
+    """An index whose range was left unsaid takes that of what it indexes, and the reverse."""
+    index = whole(context.read(syntax), f"the index {syntax}")
+    if axis and isinstance(index, t.Symbol) and index.domain.lower and index.domain.upper:
+        own = t.axis_of(index)
+        if is_open(own) or is_open(axis):
+            fits(own, axis)
+    return index
+
+
+def spread(subscripts: Sequence[Syntax], wanted: int) -> list[Syntax]:
+    """Where two indices are wanted, `12` and `2j` are two."""
+    only = subscripts[0]
+    if wanted == 2 and len(subscripts) == 1:
+        if only.kind == "number" and len(only.text) == 2:
+            return [replace(only, text=digit) for digit in only.text]
+        if only.kind == "product" and len(only.parts) == 2:
+            return list(only.parts)
+    return list(subscripts)
+
+
+def entry(context: Context, value: t.Expr, subscripts: Sequence[Syntax]) -> t.Expr:
+    axes = value.shape.axes
+    subscripts = spread(subscripts, len(axes))
+    if len(subscripts) != len(axes):
+        advice = ": write X_{i,:} for a row, X_{:,j} for a column" * (len(axes) > len(subscripts))
+        message = f"{describe(value.shape)} takes {len(axes)} indices, not {len(subscripts)}"
+        raise unsupported(message + advice, subscripts[0].start)
+    pairs = list(zip(subscripts, axes, strict=True))
+    indices = [None if each.text == ":" else index_in(context, each, axis) for each, axis in pairs]
+    if all(indices):
+        return t.Entry(value, tuple(filter(None, indices)))
+    if not any(indices):
+        return value
+    row, column = indices
+    shape = t.Shape(None if row else axes[0], None if column else axes[1])
+    return context.algebra.table(shape, lambda k: t.Entry(value, (row or k, column or k)))
+
+
+def is_transposition(mark: Mark) -> bool:
+    return mark.slot == "^" and mark.syntax.text in ("T", r"\top")
+
+
+def _raised(context: Context, value: t.Expr, mark: Mark) -> t.Expr:
+    syntax = mark.syntax
+    if mark.slot == "!":
+        return t.Apply("factorial", (scalar(value, "what ! follows"),))
+    if mark.slot == "'":
+        raise ambiguous(
+            "this prime", syntax.start, r"write \frac{d}{dx} or ^T, or declare the name"
+        )
+    if mark.slot != "^" and value.shape.axes:
+        raise unsupported("a bracketed superscript needs a declared family", syntax.start)
+    if is_transposition(mark):
+        if value.shape.axes or syntax.text != "T" or not context.scope.named("T"):
+            return transpose(value)
+        product = bare(value)
+        if isinstance(product, t.Multiply) and product.left.shape.axes:
+            raise ambiguous("^T, where T is declared,", syntax.start, r"write ^\top")
+    if str(syntax) in ("- T", r"- \top") and value.shape.axes:
+        return transpose(context.algebra.power(value, t.Negate(t.ONE)))
+    return context.algebra.power(value, context.read(syntax))

@@ -1,0 +1,235 @@
+"""Limits, series and integrals. These are estimates, so each carries a wide margin."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler.arithmetic import FLOATS, Exact, sign
+from derivations.checker.sampler.duals import Dual, Value, primal, split
+from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.intervals import around, enclose
+
+if TYPE_CHECKING:
+    from derivations.checker.sampler.machine import Machine
+
+FAR = (10**20, 10**40, 10**80)  # a limit is approached to within one over these
+PARTIAL_SUMS = (60, 120, 240)
+LIMIT_BITS = 1536
+MOST_SPLITS = 120
+
+
+def is_infinite(value: Value) -> bool:
+    return isinstance(value, float) and math.isinf(value)
+
+
+def estimate(machine: Machine, value: float, margin: float) -> Value:
+    machine.estimated = True
+    if not math.isfinite(value) or not math.isfinite(margin):
+        raise Imprecise("an estimate overflowed")
+    bits = machine.arithmetic.bits
+    return around(float(value), float(margin), bits) if bits else np.float64(value)
+
+
+def in_floats(machine: Machine, body: tree.Expr) -> Callable[[dict], Value]:
+    """The body as a function of some bound variables. Intervals step in where floats fail."""
+    floats, exact = machine.using(FLOATS), machine.using(Exact(128))
+    floats.read = machine.read if machine.arithmetic is FLOATS else {}
+
+    def value(case: dict) -> Value:
+        try:
+            floats.charge(8)
+            with np.errstate(all="raise", under="ignore"):
+                return floats.under(case, floats.value, body)
+        except (ArithmeticError, Undefined, Imprecise):
+            case = {name: exact.arithmetic.convert(x) for name, x in case.items()}
+            return FLOATS.convert(exact.under(case, exact.value, body))
+        finally:
+            if len(floats.read) != len(seen):
+                seen.update(floats.read)
+                for name in floats.read:
+                    machine.look_up(machine.point.symbols[name], name[2:])
+
+    seen: set = set()
+    return value
+
+
+def limit(machine: Machine, node: tree.Limit) -> Value:
+    if not machine.arithmetic.bits:
+        raise Imprecise("a limit needs more digits than floats have")
+    precise = machine.using(Exact(LIMIT_BITS))
+    precise.read = machine.read
+    target = precise.value(node.point)
+    if is_infinite(target):
+        paths = [[sign(target) * far for far in FAR]]
+    else:
+        sides = {"both": (1, -1), "above": (1,), "below": (-1,)}[node.side]
+        paths = [[target + Fraction(side, far) for far in FAR] for side in sides]
+    found, failure = [], None
+    for path in paths:
+        try:
+            found.append(_along(precise, node, path, is_infinite(target)))
+        except Undefined as error:  # as in x log x at 0: the limit is from the side that exists
+            failure = error
+    if not found:
+        raise failure or Undefined("no limit")
+    first, last = found[0], found[-1]
+    if is_infinite(first) or is_infinite(last):
+        agree = first == last
+    else:
+        agree = (first - last).holds_zero
+    if not agree:
+        raise Undefined("the limits from the two sides differ")
+    machine.estimated = True
+    return first
+
+
+def _along(machine: Machine, node: tree.Limit, path: Sequence[Value], endless: bool) -> Value:
+    def values(places: Sequence[Value]) -> list[Value]:
+        return [machine.at(node.variable, place, node.body) for place in places]
+
+    try:
+        # The uneven offsets expose a body that oscillates, such as (-1)^n.
+        places = [x + k * endless for k, x in enumerate(path)]
+        return _trend(values([enclose(x, LIMIT_BITS) if endless else x for x in places]), True)
+    except TooLarge:
+        if not endless:
+            raise
+        return _trend(values([sign(path[0]) * (n + k) for k, n in enumerate(PARTIAL_SUMS)]), False)
+
+
+def _trend(values: Sequence[Value], may_diverge: bool) -> Value:
+    if any(type(value) is Dual or isinstance(value, (float, np.ndarray)) for value in values):
+        raise Imprecise("this kind of limit cannot be estimated")
+    first, second, third = (enclose(value, LIMIT_BITS) for value in values)
+    early, late = second - first, third - second
+    scale = 0 if third.holds_zero else max(third.magnitude, 0)
+    settled = late.holds_zero or late.magnitude < early.magnitude - 10
+    if settled and late.magnitude < scale - 30:
+        return around(third, abs(late) * 1000 + abs(third) * Fraction(1, 10**30), 256)
+    if may_diverge and not early.holds_zero and not late.holds_zero:
+        growth = late * early.sign - abs(early) * Fraction(3, 2)
+        if not growth.holds_zero and growth.sign > 0 and late.magnitude > 0:
+            return math.inf * late.sign
+    raise Imprecise("a limit does not settle")
+
+
+def series(machine: Machine, node: tree.Reduce) -> Value:
+    lower = node.index.domain.lower
+    if not machine.arithmetic.bits or lower is None or node.operation not in ("sum", "product"):
+        raise Imprecise("a range has no end")
+    first = machine.index(lower)
+    terms = [machine.at(node.index, first + k, node.body) for k in range(PARTIAL_SUMS[-1] + 1)]
+    combine = sum if node.operation == "sum" else math.prod
+    if all(isinstance(term, (int, Fraction)) for term in terms):
+        terms = [enclose(term, machine.arithmetic.bits) for term in terms]
+    machine.estimated = True
+    return _trend([combine(terms[: n + k // 2]) for k, n in enumerate(PARTIAL_SUMS)], False)
+
+
+def integral(machine: Machine, node: tree.Integral) -> Value:
+    body = in_floats(machine, node.body)
+    name = (node.variable.name, node.variable.serial)
+    lower, upper = machine.value(node.lower), machine.value(node.upper)
+    marks = _marks(machine, node)
+
+    def integrate(f: Callable[[Value], Value], a: Value, b: Value, tag: int) -> Value:
+        if tag == 0:
+            return estimate(machine, *_quadrature(f, float(a), float(b), marks))
+        (a, a_slope), (b, b_slope) = (
+            (end, 0) if type(end) is not Dual else split(end, tag) for end in (a, b)
+        )
+        slope = integrate(lambda x: split(f(x), tag)[1], a, b, tag - 1)
+        for end, speed in ((b, b_slope), (a, -a_slope)):  # Leibniz's rule
+            if type(speed) is not int or speed:
+                slope = slope + _loosely(machine, split(f(FLOATS.convert(end)), tag)[0]) * speed
+        return Dual(tag, integrate(lambda x: split(f(x), tag)[0], a, b, tag - 1), slope)
+
+    if machine.depth and any(
+        isinstance(n, tree.Cases) or (isinstance(n, tree.Apply) and n.function == "sign")
+        for n in tree.walk(node.body)
+    ):
+        raise Imprecise("the derivative of an integral over a jump")
+    return integrate(lambda x: body({name: x}), lower, upper, machine.depth)
+
+
+def _loosely(machine: Machine, value: Value) -> Value:
+    if type(value) is Dual:
+        return Dual(value.tag, _loosely(machine, value.value), _loosely(machine, value.slope))
+    return estimate(machine, value, 1e-9 * (1 + abs(value)))
+
+
+def _marks(machine: Machine, node: tree.Integral) -> list[float]:
+    """Where a peak or a corner may be: at plus or minus whatever is added to the variable."""
+    name = (node.variable.name, node.variable.serial)
+    marks = {0.0}
+    inner = {symbol for part in tree.walk(node) for symbol in tree.bound_by(part)}
+    for part in tree.walk(node.body):
+        terms = part.terms if isinstance(part, tree.Add) else ()
+        terms = (part.left, part.right) if isinstance(part, tree.Compare) else terms
+        terms = part.arguments if isinstance(part, tree.Apply) else terms
+        fixed = [term for term in terms if inner.isdisjoint(tree.free_symbols(term))]
+        varying = any((s.name, s.serial) == name for s in tree.free_symbols(*terms))
+        if fixed and varying and not fixed[0].shape.axes:
+            try:
+                total = sum(float(primal(machine.value(term))) for term in fixed)
+            except (NoValue, OverflowError):
+                continue
+            marks |= {total, -total}
+    return sorted(marks)
+
+
+@cache
+def _rule(order: int) -> tuple[np.ndarray, np.ndarray]:
+    nodes, weights = np.polynomial.legendre.leggauss(order)
+    return (nodes + 1) / 2, weights / 2
+
+
+def _quadrature(
+    f: Callable[[Value], Value], a: float, b: float, marks: Sequence[float]
+) -> tuple[float, float]:
+    """Adaptive Gauss rules along rays, which leave each mark slowly so as not to miss a peak."""
+    if a >= b:
+        value, margin = _quadrature(f, b, a, marks) if a > b else (0.0, 0.0)
+        return -value, margin
+    order = itertools.count()
+
+    def panel(origin: float, side: int, low: float, high: float) -> tuple:
+        sums = []
+        for nodes, weights in (_rule(8), _rule(13)):
+            u = low + (high - low) * nodes
+            t = u / (1 - u)  # squared, which also smooths a root at the origin
+            heights = np.array([f(x) for x in origin + side * t * t], float)
+            sums.append((high - low) * weights * heights * 2 * t / (1 - u) ** 2)
+        error = abs(sums[0].sum() - sums[1].sum())
+        return -error, next(order), sums[1].sum(), np.abs(sums[1]).sum(), origin, side, low, high
+
+    cuts = [a, *(mark for mark in marks if a < mark < b), b]
+    panels = []
+    with np.errstate(all="ignore"):
+        for left, right in itertools.pairwise(cuts):
+            reach = 1 - 1 / (1 + math.sqrt((right - left) / 2))
+            for origin, side in ((left, 1), (right, -1)):
+                if math.isfinite(origin):
+                    panels.append(panel(origin, side, 0, reach))
+        heapq.heapify(panels)
+        for _ in range(MOST_SPLITS):
+            error, mass = -sum(p[0] for p in panels), sum(p[3] for p in panels)
+            if error <= 1e-8 * mass:
+                if mass == 0 and b - a > 20:
+                    break  # nothing was seen, but there is room for a peak
+                return sum(p[2] for p in panels), 1000 * error + 1e-6 * mass
+            *_, origin, side, low, high = heapq.heappop(panels)
+            if high - low < 1e-12:
+                break
+            heapq.heappush(panels, panel(origin, side, low, (low + high) / 2))
+            heapq.heappush(panels, panel(origin, side, (low + high) / 2, high))
+    raise Imprecise("an integral does not settle")

@@ -1,0 +1,184 @@
+"""Solving equations for some variables: exactly in rationals, or within a box proved to hold a root."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from derivations.checker.sampler import matrices
+from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, each, entries
+from derivations.checker.sampler.draws import plain
+from derivations.checker.sampler.duals import Dual, Value, split
+from derivations.checker.sampler.errors import Imprecise, Undefined
+from derivations.checker.sampler.intervals import Interval, Rational, around, centre, enclose
+from derivations.checker.sampler.machine import Meter, Variable
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.requirements import FINE, Requirement
+
+MOST_UNKNOWNS = 40
+NEWTON_STEPS = 25
+BOX = Fraction(1, 2**140)
+
+
+class System:
+    """`left - right = gap` for the last equation, and `left = right` for those before it."""
+
+    def __init__(
+        self,
+        point: Point,
+        equations: Sequence[Requirement],
+        variables: Sequence[Variable],
+        meter: Meter,
+        gap: Rational = 0,
+    ) -> None:
+        self.point, self.equations, self.variables = point, equations, variables
+        self.meter, self.gap = meter, gap
+        values = [point.values[variable] for variable in variables]
+        self.shapes = [np.shape(value) for value in values]
+        self.start = np.array([centre(x) for value in values for x in entries(value)], object)
+
+    def solutions(self) -> Iterator[Point]:
+        if not 0 < len(self.start) <= MOST_UNKNOWNS:
+            return
+        try:
+            found = False
+            for flat in self._linear_steps():
+                if self._is_root(flat):
+                    found = True
+                    yield self._point_at(flat)
+            if not found:
+                yield from self._nonlinear()
+        except (Undefined, Imprecise, ArithmeticError, np.linalg.LinAlgError):
+            return
+
+    def _unpack(self, flat: Value, arithmetic: Arithmetic) -> dict[Variable, Value]:
+        values, offset = {}, 0
+        for variable, shape in zip(self.variables, self.shapes, strict=True):
+            cells = [flat[offset + k] for k in range(math.prod(shape))]
+            values[variable] = arithmetic.stack(cells, shape) if shape else cells[0]
+            offset += len(cells)
+        return values
+
+    def _point_at(self, flat: np.ndarray) -> Point:
+        tidy = each(lambda x: x if isinstance(x, Interval) else plain(x), flat)
+        return self.point.changed(self._unpack(tidy, FINE))
+
+    def _residual(self, flat: Value, arithmetic: Arithmetic, depth: int = 0) -> Value:
+        unknowns, cells = self._unpack(flat, arithmetic), []
+        for equation in self.equations:
+            machine = equation.machine(self.point, self.meter, arithmetic)
+            machine.bound.update(unknowns)
+            machine.depth = depth
+            left, right = map(machine.value, equation.sides)
+            if machine.estimated and not self.point.estimated:
+                raise Imprecise("an equation between estimates")
+            gap = arithmetic.convert(self.gap) if equation is self.equations[-1] else 0
+            cells += [cell - gap for cell in entries(left - right)]
+        return arithmetic.stack(cells, (len(cells),))
+
+    def _jacobian(
+        self, flat: np.ndarray, arithmetic: Arithmetic, columns: Sequence[int]
+    ) -> np.ndarray:
+        units = np.eye(len(flat), dtype=arithmetic.dtype)
+        varied = (Dual(1, flat, units[column]) for column in columns)
+        return np.column_stack([split(self._residual(x, arithmetic, 1), 1)[1] for x in varied])
+
+    def _is_root(self, flat: np.ndarray) -> bool:
+        try:
+            return all(not isinstance(x, Interval) and x == 0 for x in self._residual(flat, FINE))
+        except (Undefined, Imprecise):
+            return False
+
+    def _linear_steps(self) -> Iterator[np.ndarray]:
+        """Newton's step, exactly: moving few entries, then each in proportion to its size."""
+        try:
+            residual = self._residual(self.start, FINE)
+            if any(isinstance(x, Interval) for x in residual):
+                return
+            jacobian = self._jacobian(self.start, FINE, range(len(self.start)))
+        except (Undefined, Imprecise):
+            return
+        if any(isinstance(x, Interval) for x in jacobian.flat):
+            return
+        self.meter.charge(4 * jacobian.size * len(jacobian))
+        yield self.start - matrices.solve(FINE, jacobian, residual)
+        if len(self.start) > 1:
+            weighted = (jacobian * abs(self.start)).T
+            yield self.start - weighted @ matrices.solve(FINE, jacobian @ weighted, residual)
+
+    def _newton(self, flat: np.ndarray, columns: Sequence[int]) -> np.ndarray:
+        residual = self._residual(flat, FLOATS)
+        for _ in range(NEWTON_STEPS):
+            step = np.zeros(len(flat))
+            step[columns] = np.linalg.lstsq(self._jacobian(flat, FLOATS, columns), residual)[0]
+            if np.abs(step).max() <= 1e-12 * (1 + np.abs(flat).max()):
+                if np.abs(residual).max() > 1e-8:
+                    break
+                return flat - step
+            for _ in range(12):
+                try:
+                    tried = self._residual(flat - step, FLOATS)
+                    if np.linalg.norm(tried) < np.linalg.norm(residual) + 1e-14:
+                        break
+                except (Undefined, Imprecise, ArithmeticError):
+                    pass
+                step /= 3
+            else:
+                break
+            flat, residual = flat - step, tried
+        raise Imprecise("no root was found")
+
+    def _nonlinear(self) -> Iterator[Point]:
+        with np.errstate(under="ignore"):
+            everything = list(range(len(self.start)))
+            root = self._newton(self.start.astype(float), everything)
+            jacobian = self._jacobian(root, FLOATS, everything)
+            columns = _independent(jacobian)
+            rows = _independent(jacobian[:, columns].T)
+            flat = np.array([Fraction(x).limit_denominator(12) for x in root], object)
+            if len(columns) < len(root) and columns:
+                root = self._newton(
+                    np.where(np.isin(everything, columns), root, flat.astype(float)), columns
+                )
+            flat[columns] = [Fraction(x).limit_denominator(10_000) for x in root[columns]]
+            if self._is_root(flat):
+                yield self._point_at(flat)
+            elif columns:
+                flat[columns] = [Fraction(x) for x in root[columns]]
+                inverse = np.linalg.inv(self._jacobian(root, FLOATS, columns)[rows])
+                point = self._point_at(self._box(flat, rows, columns, FINE.convert(inverse)))
+                if len(rows) == len(jacobian) and not self.gap:  # else the rest may merely be tiny
+                    for equation in self.equations:
+                        equation.grant(point)
+                yield point
+
+    def _box(
+        self, flat: np.ndarray, rows: list[int], columns: list[int], inverse: np.ndarray
+    ) -> np.ndarray:
+        """Krawczyk's test: a box that Newton's map sends into itself holds a root."""
+        for _ in range(5):
+            step = inverse @ self._residual(flat, FINE)[rows]
+            flat[columns] = [centre(enclose(x, FINE.bits)) for x in flat[columns] - step]
+        step = inverse @ self._residual(flat, FINE)[rows]
+        radius = max(BOX, *(1000 * centre(abs(enclose(x, 64))) for x in step))
+        spread = np.array([around(0, radius, FINE.bits)] * len(columns), object)
+        box = flat.copy()
+        box[columns] = flat[columns] + spread
+        slopes = self._jacobian(box, FINE, columns)[rows]
+        image = (np.eye(len(columns), dtype=object) - inverse @ slopes) @ spread - step
+        if not all(spread[0].contains(enclose(x, FINE.bits)) for x in image):
+            raise Imprecise("a root could not be confirmed")
+        return box
+
+
+def _independent(matrix: np.ndarray) -> list[int]:
+    """As many independent columns as there are, the longest first."""
+    rest, chosen = matrix.copy(), []
+    while rest.size and (norms := np.linalg.norm(rest, axis=0)).max() > 1e-9 * np.abs(matrix).max():
+        chosen.append(int(norms.argmax()))
+        unit = rest[:, chosen[-1]] / norms.max()
+        rest -= np.outer(unit, unit @ rest)
+    return sorted(chosen)

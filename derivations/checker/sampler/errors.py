@@ -1,0 +1,17 @@
+"""Why an expression has no value at a point."""
+
+
+class NoValue(Exception):
+    pass
+
+
+class Undefined(NoValue):
+    """For certain, when the arithmetic is exact: a division by zero, say."""
+
+
+class Imprecise(NoValue):
+    """It may well have a value, but this arithmetic cannot tell. More digits might."""
+
+
+class TooLarge(NoValue):
+    """Past a limit on size or work."""

@@ -1,0 +1,176 @@
+"""Values as NumPy, for comparison with code that computes the same thing."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler.abstract import Function
+from derivations.checker.sampler.arithmetic import FLOATS, Exact, each, entries
+from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.errors import Imprecise, NoValue, Undefined
+from derivations.checker.sampler.intervals import Interval, enclose
+from derivations.checker.sampler.machine import Machine, variable_of
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.structure import is_whole
+
+RELATIVE_TOLERANCE = 1e-9
+NUDGE = Fraction(1, 10**12)  # some thousands of roundings
+ROUNDING_BITS = 42
+
+
+@dataclass(frozen=True)
+class AbstractFunction:
+    """The derivatives are by the first argument."""
+
+    function: Function
+    point: Point
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._derivative(0, arguments)
+
+    def gradient(self, *arguments: Any) -> Any:
+        return self._derivative(1, arguments)
+
+    def hessian(self, *arguments: Any) -> Any:
+        return self._derivative(2, arguments)
+
+    def _derivative(self, order: int, arguments: Sequence[Any]) -> Any:
+        first, *others = (np.array(argument, float)[()] for argument in arguments)
+        machine = Machine(self.point, FLOATS)
+
+        def at(x: Value, order: int) -> Value:
+            if order:
+                return machine.derivative(lambda y: at(y, order - 1), x)
+            return self.function.at(FLOATS, [x, *others])
+
+        return np.array(at(first, order), float)[()]
+
+
+def evaluate(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol] = ()) -> Any:
+    """Exact, then rounded once. The free indices in `over` become leading axes."""
+    if isinstance(expr, tree.Symbol) and expr.parameters:
+        return AbstractFunction(point.get(expr), point)
+    if isinstance(expr, tree.Symbol) and expr.family:
+        return evaluate_family(expr, point, expr.family)
+    value = _enclosure(expr, point, over)
+    return int(value) if is_whole(expr) and not np.ndim(value) else _floats(value)
+
+
+def evaluate_family(
+    symbol: tree.Symbol, point: Point, axes: Sequence[tree.Axis | None] = ()
+) -> np.ndarray:
+    machine = Machine(point)
+    spans = [
+        machine.span(axis.first, axis.last) if axis else range(1, point.horizon + 1)
+        for axis in axes or symbol.family
+    ]
+    shape = tuple(map(len, spans))
+    places = (tuple(span[k] for span, k in zip(spans, p, strict=True)) for p in np.ndindex(shape))
+    members = np.array([_floats(point.get(symbol, place)) for place in places])
+    members = members.reshape(shape + point.lengths(symbol.form))
+    return members.astype(int) if symbol.domain.integer else members
+
+
+def agrees(expr: tree.Expr, point: Point, value: Any, over: Sequence[tree.Symbol] = ()) -> bool:
+    """Could `value` be the expression's value, computed in floats?"""
+    exact = _enclosure(expr, point, over)
+    expected, given = np.array(_floats(exact)), np.asarray(value)
+    if given.shape != expected.shape or given.dtype.kind not in "biuf" or np.isnan(given).any():
+        return False
+    if not np.isfinite(expected).all():
+        return bool(np.array_equal(given, expected))
+    error = np.abs(given - expected)
+    allowed = RELATIVE_TOLERANCE * np.abs(expected) + _widths(exact)
+    if (error <= allowed).all():
+        return True
+    for spread in (_sensitivity, _cancellation):
+        with contextlib.suppress(NoValue):
+            allowed = allowed + spread(expr, point, over, exact)
+    return bool((error <= allowed).all())
+
+
+def _sensitivity(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol], exact: Value) -> Any:
+    """How far the value moves when the inputs are rounded."""
+    random, moves = Random(0), []
+    for _ in range(2):
+        nudged = _disturbed(point, lambda x: x * (1 + NUDGE * random.randint(-99, 99) / 50))
+        moves.append(np.abs(_floats(_enclosure(expr, nudged, over) - exact)))
+    return np.maximum(*moves)
+
+
+def _cancellation(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol], _: Value) -> Any:
+    """How much is lost in the formula itself, when it is worked in fewer digits than a float's."""
+    rounded = _disturbed(point, lambda x: enclose(x + x * NUDGE / 1000, ROUNDING_BITS))
+    value = _values(Machine(rounded, Exact(ROUNDING_BITS)), expr, over)
+    return np.minimum(_widths(value), 1e-9)
+
+
+def _disturbed(point: Point, change: Any) -> Point:
+    real = {
+        variable: each(change, point.values[variable])
+        for variable, symbol in point.symbols.items()
+        if not (symbol.parameters or symbol.domain.integer or symbol.domain.values)
+    }
+    return point.changed(real)
+
+
+def _enclosure(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol]) -> Value:
+    for bits in (128, 512, 2048):
+        machine = Machine(point, Exact(bits))
+        try:
+            value = _values(machine, expr, over)
+        except Imprecise:
+            if bits == 2048:
+                raise
+            continue
+        if machine.estimated or all(map(_is_sharp, entries(value))):
+            return value
+    return value
+
+
+def _values(machine: Machine, expr: tree.Expr, over: Sequence[tree.Symbol]) -> Value:
+    if not over:
+        with np.errstate(all="raise"):
+            try:
+                return machine.value(expr)
+            except ArithmeticError as error:
+                raise Imprecise(str(error)) from error
+    choices = machine.choices(over[0])
+    if choices is None:
+        raise Undefined(f"{over[0].name} has no finite range")
+    rest = [
+        machine.under({variable_of(over[0]): x}, lambda e: _values(machine, e, over[1:]), expr)
+        for x in choices
+    ]
+    return np.array(rest, object)
+
+
+def _is_sharp(x: Value) -> bool:
+    return not isinstance(x, Interval) or x.uncertainty < max(x.magnitude - 60, -400)
+
+
+def _widths(value: Value) -> Any:
+    def width(x: Value) -> float:
+        return 2.0 ** min(x.uncertainty, 1000) if isinstance(x, Interval) else 0.0
+
+    return np.array(each(width, value), float)
+
+
+def _floats(value: Value) -> Any:
+    def rounded(x: Value) -> float:
+        try:
+            return 0.0 if isinstance(x, Interval) and x.holds_zero else float(x)
+        except OverflowError:
+            return math.inf if x > 0 else -math.inf
+
+    result = each(rounded, value)
+    return result.astype(float) if isinstance(result, np.ndarray) else result

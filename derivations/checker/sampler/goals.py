@@ -1,0 +1,92 @@
+"""A statement as separate things to test, and the points at which to test each."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler.arithmetic import length
+from derivations.checker.sampler.draws import Style, plain
+from derivations.checker.sampler.errors import NoValue
+from derivations.checker.sampler.intervals import Interval, Rational, centre
+from derivations.checker.sampler.machine import Machine, Meter
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.structure import facts
+
+HALF = Fraction(1, 2)
+# Every kind of point comes early: a costly claim gets only the start of the list.
+OPENING = (
+    Style("whole"),
+    Style("generic"),
+    Style("edge", "two"),
+    Style("generic", "equal"),
+    Style("simple", "one"),
+    Style("scaled", scale=10),
+    Style("edge", scale=HALF),
+    Style("landmark"),
+    Style("tied"),
+    Style("scaled", scale=Fraction(1, 100)),
+    Style("generic", "large"),
+    Style("scaled", "two", scale=1000),
+)
+ROUND = (
+    Style("simple", "any"),
+    Style("landmark", "two"),
+    Style("edge", "any", scale=HALF),
+    Style("mixed"),
+    Style("landmark", "one"),
+    Style("whole", "two"),
+    Style("generic"),
+    Style("scaled", "two", scale=30),
+    Style("landmark", "two"),
+    Style("tied", "any"),
+    Style("edge", "two", scale=HALF),
+    Style("scaled", "two", scale=Fraction(1, 10)),
+)
+ROUNDS = 5
+MOST_LANDMARKS = 8
+
+
+class Goal(NamedTuple):
+    statement: tree.Statement
+    premises: tuple[tree.Statement, ...] = ()
+
+
+def goals(statement: tree.Statement, premises: tuple[tree.Statement, ...] = ()) -> list[Goal]:
+    match statement:
+        case tree.ForAll(body=body):
+            return goals(body, premises)
+        case tree.Connect("and", parts):
+            return [goal for part in parts for goal in goals(part, premises)]
+        case tree.Connect("implies", (first, second)):
+            return goals(second, (*premises, first))
+        case tree.Connect("iff", (first, second)):
+            return goals(second, (*premises, first)) + goals(first, (*premises, second))
+    return [Goal(statement, premises)]
+
+
+def schedule(landmarks: Sequence[Rational]) -> Iterator[tuple[Style, int, int]]:
+    """A style, a seed, and how often that manner came before."""
+    turns: Counter[str] = Counter()
+    for seed, style in enumerate(OPENING + ROUND * ROUNDS):
+        yield replace(style, landmarks=tuple(landmarks)), seed, turns[style.manner]
+        turns[style.manner] += 1
+
+
+def landmarks(*roots: tree.Node) -> list[Rational]:
+    """The sizes of the constants, largest first: corners and poles tend to lie at them."""
+    machine, found = Machine(Point(Style("whole"), 0), meter=Meter(2_000)), set()
+    for node in tree.walk(*roots):
+        if isinstance(node, (tree.Number, tree.Power, tree.Divide)) and not facts(node).free:
+            with contextlib.suppress(NoValue, ArithmeticError):
+                value = None if node.shape.axes else machine.value(node)
+                if isinstance(value, Interval):
+                    value = Fraction(centre(value)).limit_denominator(1000)
+                if isinstance(value, (int, Fraction)) and value and length(value) < 1000:
+                    found.add(plain(abs(value)))
+    return sorted(found, reverse=True)[:MOST_LANDMARKS]

@@ -1,0 +1,218 @@
+"""Maxima and minima by search. One is believed only if every start finds it."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler import calculus
+from derivations.checker.sampler.draws import Range
+from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.errors import Imprecise, Undefined
+
+if TYPE_CHECKING:
+    from derivations.checker.sampler.machine import Machine
+
+FALSE, UNKNOWN, LIKELY = -2, 0, 1  # as in `Truth`
+FARTHEST = 1e4  # a search that goes farther is running off
+
+
+class Space:
+    """Several real variables as one flat vector, kept inside their ranges."""
+
+    def __init__(self, shapes: Sequence[tuple[int, ...]], ranges: Sequence[Range]) -> None:
+        self.shapes = shapes
+        each = [r for s, r in zip(shapes, ranges, strict=True) for _ in range(math.prod(s))]
+        self.lower = np.array([_end(r.lower, r.lower_open, 1) for r in each])
+        self.upper = np.array([_end(r.upper, r.upper_open, -1) for r in each])
+
+    def inside(self, flat: np.ndarray) -> np.ndarray:
+        """Reflected at the ends: clipping would make plateaus."""
+        flat = np.where(flat < self.lower, 2 * self.lower - flat, flat)
+        flat = np.where(flat > self.upper, 2 * self.upper - flat, flat)
+        return np.clip(flat, self.lower, self.upper)
+
+    def unpack(self, flat: np.ndarray) -> list[Value]:
+        flat, values = self.inside(flat), []
+        for shape in self.shapes:
+            part, flat = flat[: math.prod(shape)], flat[math.prod(shape) :]
+            values.append(part.reshape(shape) if shape else part[0])
+        return values
+
+    def scatter(self, count: int) -> list[np.ndarray]:
+        random = np.random.default_rng(0)
+        bounded = np.isfinite(self.lower) & np.isfinite(self.upper)
+        low, high = np.where(bounded, self.lower, 0), np.where(bounded, self.upper, 1)
+        scales = itertools.islice(itertools.cycle((1, 0.3, 3)), count)
+        spread = (random.normal(size=len(low)) * scale for scale in scales)
+        return [self.inside(np.where(bounded, random.uniform(low, high), x)) for x in spread]
+
+
+def _end(end: Any, is_open: bool, inward: int) -> float:
+    return -inward * math.inf if end is None else float(end) + inward * is_open * 1e-9
+
+
+def descend(
+    cost: Callable[[np.ndarray], float], start: np.ndarray, steps: int
+) -> tuple[np.ndarray, bool]:
+    """Nelder and Mead's method: it needs no derivative, and is blind to monotone rescaling."""
+    corners = [start, *(start + unit * 0.3 for unit in np.eye(len(start)))]
+    simplex = [(cost(corner), corner) for corner in corners]
+    for _ in range(steps):
+        simplex.sort(key=lambda pair: pair[0])
+        (least, best), (most, worst) = simplex[0], simplex[-1]
+        if np.abs(best).max() > FARTHEST:
+            break
+        if max(np.abs(corner - best).max() for _, corner in simplex) < 1e-7:
+            return best, True
+        middle = sum(corner for _, corner in simplex[:-1]) / len(start)
+        tried = (cost(x := 2 * middle - worst), x)
+        if tried[0] < least:
+            tried = min(tried, (cost(x := 3 * middle - 2 * worst), x), key=lambda pair: pair[0])
+        elif tried[0] >= simplex[-2][0]:
+            tried = (cost(x := (middle + worst) / 2), x)
+        if tried[0] < most:
+            simplex[-1] = tried
+        else:
+            simplex[1:] = [(cost(x := (corner + best) / 2), x) for _, corner in simplex[1:]]
+    return min(simplex, key=lambda pair: pair[0])[1], False
+
+
+class Best(NamedTuple):
+    place: np.ndarray
+    cost: float
+    attained: bool  # every start ended at this cost, and it is no plateau
+    unique: bool
+
+
+class Problem:
+    """Always a minimum: a maximum's body is negated."""
+
+    def __init__(self, machine: Machine, node: tree.Optimum) -> None:
+        if machine.depth:
+            raise Imprecise("the derivative of an optimum")
+        self.side = 1 if node.sense == "min" else -1
+        self.names = [(variable.name, variable.serial) for variable in node.variables]
+        self.body = calculus.in_floats(machine, node.body)
+        whole = {name: x for name, x in machine.bound.items() if type(x) is int}
+        point = machine.point.changed(whole)
+        self.ranges = [point.range_of(variable) for variable in node.variables]
+        self.space = Space([point.lengths(v.shape) for v in node.variables], self.ranges)
+        self.listed = None
+        if any(within.integer or within.values for within in self.ranges):
+            choices = [machine.choices(variable) for variable in node.variables]
+            if any(choice is None for choice in choices):
+                raise Imprecise("an optimum over endless whole numbers")
+            machine.charge(math.prod(len(choice or ()) for choice in choices))
+            self.listed = [np.array(x, float) for x in itertools.product(*choices)]  # type: ignore[arg-type]
+            if not self.listed:
+                raise Undefined("the optimum of nothing")
+
+    def cost(self, flat: np.ndarray) -> float:
+        case = dict(zip(self.names, self.space.unpack(flat), strict=True))
+        try:
+            return self.side * float(self.body(case))
+        except (Undefined, Imprecise):
+            return math.inf
+
+    def solve(self) -> Best:
+        scattered = self.listed or self.space.scatter(24)
+        ranked = sorted(scattered, key=self.cost)
+        if self.listed:
+            least = self.cost(ranked[0])
+            alone = len(ranked) == 1 or _clearly_below(least, self.cost(ranked[1]))
+            return Best(ranked[0], least, math.isfinite(least), alone)
+        steps = 200 * len(ranked[0])
+        runs = [descend(self.cost, start, steps) for start in (ranked[0], ranked[3], ranked[8])]
+        places = sorted((self.space.inside(place) for place, _ in runs), key=self.cost)
+        best, least = places[0], self.cost(places[0])
+        typical = self.cost(ranked[3]) - least
+        attained = (
+            all(settled for _, settled in runs)
+            and math.isfinite(typical)
+            and self.cost(places[-1]) - least <= 1e-7 * typical
+            and not self._slides(best, least, typical)
+        )
+        return Best(best, least, attained, bool(np.abs(places - best).max() < 1e-5))
+
+    def _slides(self, best: np.ndarray, least: float, typical: float) -> bool:
+        """Is it as good farther out, or better far away, or against an end that is left out?"""
+        far = [x * scale for x in self.space.scatter(6) for scale in (10, 100, 1000)]
+        if any(self.cost(x) < least - 1e-9 * typical for x in far):
+            return True
+        farther = self.space.inside(2 * best)
+        if np.abs(farther - best).max() > 3 and self.cost(farther) <= least + 1e-9 * typical:
+            return True
+        is_open = any(within.lower_open or within.upper_open for within in self.ranges)
+        return is_open and min(*(best - self.space.lower), *(self.space.upper - best)) < 1e-5
+
+
+def _clearly_below(low: float, high: float) -> bool:
+    return low < high and high - low > 1e-6 * min(abs(low), abs(high)) + 1e-300
+
+
+def optimum(machine: Machine, node: tree.Optimum) -> Value:
+    with np.errstate(all="ignore"):
+        problem = Problem(machine, node)
+        best = problem.solve()
+    if not best.attained or (node.argument and (not best.unique or len(node.variables) > 1)):
+        raise Imprecise("no single optimum was found")
+    if not node.argument:
+        return calculus.estimate(machine, problem.side * best.cost, 1e-5 * (1 + abs(best.cost)))
+    if problem.listed and best.place[0].is_integer():
+        return int(best.place[0])
+    place = [calculus.estimate(machine, x, 2e-4 * (1 + abs(x))) for x in best.place]
+    shape = problem.space.shapes[0]
+    return machine.arithmetic.stack(place, shape) if shape else place[0]
+
+
+def same_sets(machine: Machine, left: Any, right: Any) -> int:
+    """Two objectives that rank all places alike have the same optima, even if those are none."""
+    with np.errstate(all="ignore"):
+        first, second = Problem(machine, left), Problem(machine, right)
+        if first.space.shapes != second.space.shapes:
+            return UNKNOWN
+        if first.ranges == second.ranges and _rank_alike(first, second):
+            return LIKELY
+        if first.ranges != second.ranges:
+            return UNKNOWN
+        machine.estimated = True
+        bests = first.solve(), second.solve()
+        for best, other, rival in ((bests[0], second, bests[1]), (bests[1], first, bests[0])):
+            here = other.cost(best.place)
+            apart = np.abs(best.place - rival.place).max() > 1e-2
+            beaten = _clearly_below(rival.cost + 1e-9 * min(abs(rival.cost) * 1e9, 1), here)
+            if best.attained and apart and beaten and math.isfinite(here):
+                nearby = [other.cost(best.place + step * 1e-4) for step in other.space.scatter(4)]
+                if other.listed or here - rival.cost > 10 * max(abs(x - here) for x in nearby):
+                    return FALSE
+        same = np.abs(bests[0].place - bests[1].place).max() < 1e-4
+        return LIKELY if same and all(best.attained and best.unique for best in bests) else UNKNOWN
+
+
+def _rank_alike(first: Problem, second: Problem) -> bool:
+    places = first.listed or first.space.scatter(18)
+    if not first.listed:  # the way down crowds where it matters, near the optimum
+        trail: list[np.ndarray] = []
+
+        def cost(flat: np.ndarray) -> float:
+            trail.append(flat)
+            return first.cost(flat)
+
+        descend(cost, min(places, key=first.cost), 12 * len(places[0]))
+        places = places + trail
+    pairs = [(first.cost(place), second.cost(place)) for place in places]
+    pairs = sorted(pair for pair in pairs if all(map(math.isfinite, pair)))
+    if len(pairs) < len(places) / 2:
+        return False
+    if _clearly_below(pairs[0][0], pairs[-1][0]) != _clearly_below(pairs[0][1], pairs[-1][1]):
+        return False
+    return not any(
+        _clearly_below(later[1] + 1e-12, earlier[1]) and _clearly_below(earlier[0], later[0])
+        for earlier, later in itertools.combinations(pairs, 2)
+    )

@@ -1,0 +1,126 @@
+"""A value for every symbol. Each is drawn when first asked for, from a seed of its own."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from derivations.checker.notation.tree import Shape, Symbol
+from derivations.checker.sampler import abstract
+from derivations.checker.sampler.arithmetic import each, entries, sign, whole
+from derivations.checker.sampler.draws import Range, Style, draw, plain
+from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.errors import TooLarge
+from derivations.checker.sampler.intervals import Interval, centre
+from derivations.checker.sampler.machine import Machine, Variable, variable_of
+
+MOST_ENTRIES = 2_500
+
+
+@dataclass
+class Point:
+    style: Style
+    seed: int
+    turn: int = 0
+    values: dict[Variable, Value] = field(default_factory=dict)
+    symbols: dict[Variable, Symbol] = field(default_factory=dict)
+    # Equations known to hold although intervals cannot show it, and the variables that they read.
+    granted: dict[Any, frozenset[Variable]] = field(default_factory=dict)
+    estimated: bool = False  # some value came from an integral, a limit or an optimum
+    horizon: int = 6  # "for every whole number" is met up to here
+
+    def get(self, symbol: Symbol, indices: tuple[int, ...] = ()) -> Value:
+        variable = variable_of(symbol, indices)
+        if variable not in self.values:
+            label = "" if self.style.manner == "tied" and not symbol.domain.integer else variable
+            self.values[variable] = self.draw(symbol, Random(f"{self.seed} {label}"), self.style)
+            self.symbols[variable] = symbol
+        return self.values[variable]
+
+    def changed(self, values: Mapping[Variable, Value]) -> Point:
+        granted = {name: read for name, read in self.granted.items() if read.isdisjoint(values)}
+        symbols = dict(self.symbols)
+        return replace(self, values={**self.values, **values}, symbols=symbols, granted=granted)
+
+    def given(self, values: Mapping[Symbol, Any]) -> Point:
+        point = self.changed({})
+        for symbol, value in values.items():
+            array = np.array(value, object) if symbol.shape.axes else value
+            point = point.changed({variable_of(symbol): each(lambda x: plain(Fraction(x)), array)})
+            point.symbols[variable_of(symbol)] = symbol
+        return point
+
+    def draw(self, symbol: Symbol, random: Random, style: Style) -> Value:
+        shape = self.lengths(symbol.form)
+        within = self.range_of(symbol)
+        if symbol.parameters:
+            return self._function(symbol, random, shape, within)
+        if not shape:
+            return draw(random, style, within, self.turn)
+        count = math.prod(shape)
+        if style.manner == "edge" and random.random() < 0.6:  # all of it at an edge, or none
+            style = replace(style, scale=int(random.random() < style.scale))
+        if style.manner == "tied" and self.turn % 2 == 0:
+            return np.full(shape, draw(random, style, within, self.turn), object)
+        drawn = [draw(random, style, within, self.turn) for _ in range(count)]
+        return np.array(drawn, object).reshape(shape)
+
+    def lengths(self, shape: Shape) -> tuple[int, ...]:
+        if shape.rows is None and shape.columns is None:
+            return ()
+        machine = Machine(self)
+        lengths = tuple(len(machine.span(axis.first, axis.last)) for axis in shape.axes)
+        if math.prod(lengths) > MOST_ENTRIES:
+            raise TooLarge(f"a matrix has more than {MOST_ENTRIES} entries")
+        return lengths
+
+    def range_of(self, symbol: Symbol) -> Range:
+        """An irrational end is moved inward a little."""
+        domain = symbol.domain
+        ends = []
+        for end, inward in ((domain.lower, math.ceil), (domain.upper, math.floor)):
+            value = None if end is None else Machine(self).value(end)
+            if isinstance(value, Interval):
+                value = Fraction(inward(centre(value) * 1000 + inward(0.5) - Fraction(1, 2)), 1000)
+            ends.append(None if isinstance(value, float) else value)
+        lower, upper = ends
+        flags = domain.lower_open, domain.upper_open
+        return Range(domain.integer, lower, upper, *flags, domain.values)
+
+    def in_domain(self, variable: Variable) -> bool:
+        symbol = self.symbols[variable]
+        domain = symbol.domain
+        if symbol.parameters:
+            return True
+        values = entries(self.values[variable])
+        if domain.values:
+            return all(value in domain.values for value in values)
+        if domain.integer and any(whole(value) is None for value in values):
+            return False
+        ends = ((domain.lower, 1, domain.lower_open), (domain.upper, -1, domain.upper_open))
+        for end, side, strict in ends:
+            limit = None if end is None else Machine(self).value(end)
+            if limit is None or isinstance(limit, float):
+                continue
+            if any(side * sign(value - limit) < strict for value in values):
+                return False
+        return True
+
+    def _function(
+        self, symbol: Symbol, random: Random, shape: tuple[int, ...], within: Range
+    ) -> abstract.Function:
+        if within.integer or within.values:
+            raise TooLarge("no smooth function takes only whole values")
+        width = sum(math.prod(self.lengths(parameter)) for parameter in symbol.parameters)
+        first = not any(other.parameters for other in self.symbols.values())
+        turn = self.seed if first else random.randrange(len(abstract.KINDS))
+        kind = abstract.KINDS[turn % len(abstract.KINDS)]
+        outputs = [abstract.draw_output(random, kind, width) for _ in range(math.prod(shape))]
+        middle = tuple(random.choice((0, 0, 1, -1)) for _ in range(width))
+        return abstract.Function(middle, tuple(outputs), shape, within.lower, within.upper)

@@ -1,0 +1,226 @@
+"""Seeded points that satisfy assumptions."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.notation.steps import Claim
+from derivations.checker.sampler.draws import Style, draw
+from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.machine import Meter, Variable, variable_of
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.quantifiers import HARD
+from derivations.checker.sampler.repairs import Repairer
+from derivations.checker.sampler.requirements import Requirement, is_about_counters, requirements
+from derivations.checker.sampler.structure import facts, is_counter
+from derivations.checker.sampler.truth import Truth
+
+WORK_FOR_A_POINT = 400_000
+REPAIR_ORDER = {"search": 0, "succ": 1, "succeq": 1, "=": 3}  # later ones disturb fewer
+
+
+class Setting:
+    """Some nodes to evaluate, and the assumptions under which to do it."""
+
+    def __init__(self, nodes: Sequence[tree.Node], assumptions: Sequence[tree.Statement]) -> None:
+        self.assumptions = assumptions
+        self.on_counters = [a for a in assumptions if is_about_counters(a)]
+        self.near = _connected(nodes, [a for a in assumptions if not is_about_counters(a)])
+        self.far = [a for a in assumptions if not any(a is b for b in self.near + self.on_counters)]
+        self.symbols = tree.free_symbols(*nodes, *self.near)
+        everything = tree.free_symbols(*nodes, *self.near, *assumptions)
+        self.counters = [symbol for symbol in everything if is_counter(symbol)]
+        quantified = [
+            v for n in tree.walk(*assumptions) if isinstance(n, tree.ForAll) for v in n.variables
+        ]
+        self.is_searched = not all(map(is_counter, quantified))
+        self.is_endless = any(is_counter(v) and v.domain.upper is None for v in quantified)
+        self.spent = 0
+        self._good_counters: list[dict[Variable, int]] = []
+
+    def point(self, style: Style, seed: int, turn: int = 0) -> Point | None:
+        """Meets the assumptions that bear on the nodes. `complete` meets the rest."""
+        for attempt in range(3 if self.near else 1):
+            point = Point(style, seed + 1000 * attempt, turn)
+            known = self._good_counters
+            if not self._count(point, known[seed % len(known)] if attempt and known else None):
+                continue
+            counters = dict(point.values)
+            if found := self._meet(point, self.symbols, self.near, frozenset()):
+                if style.sizes == "distinct":
+                    known.append(counters)
+                return found
+        return None
+
+    def complete(self, point: Point) -> Point | None:
+        if not self.far:
+            return point
+        for attempt in range(4):
+            fresh = point.changed({})
+            fresh.seed += 7919 * attempt
+            fresh.style = Style("simple")
+            symbols = tree.free_symbols(*self.far)
+            if found := self._meet(fresh, symbols, self.far, frozenset(point.values)):
+                return found
+        return None
+
+    def is_certain(self, point: Point) -> bool:
+        """Does a complete point meet every assumption? Over the reals, after a hard search."""
+        meter = Meter()
+        try:
+            return all(
+                wanted.judge(point, meter, HARD)
+                >= (Truth.LIKELY if _is_open(wanted) else Truth.TRUE)
+                for wanted in requirements(point, self.assumptions, meter)
+            ) and all(map(point.in_domain, list(point.symbols)))
+        except NoValue:
+            return False
+        finally:
+            self.spent += meter.spent
+
+    def _count(self, point: Point, known: dict[Variable, int] | None) -> bool:
+        """Give values to the sizes and indices, by rejection."""
+        random, meter = Random(point.seed), Meter()
+        for attempt in range(80 if self.counters else 1):
+            point.values = dict(known or {})
+            try:
+                if not known:
+                    self._draw_counters(point, random, attempt)
+                point.symbols = {variable_of(symbol): symbol for symbol in self.counters}
+                point.horizon = min(max((2, *point.values.values())), 40) + 2
+                wanted = requirements(point, self.on_counters, meter)
+                if all(each.judge(point, meter) is Truth.TRUE for each in wanted):
+                    return True
+            except (Undefined, Imprecise):
+                continue
+        return False
+
+    def _draw_counters(self, point: Point, random: Random, attempt: int) -> None:
+        style = point.style
+        sizes = [s for s in self.counters if s.domain.upper is None and s.domain.lower is not None]
+        used = max(sum(symbol in self.symbols for symbol in sizes), 1 + (point.seed > 0))
+        distinct = random.sample(range(2, 2 + used), used)
+        if point.seed == 0 and attempt == 0:
+            distinct.sort(reverse=True)  # tall matrices are the usual ones
+        pool = {
+            "distinct": itertools.chain(distinct, (random.randint(2, 4) for _ in sizes)),
+            "equal": itertools.repeat(2 + point.turn % 2),
+            "one": itertools.repeat(1),
+            "two": (random.randint(1, 2) for _ in sizes),
+            "any": (random.randint(1, 4) for _ in sizes),
+            "large": (random.randint(4, 7) for _ in sizes),
+        }[style.sizes]
+        marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
+        for symbol in self.counters:
+            within = point.range_of(symbol)
+            value = draw(random, style, within, point.turn)
+            if symbol in sizes:
+                low = within.whole_ends()[0]
+                value = max(next(pool), low) if low else next(pool) - (style.sizes != "distinct")
+                if attempt >= 12:
+                    value = (low or 0) + random.randint(0, attempt // 6)
+            if attempt >= 50 and random.random() < 0.5:
+                value = random.choice(marks) + random.randint(-1, 2)
+            if not within.holds(value):
+                raise Imprecise("outside its range")
+            point.values[variable_of(symbol)] = value
+
+    def _meet(
+        self,
+        point: Point,
+        symbols: Sequence[tree.Symbol],
+        assumptions: Sequence[tree.Statement],
+        locked: frozenset[Variable],
+    ) -> Point | None:
+        meter = Meter(WORK_FOR_A_POINT)
+        try:
+            for symbol in symbols:
+                if not symbol.family:
+                    point.get(symbol)
+            wanted = requirements(point, assumptions, meter)
+            wanted.sort(key=lambda each: REPAIR_ORDER.get(each.relation, 2))
+            for count, each in enumerate(wanted):
+                if each.judge(point, meter) < Truth.LIKELY:
+                    proposals = Repairer(point, each, wanted[:count], meter).proposals(locked)
+                    fitting = (p for p in proposals if _fits(point, p, wanted[: count + 1], meter))
+                    if (repaired := next(fitting, None)) is None:
+                        return None
+                    point = repaired
+            return point
+        except TooLarge:
+            if meter.spent <= meter.limit:
+                raise
+            return None
+        except (NoValue, ArithmeticError):
+            return None
+        finally:
+            self.spent += meter.spent
+
+
+def _is_open(wanted: Requirement) -> bool:
+    return any(isinstance(node, tree.ForAll) for node in tree.walk(wanted.statement))
+
+
+def _fits(old: Point, new: Point, wanted: Sequence[Requirement], meter: Meter) -> bool:
+    changed = {v for v, value in new.values.items() if old.values.get(v) is not value}
+    names = {variable[:2] for variable in changed}
+    try:
+        for variable, symbol in list(new.symbols.items()):
+            moved = variable in changed or not names.isdisjoint(facts(symbol.domain).free)
+            if moved and not new.in_domain(variable):
+                return False
+    except (Undefined, Imprecise):
+        return False
+    affected = [wanted[-1], *(w for w in wanted[:-1] if not changed.isdisjoint(w.reads))]
+    return all(each.judge(new, meter) >= Truth.LIKELY for each in affected)
+
+
+def _connected(
+    nodes: Sequence[tree.Node], assumptions: Sequence[tree.Statement]
+) -> list[tree.Statement]:
+    """Those that share a symbol with the nodes, or with one that does. Sizes connect nothing."""
+
+    def names(*roots: tree.Node) -> set[Variable]:
+        return {variable_of(s) for s in tree.free_symbols(*roots) if not is_counter(s)}
+
+    reached, mentioned = names(*nodes), [names(assumption) for assumption in assumptions]
+    for _ in assumptions:
+        reached = reached.union(*(group for group in mentioned if group & reached))
+    return [a for a, group in zip(assumptions, mentioned, strict=True) if group & reached]
+
+
+def points(claim: Claim, count: int = 6, also: Sequence[tree.Node] = ()) -> list[Point]:
+    """Moderate values that meet the assumptions and, for an implication, its first part."""
+    statement = claim.statement
+    assumptions = [assumption.statement for assumption in claim.assumptions]
+    if isinstance(statement, tree.Connect) and statement.connective in ("implies", "iff"):
+        assumptions.append(statement.parts[0])
+    setting = Setting([statement, *also], assumptions)
+    found: list[Point] = []
+    with np.errstate(all="raise"):
+        for seed in range(4 * count + 8):
+            style = Style("generic", "distinct" if seed < 2 * count + 4 or found else "any")
+            try:
+                point = setting.point(style, seed)
+                point = point and setting.complete(point)
+            except TooLarge:
+                break
+            if point and (not setting.is_searched or _survives(point, assumptions)):
+                found.append(point)
+            if len(found) == count:
+                break
+    return found
+
+
+def _survives(point: Point, assumptions: Sequence[tree.Statement]) -> bool:
+    meter = Meter()
+    try:
+        wanted = requirements(point, assumptions, meter)
+        return all(each.judge(point, meter, 100) >= Truth.LIKELY for each in wanted)
+    except NoValue:
+        return False

@@ -1,0 +1,190 @@
+"""`for all`: whole numbers are listed, and real numbers are searched for an exception."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler import optima
+from derivations.checker.sampler.arithmetic import FLOATS, each
+from derivations.checker.sampler.draws import Style, plain
+from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.structure import is_counter
+
+if TYPE_CHECKING:
+    from derivations.checker.sampler.machine import Machine
+
+Case = dict[Any, Value]
+FALSE, UNKNOWN, LIKELY = -2, 0, 1  # as in `Truth`
+HARD = 300  # probes; from here on, the worst ones are also improved by descent
+STYLES = (
+    Style("generic"),
+    Style("scaled", scale=Fraction(1, 10)),
+    Style("scaled", scale=10),
+    Style("edge", scale=Fraction(1, 2)),
+    Style("mixed"),
+    Style("scaled", scale=1000),
+    Style("whole"),
+)
+
+
+def instances(machine: Machine, variables: Sequence[tree.Symbol]) -> list[Case] | None:
+    """None if some variable is real. A range without end is cut at the point's horizon."""
+    if not all(is_counter(v) or (v.domain.values and not v.shape.axes) for v in variables):
+        return None
+    cases: list[Case] = [{}]
+    for variable in variables:
+        name = (variable.name, variable.serial)
+        cases = [
+            {**case, name: value}
+            for case in cases
+            for value in machine.under(case, lambda v: _listed(machine, v), variable)
+        ]
+        machine.charge(len(cases))
+    return cases
+
+
+def _listed(machine: Machine, variable: tree.Symbol) -> Sequence[Value]:
+    if (choices := machine.choices(variable)) is not None:
+        return choices
+    low, high = _bound_point(machine).range_of(variable).whole_ends()
+    horizon = machine.point.horizon
+    first = min(0, horizon if high is None else high - horizon) if low is None else low
+    return range(first, (max(horizon, first + 2) if high is None else high) + 1)
+
+
+def _bound_point(machine: Machine) -> Any:
+    exact = {name: x for name, x in machine.bound.items() if isinstance(x, (int, Fraction))}
+    return machine.point.changed(exact) if exact else machine.point
+
+
+def search(machine: Machine, statement: tree.ForAll, judge: Callable[[Any], int]) -> int:
+    """FALSE for an exception, else at best LIKELY."""
+    floats = machine.using(FLOATS)
+    ranked, judged = [], 0
+    for case in _probes(machine, statement):
+        margin = _margin(floats, case, statement.body)
+        if not margin >= -1e-9:
+            with contextlib.suppress(Imprecise):
+                if machine.under(_converted(machine, case), judge, statement.body) < UNKNOWN:
+                    return FALSE
+                judged += 1
+        else:
+            judged += 1
+            ranked.append((margin, len(ranked), case))
+    if machine.probes >= HARD:
+        ranked.sort()
+        loose = [entry for entry in ranked if entry[0] > 1e-9]  # ties have nowhere to go
+        for _, _, start in loose[:3]:
+            case = _descend(floats, statement, start)
+            with contextlib.suppress(Imprecise):
+                if machine.under(_converted(machine, case), judge, statement.body) < UNKNOWN:
+                    return FALSE
+    for name, value in floats.read.items():
+        machine.read.setdefault(
+            name, machine.point.values[name] if machine.arithmetic.bits else value
+        )
+    return LIKELY if judged else UNKNOWN
+
+
+def _converted(machine: Machine, case: Case) -> Case:
+    return {name: machine.arithmetic.convert(value) for name, value in case.items()}
+
+
+def _probes(machine: Machine, statement: tree.ForAll) -> Iterator[Case]:
+    """At random, or near one another, the point's own values and its functions' centres."""
+    random = Random(0)
+    base = _bound_point(machine)
+    for symbol in tree.free_symbols(statement):
+        if not symbol.family and (symbol.name, symbol.serial) not in machine.bound:
+            machine.look_up(symbol)
+            base.get(symbol)
+    anchors = []
+    for name, value in base.values.items():
+        if hasattr(value, "centre"):
+            anchors += [np.array(value.centre, object), value.centre[0]] * 2
+        elif name in base.symbols and not base.symbols[name].domain.integer:
+            anchors.append(each(_rational, value))
+    for number in range(machine.probes):
+        point, case = base.changed({}), {}
+        point.turn = number
+        for variable in statement.variables:
+            name = (variable.name, variable.serial)
+            value = point.draw(variable, random, STYLES[number % len(STYLES)])
+            near = [x for x in (*anchors, *case.values()) if np.shape(x) == np.shape(value)]
+            if near and not variable.domain.integer and random.random() < 0.5:
+                moved = random.choice(near) + value * random.choice((0, Fraction(1, 100), 1))
+                value = moved if _allowed(point, variable, moved) else value
+            point.values[name] = case[name] = value
+        yield case
+
+
+def _rational(value: Value) -> Value:
+    return value if isinstance(value, (int, Fraction)) else plain(Fraction(float(value)))
+
+
+def _allowed(point: Any, variable: tree.Symbol, value: Value) -> bool:
+    return all(map(point.range_of(variable).holds, np.ravel(np.array(value, object))))
+
+
+def _margin(floats: Machine, case: Case, body: tree.Statement) -> float:
+    try:
+        floats.charge(20)
+        return floats.under(_converted(floats, case), lambda s: _slack(floats, s), body)
+    except TooLarge:
+        raise
+    except (NoValue, ArithmeticError):
+        return math.nan
+
+
+def _slack(floats: Machine, statement: tree.Statement) -> float:
+    """Between -1 and 1, and negative where the statement fails. NaN asks for an exact look."""
+    match statement:
+        case tree.Connect("implies", (first, second)):
+            return max(-_slack(floats, first), _slack(floats, second))
+        case tree.Connect("and" | "or" as connective, parts):
+            return (min if connective == "and" else max)(_slack(floats, part) for part in parts)
+        case tree.Compare(relation, left, right):
+            a, b = floats.value(left), floats.value(right)
+            if relation in ("succ", "succeq"):
+                gap = np.atleast_2d(a - b)
+                if not np.allclose(gap, gap.T):
+                    return -1.0
+                gaps = np.linalg.eigvalsh(gap) / (np.abs(a).max() + np.abs(b).max() + 1e-30)
+            else:
+                gaps = (a - b) / (np.abs(a) + np.abs(b) + 1e-30)
+            if relation in ("=", "!="):
+                least = np.max(np.abs(gaps)) * (-1 if relation == "=" else 1)
+            else:
+                least = np.min(-gaps if relation in ("<", "<=") else gaps)
+            return float(least) - 2e-9 * (relation in ("<", ">", "!=", "succ"))
+    raise Imprecise("no margin")
+
+
+def _descend(floats: Machine, statement: tree.ForAll, start: Case) -> Case:
+    point = _bound_point(floats).changed(start)
+    real = [v for v in statement.variables if not (v.domain.integer or v.domain.values)]
+    names = [(variable.name, variable.serial) for variable in real]
+    space = optima.Space([np.shape(start[name]) for name in names], [*map(point.range_of, real)])
+
+    def margin(flat: np.ndarray) -> float:
+        case = {**start, **dict(zip(names, space.unpack(flat), strict=True))}
+        found = _margin(floats, case, statement.body)
+        return math.inf if math.isnan(found) else found
+
+    flat = np.concatenate([np.ravel(FLOATS.convert(start[name])) for name in names]).astype(float)
+    best = space.unpack(optima.descend(margin, flat, 60 * len(flat))[0])
+    found = {name: each(_rational, value) for name, value in zip(names, best, strict=True)}
+    point = point.changed(found)
+    with contextlib.suppress(Undefined):
+        if all(_allowed(point, v, found[name]) for v, name in zip(real, names, strict=True)):
+            return {**start, **found}
+    return start

@@ -1,0 +1,188 @@
+"""Changes to a point that may make a requirement hold. Each is only a proposal, and is checked."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler.abstract import Function
+from derivations.checker.sampler.arithmetic import each, entries
+from derivations.checker.sampler.draws import Style, plain
+from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.equations import System
+from derivations.checker.sampler.errors import Imprecise, Undefined
+from derivations.checker.sampler.intervals import Interval
+from derivations.checker.sampler.machine import Meter, Variable, variable_of
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.requirements import FINE, Requirement
+from derivations.checker.sampler.structure import is_counter, unnamed
+
+Reshape = Callable[[Value], Value]  # None where it does not apply
+
+
+def _square(function: Reshape) -> Reshape:
+    return lambda x: function(x) if np.ndim(x) == 2 and x.shape[0] == x.shape[1] else None
+
+
+def _identity(x: np.ndarray) -> np.ndarray:
+    return np.eye(*x.shape, dtype=object)
+
+
+def _orthonormal(x: Value) -> Value:
+    """Columns (or rows) of a product of reflections, which is rational."""
+    if not np.ndim(x):
+        return None
+    tall = x.reshape(len(x), -1)
+    tall = tall.T if (wide := tall.shape[0] < tall.shape[1]) else tall
+    result = _identity(tall)
+    for normal in tall.T[:2]:
+        if any(normal):
+            result = result - np.outer(normal, normal @ result) * (Fraction(2) / (normal @ normal))
+    return (result.T if wide else result).reshape(x.shape)
+
+
+def _one_hot(x: Value) -> Value:
+    return np.eye(len(x), dtype=object)[np.argmax(x)] if np.ndim(x) == 1 else None
+
+
+def _scaled(factor: Fraction | int) -> Reshape:
+    return lambda x: x * factor
+
+
+SYMMETRIC = _square(lambda x: np.triu(x) + np.triu(x, 1).T)
+GRAM = _square(lambda x: x.T @ x)
+DEFINITE = _square(lambda x: x.T @ x + _identity(x))
+OPPOSITE = _square(lambda x: -(x.T @ x) - _identity(x))
+SIGNS = (abs, lambda x: -x, lambda x: -abs(x))
+SCALINGS = tuple(_scaled(Fraction(f)) for f in ("4", "1/4", "20", "1/20"))
+RESHAPES: dict[str, tuple[Reshape, ...]] = {
+    "=": (SYMMETRIC, _orthonormal),
+    "succ": (DEFINITE, OPPOSITE, *SIGNS[:1], *SCALINGS),
+    "succeq": (GRAM, DEFINITE, OPPOSITE, *SIGNS[:1], *SCALINGS),
+    "!=": (),
+    "search": (GRAM, DEFINITE, abs, *SCALINGS, _scaled(0)),
+}
+ORDERS = (*SIGNS, *SCALINGS, DEFINITE)
+REDRAWS = (Style("whole"), Style("simple"), Style("generic"), Style("mixed"))
+
+
+class Repairer:
+    def __init__(
+        self, point: Point, wanted: Requirement, met: Sequence[Requirement], meter: Meter
+    ) -> None:
+        self.point, self.wanted, self.met, self.meter = point, wanted, met, meter
+        self.random = Random(point.seed * 1009 + len(met))
+
+    def proposals(self, locked: frozenset[Variable]) -> Iterator[Point]:
+        point, relation = self.point, self.wanted.relation
+        free = [v for v in self.wanted.reads if v not in locked and v in point.symbols]
+        free = [v for v in free if not is_counter(point.symbols[v])]
+        self.random.shuffle(free)
+        free.sort(key=lambda v: sum(v in other.reads for other in self.met))
+        numbers = [v for v in free if not point.symbols[v].parameters]
+        real = [v for v in numbers if _is_real(point.symbols[v])]
+        if relation == "=":
+            yield from self._assignments(numbers)
+        if relation in ("=", "search"):
+            yield from self._centres(real)
+        if relation == "search":
+            yield from self._redraws(
+                [v for v in free if v not in numbers][:1] * (len(free) == 1), 6
+            )
+        if relation in ("<=", ">=") and point.style.manner == "edge":
+            yield from self._solutions(real[:2], 0)
+        yield from self._reshapes(numbers[:6], RESHAPES.get(relation, ORDERS))
+        if relation == "=":
+            yield from self._solutions(real, 0)
+        yield from self._redraws(free, 3 if relation in ("=", "succ", "succeq") and real else 8)
+        yield from self._reshapes([v for v in numbers if v not in real], (_one_hot,))
+        if relation in ("<", "<=", ">", ">="):
+            for gap in (1, Fraction(1, 100), 0):
+                yield from self._solutions(real[:2], gap if ">" in relation else -gap)
+        if relation == "compound":
+            for part in self.wanted.statement.parts:  # type: ignore[attr-defined]
+                wanted = Requirement(part, self.wanted.case)
+                wanted.judge(point, self.meter)
+                yield from Repairer(point, wanted, self.met, self.meter).proposals(locked)
+
+    def _assignments(self, variables: Sequence[Variable]) -> Iterator[Point]:
+        """`name = value`, where the value does not read the name."""
+        for target, source in (self.wanted.sides, self.wanted.sides[::-1]):
+            target = unnamed(target)
+            machine = self.wanted.machine(self.point, self.meter, FINE)
+            with contextlib.suppress(Undefined, Imprecise, ArithmeticError):
+                if isinstance(target, tree.Member):
+                    variable = variable_of(target.family, tuple(map(machine.index, target.indices)))
+                elif isinstance(target, tree.Symbol):
+                    variable = variable_of(target)
+                else:
+                    continue
+                value = FINE.bounded(machine.value(source))
+                if (
+                    variable in variables
+                    and variable not in machine.read
+                    and type(value) is not float
+                ):
+                    point = self.point.changed({variable: each(_tidy, value)})
+                    point.estimated = machine.estimated
+                    self.wanted.grant(point)
+                    yield point
+
+    def _centres(self, variables: Sequence[Variable]) -> Iterator[Point]:
+        """An abstract function's centre is where it is stationary, and often least."""
+        values = self.point.values
+        for function in [
+            values[v] for v in self.wanted.reads if isinstance(values.get(v), Function)
+        ]:
+            for variable in variables:
+                if np.size(values[variable]) == len(function.centre):
+                    middle = np.array(function.centre, object).reshape(np.shape(values[variable]))
+                    yield self.point.changed({variable: middle if middle.ndim else middle.item()})
+
+    def _reshapes(self, variables: Sequence[Variable], ways: Sequence[Reshape]) -> Iterator[Point]:
+        for reshape in ways:
+            for variable in variables:
+                old = self.point.values[variable]
+                if any(isinstance(x, Interval) for x in entries(old)):
+                    continue
+                new = reshape(old)
+                if new is not None and not np.array_equal(new, old):
+                    yield self.point.changed({variable: each(plain, new)})
+
+    def _redraws(self, variables: Sequence[Variable], rounds: int) -> Iterator[Point]:
+        """One variable at a time, then all together."""
+        for turn in range(rounds * bool(variables)):
+            style = REDRAWS[turn % len(REDRAWS)]
+            chosen = variables if turn % 2 else [variables[turn // 2 % len(variables)]]
+            with contextlib.suppress(Undefined, Imprecise):
+                symbols = self.point.symbols
+                yield self.point.changed(
+                    {v: self.point.draw(symbols[v], self.random, style) for v in chosen}
+                )
+
+    def _solutions(self, variables: Sequence[Variable], gap: Fraction | int) -> Iterator[Point]:
+        """For each symbol (all the members of a family together), then for all at once."""
+        groups: dict[Variable, list[Variable]] = {}
+        for variable in variables:
+            groups.setdefault(variable[:2], []).append(variable)
+        for group in [*groups.values(), *([list(variables)] if len(groups) > 1 else [])]:
+            linked = [r for r in self.met if r.relation == "=" and any(v in r.reads for v in group)]
+            with contextlib.suppress(Imprecise):
+                system = System(self.point, [*linked, self.wanted], group, self.meter, gap)
+                for point in system.solutions():
+                    if self.wanted.relation != "=":
+                        point.granted.pop(self.wanted.name(point), None)
+                    yield point
+
+
+def _is_real(symbol: tree.Symbol) -> bool:
+    return not (symbol.domain.integer or symbol.domain.values)
+
+
+def _tidy(x: Value) -> Value:
+    return x if isinstance(x, Interval) else plain(x)

@@ -1,0 +1,267 @@
+"""Test a claim at many points."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from derivations.checker.evidence import Instance, Trial
+from derivations.checker.notation import tree
+from derivations.checker.notation.steps import Claim
+from derivations.checker.sampler import display, quantifiers
+from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, Exact, entries
+from derivations.checker.sampler.draws import Style
+from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.goals import Goal, goals, landmarks, schedule
+from derivations.checker.sampler.intervals import Interval
+from derivations.checker.sampler.machine import Machine, Meter, variable_of
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.points import Setting
+from derivations.checker.sampler.structure import ESTIMATED, facts, is_counter
+from derivations.checker.sampler.truth import Truth, truth
+
+LADDER = (Exact(128), Exact(512), Exact(2048))
+EXACT_POINTS = 2  # the first ones skip floats, which would not see 10^30 + z change
+ENOUGH = ((12, 15_000), (6, 200_000), (2, 800_000), (0, 4_000_000))  # points compared, work
+MOST_INDEX_CASES = 27
+SHRINK_WORK = 150_000
+
+
+class Finding(NamedTuple):
+    truth: Truth
+    machine: Machine  # with the free indices bound as they were
+    undefined: str = ""
+    obstacle: str = ""
+
+
+def sample(claim: Claim) -> Trial:
+    assumptions = [assumption.statement for assumption in claim.assumptions]
+    trials = []
+    try:
+        with np.errstate(all="raise"):
+            for goal in goals(claim.statement):
+                trials.append(Test(goal, assumptions).run())
+                if trials[-1].outcome == "refuted":
+                    return trials[-1]
+            if all(trial.outcome == "unsatisfiable" for trial in trials):
+                return _without_points(claim, assumptions)
+    except TooLarge as error:
+        return Trial("undecided", message=str(error))
+    except RecursionError:
+        return Trial("undecided", message="it is nested too deeply to evaluate")
+    trials = [trial for trial in trials if trial.outcome != "unsatisfiable"]
+    return replace(
+        next((trial for trial in trials if trial.outcome != "holds"), trials[0]),
+        points=sum(trial.points for trial in trials),
+        largest_error=max(trial.largest_error for trial in trials),
+        undefined=next((trial.undefined for trial in trials if trial.undefined), ""),
+    )
+
+
+def _without_points(claim: Claim, assumptions: Sequence[tree.Statement]) -> Trial:
+    if any(goal.premises for goal in goals(claim.statement)):
+        setting = Setting([claim.statement], assumptions)
+        for style, seed, turn in itertools.islice(schedule(landmarks(*assumptions)), 12):
+            if (point := setting.point(style, seed, turn)) and setting.complete(point):
+                return Trial("undecided", message="no point was found at which the premise holds")
+    return Trial("unsatisfiable", message="no point was found that meets the givens")
+
+
+class Test:
+    def __init__(self, goal: Goal, assumptions: Sequence[tree.Statement]) -> None:
+        self.goal, self.statement = goal, goal.statement
+        everything = [*assumptions, *goal.premises]
+        self.setting = Setting([goal.statement, *goal.premises], everything)
+        self.landmarks = landmarks(goal.statement, *self.setting.near, *self.setting.on_counters)
+        self.estimates = any(isinstance(node, ESTIMATED) for node in tree.walk(goal.statement))
+        self.indices = self._free_indices(everything)
+        self.spent = 0
+
+    def _free_indices(self, assumptions: Sequence[tree.Statement]) -> list[tree.Symbol]:
+        """Those on which nothing but the statement depends."""
+        symbols = tree.free_symbols(self.statement)
+        fixed = {name for assumption in assumptions for name in facts(assumption).free}
+        fixed |= {name for symbol in symbols for name in facts(symbol).free[:-1]}
+        bounded = (s for s in symbols if s.domain.lower is not None and s.domain.upper is not None)
+        return [s for s in bounded if is_counter(s) and variable_of(s) not in fixed]
+
+    def run(self) -> Trial:
+        trial = Trial("unsatisfiable")
+        satisfied = doubtful = False
+        for point in self._points(lambda: trial.points):
+            satisfied = satisfied or self.setting.complete(point) is not None
+            if not satisfied:
+                continue
+            finding = self.judge(point, exactly=trial.points < EXACT_POINTS)
+            if finding.truth is Truth.FALSE and self._stands(point, finding):
+                return self._refutation(finding, trial)
+            if finding.truth >= Truth.LIKELY:
+                trial = self._counting(trial, finding)
+            elif finding.undefined:
+                if not trial.undefined and self._stands(point, finding):
+                    trial = replace(trial, undefined=self._where(finding))
+            elif finding.truth is Truth.UNLIKELY and point.style.tame or finding.truth is Truth.FALSE and not self.setting.is_searched:
+                doubtful = True
+            if finding.obstacle and not trial.message:
+                trial = replace(trial, message=finding.obstacle)
+        if not satisfied:
+            return trial
+        if doubtful:
+            message = "it seems to fail at a point, but that could not be confirmed"
+        elif trial.points:
+            return replace(trial, outcome="holds", message="")
+        else:
+            message = trial.undefined or trial.message or "no point could be compared"
+        return replace(trial, outcome="undecided", message=message, example=None)
+
+    def _points(self, compared: Callable[[], int]) -> Iterator[Point]:
+        seen = set()
+        varied = any(symbol.family or symbol.shape.axes for symbol in self.setting.symbols)
+        for style, seed, turn in schedule(self.landmarks):
+            work = self.spent + self.setting.spent
+            if any(compared() >= points and work > limit for points, limit in ENOUGH):
+                return
+            if self.estimates and style.manner == "scaled":  # too sharp a peak would be missed
+                continue
+            self.spent += 60
+            if point := self.setting.point(style, seed, turn):
+                values = [point.values.get(variable_of(s)) for s in self.setting.symbols]
+                name = seed if varied or self.setting.far else tuple(values)
+                if name not in seen:
+                    seen.add(name)
+                    yield point
+
+    def judge(self, point: Point, exactly: bool) -> Finding:
+        """Floats may only clear a point. Anything else is decided exactly."""
+        if not exactly:
+            finding = self._judge_in(point, FLOATS)
+            if finding.truth >= Truth.LIKELY:
+                return finding
+        extreme = any(not 0.01 < mark < 100 for mark in self.landmarks)
+        ladder = LADDER[-1:] if extreme and point.seed == 0 else LADDER
+        for arithmetic in ladder[: 1 if self.estimates else 3 if point.style.tame else 2]:
+            finding = self._judge_in(point, arithmetic)
+            if finding.undefined or finding.truth not in (Truth.UNKNOWN, Truth.UNLIKELY):
+                break
+        return finding
+
+    def _judge_in(self, point: Point, arithmetic: Arithmetic) -> Finding:
+        """The worst finding over all values of the free indices."""
+        machine = Machine(point, arithmetic, Meter())
+        cases = quantifiers.instances(machine, self.indices) or [{}]
+        findings = []
+        try:
+            for case in cases[:: -(-len(cases) // MOST_INDEX_CASES)]:
+                machine.bound = case
+                machine.charge(facts(self.statement).size)
+                findings.append((self._judge_case(machine), case))
+                if findings[-1][0].truth is Truth.FALSE:
+                    break
+        finally:
+            self.spent += machine.meter.spent
+        finding, machine.bound = min(findings, key=lambda f: (f[0].truth, not f[0].undefined))
+        return finding
+
+    def _judge_case(self, machine: Machine) -> Finding:
+        try:
+            return Finding(truth(machine, self.statement), machine)
+        except Undefined as error:
+            if self.goal.premises and not machine.estimated:
+                return Finding(Truth.FALSE, machine)
+            return Finding(Truth.UNKNOWN, machine, undefined=str(error))
+        except TooLarge as error:
+            if machine.point.seed == 0 and machine.arithmetic.bits:
+                raise
+            return Finding(Truth.UNKNOWN, machine, obstacle=str(error))
+        except Imprecise as error:
+            return Finding(Truth.UNKNOWN, machine, obstacle=str(error))
+        except ArithmeticError:
+            return Finding(Truth.UNKNOWN, machine, obstacle="a number is too large")
+
+    def _stands(self, point: Point, finding: Finding) -> bool:
+        """Does the point meet every assumption for certain, wherever the statement looked?"""
+        if self.setting.is_endless:
+            members = (v for v in finding.machine.read if None in point.symbols[v].family)
+            if any(not 0 <= index <= point.horizon for v in members for index in v[2:]):
+                return False
+        complete = self.setting.complete(point)
+        return complete is not None and self.setting.is_certain(complete)
+
+    def _counting(self, trial: Trial, finding: Finding) -> Trial:
+        machine, example = finding.machine, trial.example
+        dull = example is None or example.left == "0"
+        if machine.arithmetic.bits and machine.point.style.tame and dull:
+            better = self._instance(finding, differ=False)
+            example = better if example is None or better.left != "0" else example
+        error = max(trial.largest_error, self._error(machine))
+        return replace(trial, points=trial.points + 1, example=example, largest_error=error)
+
+    def _error(self, machine: Machine) -> float:
+        """Between the sides in floats: relative, or absolute below 1."""
+        statement = self.statement
+        is_equation = isinstance(statement, tree.Compare) and statement.relation == "="
+        if machine.arithmetic.bits or self.estimates or not is_equation:
+            return 0.0
+        assert isinstance(statement, tree.Compare)
+        left, right = machine.value(statement.left), machine.value(statement.right)
+        pairs = zip(entries(left), entries(right), strict=True)
+        return float(max((abs(a - b) / max(1, abs(a)) for a, b in pairs), default=0))
+
+    def _instance(self, finding: Finding, differ: bool) -> Instance:
+        return display.instance(finding.machine, self.statement, self.setting.symbols, differ)
+
+    def _where(self, finding: Finding) -> str:
+        values = self._instance(finding, differ=False).values
+        place = ", ".join(f"{name} = {value}" for name, value in values.items())
+        return f"{finding.undefined}, at {place}" if 0 < len(place) < 120 else finding.undefined
+
+    def _refutation(self, finding: Finding, trial: Trial) -> Trial:
+        budget = self.spent + self.setting.spent + SHRINK_WORK
+        for shrink in (self._smaller_points, self._simpler_points):
+            improved = True
+            while improved:
+                improved = False
+                for point in shrink(finding.machine.point):
+                    if self.spent + self.setting.spent > budget:
+                        break
+                    tried = self._judge_in(point, LADDER[0])
+                    if tried.truth is Truth.FALSE and self._stands(point, tried):
+                        finding, improved = tried, True
+                        break
+        counterexample = self._instance(finding, differ=True)
+        return Trial("refuted", trial.points + 1, counterexample=counterexample)
+
+    def _smaller_points(self, old: Point) -> Iterator[Point]:
+        def weight(point: Point) -> tuple[bool, int]:
+            sizes = (s for s in self.setting.symbols if is_counter(s) and s.domain.upper is None)
+            return point.style.manner != "whole", sum(abs(point.get(s)) for s in sizes)
+
+        for seed, sizes in enumerate(("one", "one", "two", "two", "two", "two", "equal"), 1):
+            try:
+                point = self.setting.point(Style("whole", sizes), seed)  # type: ignore[arg-type]
+            except NoValue:
+                continue
+            if point and weight(point) < weight(old):
+                yield point
+
+    def _simpler_points(self, old: Point) -> Iterator[Point]:
+        fixed = frozenset().union(*old.granted.values())
+        for variable, value in list(old.values.items()):
+            symbol = old.symbols[variable]
+            if variable in fixed or symbol.parameters or is_counter(symbol):
+                continue
+            for place, entry in np.ndenumerate(np.array(value, object)):
+                if isinstance(entry, Interval) or entry in (0, 1, -1, 2):
+                    continue
+                for simple in dict.fromkeys((1, -1, 2, 0, math.trunc(entry))):
+                    if simple != entry:
+                        array = np.array(value, object)
+                        array[place] = simple
+                        point = old.changed({variable: array if place else simple})
+                        if point.in_domain(variable):
+                            yield point

@@ -1,0 +1,172 @@
+"""How true a statement is at a point."""
+
+from __future__ import annotations
+
+import math
+from enum import IntEnum
+from functools import partial
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler import matrices, optima, quantifiers
+from derivations.checker.sampler.arithmetic import entries
+from derivations.checker.sampler.duals import Dual, Value, primal
+from derivations.checker.sampler.errors import Imprecise, Undefined
+from derivations.checker.sampler.intervals import Interval, enclose
+from derivations.checker.sampler.structure import facts, unnamed
+
+if TYPE_CHECKING:
+    from derivations.checker.sampler.machine import Machine
+
+FLOAT_TOLERANCE = 1e-11
+LARGEST_TRUSTED_FLOAT = 1e6  # beside a larger one, a small error could hide
+
+
+class Truth(IntEnum):
+    """Only exact arithmetic makes FALSE and TRUE certain. LIKELY: equal to many digits."""
+
+    FALSE = -2
+    UNLIKELY = -1
+    UNKNOWN = 0
+    LIKELY = 1
+    TRUE = 2
+
+
+def truth(machine: Machine, statement: tree.Statement) -> Truth:
+    if isinstance(statement, tree.Compare):
+        return _compare(machine, statement)
+    if isinstance(statement, tree.ForAll):
+        return _for_all(machine, statement)
+    assert isinstance(statement, tree.Connect)
+    parts = (false_if_undefined(machine, part) for part in statement.parts)
+    if statement.connective in ("and", "or"):
+        side = 1 if statement.connective == "or" else -1
+        best = Truth.FALSE.value
+        while best < Truth.TRUE and (part := next(parts, None)) is not None:
+            best = max(best, side * part)
+        return Truth(side * best)
+    first, second = parts
+    forward = max(-first, second)
+    both = statement.connective == "iff"
+    return Truth(min(forward, max(-second, first)) if both else forward)
+
+
+def false_if_undefined(machine: Machine, statement: tree.Statement) -> Truth:
+    try:
+        return truth(machine, statement)
+    except Undefined:
+        if not machine.arithmetic.bits:
+            raise
+        return Truth.FALSE
+
+
+def is_certainly(machine: Machine, condition: tree.Statement) -> bool:
+    found = truth(machine, condition)
+    if abs(found) < Truth.TRUE:
+        raise Imprecise("a case could not be decided")
+    return found is Truth.TRUE
+
+
+def instance_name(machine: Machine, statement: tree.Statement) -> Any:
+    """Tells the instances of a quantified equation apart."""
+    values = map(machine.bound.get, facts(statement).free)
+    return id(statement), *(x if isinstance(x, Real) or x is None else id(x) for x in values)
+
+
+def _for_all(machine: Machine, statement: tree.ForAll) -> Truth:
+    judge = partial(false_if_undefined, machine)
+    cases = quantifiers.instances(machine, statement.variables)
+    if cases is None:
+        return Truth(quantifiers.search(machine, statement, judge))
+    worst = Truth.TRUE
+    for case in cases:
+        worst = min(worst, machine.under(case, judge, statement.body))
+        if worst is Truth.FALSE:
+            break
+    return worst
+
+
+def _compare(machine: Machine, statement: tree.Compare) -> Truth:
+    relation = statement.relation
+    if machine.point.granted and instance_name(machine, statement) in machine.point.granted:
+        return Truth.TRUE
+    sides = unnamed(statement.left), unnamed(statement.right)
+    if relation == "=" and all(isinstance(s, tree.Optimum) and s.argument for s in sides):
+        return Truth(optima.same_sets(machine, *sides))
+    left, right = machine.value(statement.left), machine.value(statement.right)
+    if relation in ("succ", "succeq"):
+        return _definite(machine, primal(left), primal(right), relation == "succ")
+    pairs = zip(entries(left), entries(right), strict=True)
+    if relation == "!=":
+        return Truth(-min((_relate(machine, "=", *pair) for pair in pairs), default=Truth.TRUE))
+    return min((_relate(machine, relation, *pair) for pair in pairs), default=Truth.TRUE)
+
+
+SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+
+
+def _relate(machine: Machine, relation: str, left: Value, right: Value) -> Truth:
+    side, confidence = _order(machine, primal(left), primal(right))
+    if side == 0 and Dual in (type(left), type(right)):
+        raise Imprecise("a derivative where two cases meet")
+    return Truth(confidence if side in SIGNS[relation] else -confidence)
+
+
+def _order(machine: Machine, left: Value, right: Value) -> tuple[int, int]:
+    """The sign of left - right, and how sure that is."""
+    if type(left) is int and type(right) is int:
+        return (left > right) - (left < right), Truth.TRUE
+    infinite = [x if isinstance(x, float) and math.isinf(x) else 0 for x in (left, right)]
+    if any(infinite):
+        return _order(machine, *(int(np.sign(x)) for x in infinite))
+    gap = left - right
+    if isinstance(gap, float):
+        scale = max(abs(left), abs(right))
+        if abs(gap) > FLOAT_TOLERANCE * scale:
+            return (1 if gap > 0 else -1), Truth.TRUE
+        return 0, Truth.LIKELY if scale < LARGEST_TRUSTED_FLOAT else Truth.UNKNOWN
+    if type(gap) is not Interval:
+        return (gap > 0) - (gap < 0), Truth.TRUE
+    if not gap.holds_zero or gap.magnitude == -math.inf:
+        return gap.sign, Truth.TRUE
+    return 0, Truth.LIKELY if _is_negligible(machine, gap, left, right) else Truth.UNKNOWN
+
+
+def _is_negligible(machine: Machine, gap: Interval, *sides: Value) -> bool:
+    """Both beside 1 and beside the sides: neither a large offset nor a tiny factor may hide it."""
+    boxes = [enclose(side, gap.bits) for side in sides]
+    scale = max((box.magnitude for box in boxes if not box.holds_zero), default=0)
+    if machine.estimated:
+        return gap.magnitude < max(scale, 0) - 8
+    if gap.bits > 1000 and gap.magnitude < scale - 1000:
+        return True
+    return gap.magnitude < min(scale, 0) - 64
+
+
+def _definite(machine: Machine, left: Value, right: Value, strictly: bool) -> Truth:
+    if not machine.arithmetic.bits:
+        matrix = np.atleast_2d(left - right)
+        margin = 1e-9 * max(np.abs(left).max(), np.abs(right).max())
+        if np.abs(matrix - matrix.T).max() > margin:
+            return Truth.FALSE
+        least = np.linalg.eigvalsh(matrix)[0]
+        return Truth.UNKNOWN if abs(least) <= margin else Truth(2 * int(np.sign(least)))
+    matrix = np.array(left - right, object, ndmin=2)
+    mirrored = zip(*np.triu_indices(len(matrix), 1), strict=True)
+    pairs = (_relate(machine, "=", matrix[i, j], matrix[j, i]) for i, j in mirrored)
+    symmetric = min(pairs, default=Truth.TRUE)
+    try:
+        positive = matrices.is_positive(machine.arithmetic, matrix, strictly)
+        return symmetric if positive else Truth.FALSE
+    except Imprecise:  # singular, as far as the digits show: nudge it either way
+        size = max(enclose(x, 64).magnitude for x in matrix.flat)
+        if not -10_000 < size < 10_000:
+            raise
+        nudge = machine.arithmetic.whole_power(2, int(size) - machine.arithmetic.bits // 4)
+        nudged = matrix + np.eye(len(matrix), dtype=object) * nudge
+        if not matrices.is_positive(machine.arithmetic, nudged, False):
+            return Truth.FALSE
+        return min(symmetric, Truth.UNLIKELY if strictly else Truth.LIKELY)

@@ -1,0 +1,72 @@
+"""The real site in real Chromium. Set DERIVATIONS_TEST_SITE to a built site to skip the build."""
+
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from derivations.site.book import find_browser
+from derivations.site.embedded import SiteError
+from tests.browser.hosting import QUIET, build_site, hosted
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    try:
+        return find_browser()
+    except SiteError:
+        pytest.skip("there is no Chromium on the PATH")
+
+
+@pytest.fixture(scope="session")
+def site(chromium, tmp_path_factory):
+    built = os.environ.get("DERIVATIONS_TEST_SITE")
+    return Path(built) if built else build_site(tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture(scope="session")
+def address(site):
+    with hosted(site) as root:
+        yield root
+
+
+@pytest.fixture(scope="module")  # while it runs, Playwright holds this thread's event loop
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens a page. The test fails on a console error, a missing file or another host."""
+    contexts, problems = [], []
+
+    def keep_at_home(route):
+        problems.append(f"asked for {route.request.url}")
+        route.abort()
+
+    def note(message):
+        if message.type == "error":
+            problems.append(f"{message.location['url']}: {message.text}")
+
+    def open_page(path, width=1280, dark=False, javascript=True):
+        context = browser.new_context(
+            viewport={"width": width, "height": 800},
+            color_scheme="dark" if dark else "light",
+            java_script_enabled=javascript,
+            has_touch=width < 600,
+            permissions=["clipboard-read", "clipboard-write"],
+        )
+        contexts.append(context)
+        context.route(lambda url: not url.startswith(address), keep_at_home)
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
+        page.goto(address + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems

@@ -1,0 +1,108 @@
+"""What must hold on every page. `visit` itself fails on console errors and on other hosts."""
+
+import re
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+
+from derivations.site.packages import node_modules
+from tests.browser.hosting import CACHE, file_at
+
+# Hidden text counts too, but for code, and for the LaTeX of a checker's message.
+RAW_TEX = r"""() => {
+  const body = document.body.cloneNode(true);
+  body.querySelectorAll("code, pre, script, style").forEach((node) => node.remove());
+  return body.textContent.match(/.{0,30}(\\[A-Za-z(\[]|\$|[\ue000\ue001]).{0,30}/g) ?? [];
+}"""
+# The typeset glyphs are hidden from readers of the screen, and are most of each page's nodes.
+AXE = """async () => {
+  document.querySelectorAll("mjx-math, math").forEach((math) => {
+    const { width, height } = math.getBoundingClientRect();
+    math.dataset.size = `width:${width}px;height:${height}px`;
+  });
+  document.querySelectorAll("mjx-math, math").forEach((math) => {
+    math.style.cssText = math.dataset.size;
+    math.replaceChildren(math.matches("math") ? math.textContent : "");
+  });
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`);
+}"""
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+UNFOLD = """() => {
+  document.querySelectorAll("details").forEach((fold) => (fold.open = true));
+  document.querySelectorAll("button.dv-mark[aria-expanded=false]").forEach((mark) => mark.click());
+  return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+}"""
+
+
+def pages(site):
+    files = sorted(site.rglob("index.html"))
+    return [file.relative_to(site).as_posix().removesuffix("index.html") for file in files]
+
+
+@pytest.fixture(scope="module")
+def axe():
+    return (node_modules(CACHE, Path(__file__).parent / "node") / "axe-core/axe.min.js").read_text(
+        "utf-8"
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_page_is_sound_on_a_phone(site, address, visit, axe, language):
+    """English is read in the light theme and Chinese in the dark one."""
+    paths = [path for path in pages(site) if path.startswith("zh/") == (language == "zh")]
+    assert len(paths) > 13
+    page, faults = visit(paths[0], width=375, dark=language == "zh"), []
+    for path in paths:
+        page.goto(address + path)
+        page.evaluate(UNFOLD)
+        found = [f"raw TeX: {text}" for text in page.evaluate(RAW_TEX)]
+        if excess := page.evaluate(OVERFLOW):
+            found.append(f"scrolls sideways by {excess} px")
+        page.evaluate(axe)
+        faults += [f"{path}: {fault}" for fault in [*found, *page.evaluate(AXE)]]
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(("path", "dark"), [("", True), ("sigmoid/", True), ("zh/sigmoid/", False)])
+def test_wide_pages_are_accessible_in_the_other_theme(visit, axe, path, dark):
+    page = visit(path, dark=dark)
+    page.evaluate(UNFOLD)
+    page.evaluate(axe)
+    assert not page.evaluate(AXE)
+
+
+def test_the_checks_can_fail(visit, axe):
+    page = visit("", width=375)
+    spoiled = r'<p style="width:600px;color:#ddd">\frac12</p>'
+    page.evaluate("html => document.querySelector('h1').outerHTML += html", spoiled)
+    page.evaluate(axe)
+    assert page.evaluate(RAW_TEX) and page.evaluate(OVERFLOW) and page.evaluate(AXE)
+
+
+def test_every_link_and_anchor_leads_somewhere(site):
+    html = {path: file_at(site, path).read_text("utf-8") for path in pages(site)}
+    ids = {path: re.findall(r'<[^<>]* id="([^"]*)"', text) for path, text in html.items()}
+    broken = []
+    for path, text in html.items():
+        for link in set(re.findall(r'<[^<>]* (?:href|src)="([^"]*)"', text)):
+            if urlsplit(link).scheme:
+                continue
+            target, _, anchor = unquote(urljoin(f"/root/{path}", unescape(link))).partition("#")
+            inside = target.removeprefix("/root/")
+            if inside == target or not file_at(site, inside).is_file():
+                broken.append(f"{path}: {link}")
+            elif anchor and inside in ids and anchor not in ids[inside]:
+                broken.append(f"{path}: no anchor {link}")
+    assert not broken
+
+
+def test_no_heading_takes_the_anchor_of_a_derivation(site):
+    for path in pages(site):
+        html = file_at(site, path).read_text("utf-8")
+        ids = re.findall(r'<(?:h\d|div|section)\b[^<>]* id="([^"]*)"', html)
+        assert [name for name in set(ids) if ids.count(name) > 1] == [], path

@@ -1,0 +1,46 @@
+"""The prover alone, with no sampler to save it, on true claims and their false twins."""
+
+from pathlib import Path
+
+import pytest
+
+from derivations.checker.prover.prove import prove
+from tests.support import claim
+
+
+def rows():
+    givens = []
+    lines = Path(__file__).with_name("pairs.txt").read_text("utf-8").splitlines()
+    for number, line in enumerate(lines, start=1):
+        kind, _, text = line.partition(" ")
+        if kind == "given":
+            givens = text.split(" ;; ")
+        elif kind in ("+", "-", "?"):
+            yield pytest.param(kind, givens, text, id=f"line-{number}")
+
+
+@pytest.mark.parametrize(("kind", "givens", "latex"), list(rows()))
+def test_pair(kind, givens, latex):
+    proof = prove(claim(givens, latex))
+    if kind == "-":
+        assert not proof.proved or proof.missing
+    else:
+        assert proof.proved, proof
+        assert bool(proof.missing) == (kind == "?"), proof.missing
+
+
+def test_a_proof_names_only_the_assumptions_it_needs():
+    givens = [r"x \in \mathbb{R}", r"y \in \mathbb{R}", "x > y", "y > 1", "x < 9"]
+    assert prove(claim(givens, "x > 1")).assumes == ("x > y", "y > 1")
+    assert prove(claim(givens, "x + x = 2x")).assumes == ()
+
+
+def test_contradictory_givens_prove_nothing():
+    proof = prove(claim(["x > 1", "x < 0"], "x + 1 = x"))
+    assert proof.vacuous
+    assert not proof.proved
+
+
+@pytest.mark.parametrize("latex", ["9^{9^9} = 1", "(x + y + 1)^{200} = 1", r"e^{10^8 x} = x"])
+def test_huge_claims_are_given_up(latex):
+    assert not prove(claim([r"x \in \mathbb{R}", r"y \in \mathbb{R}"], latex)).proved

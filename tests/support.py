@@ -1,0 +1,30 @@
+"""Short ways for a test to get a page, its steps or a claim."""
+
+from derivations.checker.notation.reader import read_steps
+from derivations.checker.pages.model import Block, Formula, Page, Position
+
+
+def page(givens, *formulas):
+    """Each given, then each display formula, on a line of its own."""
+    block = (Block("given", Position(1, 1)),)
+    written = [(latex, False, block) for latex in givens] + [(f, True, ()) for f in formulas]
+    return Page(
+        "page.md",
+        tuple(
+            Formula(latex, display, (Position(line, 1),) * (latex.count("\n") + 1), blocks)
+            for line, (latex, display, blocks) in enumerate(written, 1)
+        ),
+    )
+
+
+def steps(givens, latex):
+    return read_steps(page(givens, latex))
+
+
+def claim(givens, latex):
+    """The claim of the last step. Everything before it must have been read too."""
+    found = steps(givens, latex)
+    problems = [step.problem for step in found if step.problem]
+    assert not problems, problems
+    assert found[-1].claim, found[-1].note
+    return found[-1].claim
