@@ -22,7 +22,8 @@ def defined_name(context: Context, left: Syntax, body: Syntax) -> Pattern | None
     if pattern is None or "\\" + word_of(pattern.base) in FUNCTION_COMMANDS:
         return None
     head = left.listed("product")[0]
-    if any(use.rest and use.meaning.is_function for use in uses_of(context, head)):
+    uses = uses_of(context, head)
+    if uses and uses[0].meaning.is_function and any(m.slot == "'" for m in uses[0].rest):
         return None  # g' is the derivative of g
     if pattern.arguments:
         return pattern

@@ -12,6 +12,8 @@ from derivations.checker.notation.marks import index_in, marked
 from derivations.checker.notation.patterns import (
     Mark,
     Pattern,
+    as_name,
+    fixed_pattern,
     holders,
     marks_of,
     separators_of,
@@ -28,7 +30,14 @@ from derivations.checker.notation.sizes import (
     open_axis,
     same_shape,
 )
-from derivations.checker.notation.syntax import Syntax
+from derivations.checker.notation.syntax import Syntax, parse
+from derivations.checker.notation.tokens import tokens_of
+
+
+def spelling_of(latex: str) -> str:
+    """How a name is spelled as a parameter of a Python function."""
+    name = as_name(parse(tokens_of(latex, {})))
+    return fixed_pattern(name).spelling if name else latex
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, count
 
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.spellings import COMBINING_ACCENTS, SYNONYMS
@@ -40,11 +41,8 @@ class _Printer:
         self.taken = {symbol.name for symbol in t.free_symbols(root)}
 
     def show(self, node: t.Node, at_least: int = _SUM) -> str:
-        spare = (
-            name
-            for name in [*"klpqrsuvabc", *(f"u_{{{n}}}" for n in range(999))]
-            if name not in self.taken
-        )
+        letters = chain("klpqrsuvabc", (f"u_{{{n}}}" for n in count()))
+        spare = (name for name in letters if name not in self.taken)
         bound = t.bound_by(node)
         for symbol in bound:
             keeps = symbol.name not in self.taken or (
