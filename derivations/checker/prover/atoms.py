@@ -55,9 +55,9 @@ class IndexName:
 
 
 class Atom(Symbol):
-    """`kind(head; parts)`, in which the indices `binds` are bound."""
+    """`tag(head; parts)`, in which the indices `binds` are bound."""
 
-    kind: str
+    tag: str
     head: Any
     parts: tuple[Expr, ...]
     binds: tuple[Atom, ...]
@@ -67,15 +67,15 @@ class Atom(Symbol):
     serial: int
     relation: tuple[int, Expr] | None  # (k, v): its k-th power is v
 
-    def __new__(cls, kind: str, head: Any, parts: tuple[Expr, ...], binds: tuple[Atom, ...]) -> Any:
+    def __new__(cls, tag: str, head: Any, parts: tuple[Expr, ...], binds: tuple[Atom, ...]) -> Any:
         serial = next(_serials)
-        atom = Symbol.__xnew__(cls, f"{kind}{serial:012}")
-        atom.kind, atom.head, atom.parts, atom.binds = kind, head, parts, binds
+        atom = Symbol.__xnew__(cls, f"{tag}{serial:012}")
+        atom.tag, atom.head, atom.parts, atom.binds = tag, head, parts, binds
         atom.serial, atom.relation = serial, None
         below = [*binds, *(inner for part in parts for inner in atoms_of(part))]
         reached = {deep for inner in below for deep in inner.inside}
         atom.inside = frozenset({a for a in reached if a.inside.isdisjoint(binds)} | {atom})
-        own = {"entry": lambda: [head], "call": lambda: [head.function]}.get(kind, list)()
+        own = {"entry": lambda: [head], "call": lambda: [head.function]}.get(tag, list)()
         atom.variables = frozenset(own).union(*(inner.variables for inner in below))
         atom.height = max((inner.height for inner in below), default=0) + bool(binds)
         return atom
@@ -89,13 +89,13 @@ class Atom(Symbol):
 
     @property
     def finite_values(self) -> tuple[Expr, ...]:
-        if self.kind in ("delta", "step"):
+        if self.tag in ("delta", "step"):
             return (0, 1)
-        return self.head.values if self.kind == "entry" else ()
+        return self.head.values if self.tag == "entry" else ()
 
     @property
     def is_bound(self) -> bool:
-        return self.kind in ("index", "entry") and self.head.bound
+        return self.tag in ("index", "entry") and self.head.bound
 
 
 def by_age(atoms: Iterable[Atom]) -> list[Atom]:
@@ -135,7 +135,7 @@ def descend(term: Expr) -> Iterator[Atom]:
     """Every atom, those under binders too."""
     for atom in atoms_of(term):
         yield atom
-        if atom.kind != "index":
+        if atom.tag != "index":
             for part in atom.parts:
                 yield from descend(part)
 
@@ -146,23 +146,23 @@ def subscripts(term: Expr) -> list[Expr]:
     found = [
         part
         for atom in descend(term)
-        if atom.kind in ("entry", "inverse", "call")
+        if atom.tag in ("entry", "inverse", "call")
         for part in atom.parts
         if inside(part) <= free and is_whole(part)
     ]
-    return list(dict.fromkeys([*found, *(a for a in by_age(free) if a.kind == "index")]))
+    return list(dict.fromkeys([*found, *(a for a in by_age(free) if a.tag == "index")]))
 
 
 def is_whole(term: Expr) -> bool:
     if isinstance(term, Atom):
-        if term.kind == "index":
+        if term.tag == "index":
             return not term.head.continuous
-        if term.kind == "entry":
+        if term.tag == "entry":
             values = term.head.values
             return all(value.is_Integer for value in values) if values else term.head.integer
-        if term.kind in ("sum", "abs"):
+        if term.tag in ("sum", "abs"):
             return all(map(is_whole, (*term.parts, *term.binds)))
-        return term.kind in ("delta", "step", "binomial", "factorial")
+        return term.tag in ("delta", "step", "binomial", "factorial")
     if term.is_Pow:
         return bool(term.exp.is_Integer and term.exp > 0) and is_whole(term.base)
     return bool(term.is_Integer) if term.is_Number else all(map(is_whole, term.args))

@@ -40,13 +40,13 @@ def _renamed(world: World, indices: Indices, body: Expr) -> tuple[Indices, Expr]
         level += 1
 
 
-def bind(world: World, kind: str, indices: Indices, body: Expr) -> Atom:
+def bind(world: World, tag: str, indices: Indices, body: Expr) -> Atom:
     """For a binder whose indices stand in a given order."""
     names, body = _renamed(world, indices, normal(body))
-    return world.intern(kind, None, body, binds=names)
+    return world.intern(tag, None, body, binds=names)
 
 
-def close(world: World, kind: str, indices: Indices, monomial: Expr) -> tuple[Expr, Atom]:
+def close(world: World, tag: str, indices: Indices, monomial: Expr) -> tuple[Expr, Atom]:
     """A number times an atom, for a linear binder whose indices may stand in any order."""
     colours = _colours(world, indices, monomial)
     ties = [tuple(tie) for _, tie in groupby(sorted(indices, key=colours.__getitem__), colours.get)]
@@ -57,7 +57,7 @@ def close(world: World, kind: str, indices: Indices, monomial: Expr) -> tuple[Ex
         forms[rest] = (number, names)
     body = rewriting.in_order(list(forms))[0]
     number, names = forms[body]
-    return number, world.intern(kind, None, body, binds=names)
+    return number, world.intern(tag, None, body, binds=names)
 
 
 def _colours(world: World, indices: Indices, monomial: Expr) -> dict[Atom, int]:
@@ -70,11 +70,11 @@ def _colours(world: World, indices: Indices, monomial: Expr) -> dict[Atom, int]:
     def use(factor: Expr, index: Atom, colours: dict[Atom, int]) -> str:
         base, exponent = factor.as_base_exp()
         names = sorted({v.name for atom in atoms_of(base) for v in atom.variables})
-        kind = getattr(base, "kind", "")
-        ordered = kind == "entry" and base.head not in world.symmetric
+        tag = getattr(base, "tag", "")
+        ordered = tag == "entry" and base.head not in world.symmetric
         places = [part == index for part in base.parts] if ordered else []
         others = sorted(colours[other] for other in indices if mentions(base, other))
-        return repr((kind, names, exponent.p, exponent.q, places, others))
+        return repr((tag, names, exponent.p, exponent.q, places, others))
 
     colours = dict.fromkeys(indices, 0)
     factors = Mul.make_args(monomial)

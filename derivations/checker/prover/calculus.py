@@ -57,7 +57,7 @@ def derivative(world: World, term: Expr, by: Atom) -> Expr:
     done: dict[Expr, Expr] = {}
 
     def varies(part: Expr) -> bool:
-        return by.head in variables_of(part) if by.kind == "entry" else mentions(part, by)
+        return by.head in variables_of(part) if by.tag == "entry" else mentions(part, by)
 
     def of(part: Expr) -> Expr:
         if part not in done:
@@ -78,34 +78,34 @@ def derivative(world: World, term: Expr, by: Atom) -> Expr:
         return of_atom(part)
 
     def of_atom(atom: Atom) -> Expr:
-        if atom.kind == by.kind and atom.head == by.head:
-            pairs = zip(atom.parts, by.parts, strict=True) if by.kind == "entry" else ()
+        if atom.tag == by.tag and atom.head == by.head:
+            pairs = zip(atom.parts, by.parts, strict=True) if by.tag == "entry" else ()
             return Mul(*(elementary.delta(world, own - other) for own, other in pairs))
-        if atom.kind in _SLOPES:
-            return _SLOPES[atom.kind](world, atom, atom.body) * of(atom.body)
-        if atom.kind == "power" and not varies(atom.parts[1]):
+        if atom.tag in _SLOPES:
+            return _SLOPES[atom.tag](world, atom, atom.body) * of(atom.body)
+        if atom.tag == "power" and not varies(atom.parts[1]):
             base, exponent = atom.parts
             return exponent * elementary.raised(world, base, exponent - 1) * of(base)
         if any(varies(end) for index in atom.binds for end in index.parts):
             raise Undecided("a derivative by the end of a range")
-        if atom.kind == "sum":
+        if atom.tag == "sum":
             indices, body = rewriting.opened(world, atom)
             return sums.total(world, indices, of(body))
-        if atom.kind == "product":
+        if atom.tag == "product":
             indices, body = rewriting.opened(world, atom)
             if not signs.sign(world, body) & ZERO:
                 return atom * sums.total(world, indices, of(body) * reciprocal(body))
-        if atom.kind == "call":
+        if atom.tag == "call":
             return Add(*(of_argument(atom, place) for place in range(atom.head.arguments)))
-        if atom.kind in ("inverse", "det"):
+        if atom.tag in ("inverse", "det"):
             return of_matrix_function(atom)
-        raise Undecided(f"no rule for the derivative of a {atom.kind}")
+        raise Undecided(f"no rule for the derivative of a {atom.tag}")
 
     def of_argument(atom: Atom, place: int) -> Expr:
         argument = atom.parts[place]
         if not varies(argument):
             return S.Zero
-        is_table = getattr(argument, "kind", None) == "table"
+        is_table = getattr(argument, "tag", None) == "table"
         indices, value = rewriting.opened(world, argument) if is_table else ((), argument)
         head = replace(atom.head, by=(*atom.head.by, (place, len(indices))))
         return sums.total(world, indices, call(world, head, *atom.parts, *indices) * of(value))
@@ -113,7 +113,7 @@ def derivative(world: World, term: Expr, by: Atom) -> Expr:
     def of_matrix_function(atom: Atom) -> Expr:
         matrix = atom.body
         (i, j), value = rewriting.opened(world, matrix)
-        if atom.kind == "det":  # the caller has required that the matrix is invertible
+        if atom.tag == "det":  # the caller has required that the matrix is invertible
             return atom * sums.total(
                 world, (i, j), matrices.inverse(world, matrix, j, i) * of(value)
             )

@@ -101,14 +101,14 @@ def _as_bounds(world: World, cases: Iterable[Case]) -> Bounds:
 
 
 def _standard_bounds(world: World, atom: Atom) -> list[Case]:
-    if atom.kind in ("index", "entry", "delta", "step"):
+    if atom.tag in ("index", "entry", "delta", "step"):
         ranges = signs.range_of(atom)
         return [(rewriting.refresh(world, t) if world.rules else t, s) for t, s in ranges]
     if (value := export.enclosure(atom)) is not None:
         return [(atom - value[0], POSITIVE), (value[1] - atom, POSITIVE)]
-    if atom.kind in ("sin", "cos", "abs"):
+    if atom.tag in ("sin", "cos", "abs"):
         return [
-            ((atom + side * atom.body) if atom.kind == "abs" else (1 + side * atom), NONNEGATIVE)
+            ((atom + side * atom.body) if atom.tag == "abs" else (1 + side * atom), NONNEGATIVE)
             for side in (1, -1)
         ]
     return []

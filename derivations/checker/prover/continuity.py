@@ -16,9 +16,9 @@ def is_smooth_at_zero(world: World, term: Expr, s: Atom) -> bool:
     """Whether each atom is a smooth function of `s` around 0."""
     for atom in (atom for atom in descend(term) if s in atom.inside and atom != s):
         delicate = [base for part in atom.parts for base, _ in fraction(part)[1]]
-        if atom.kind in ("log", "root", "abs", "step", "delta", "power"):
+        if atom.tag in ("log", "root", "abs", "step", "delta", "power"):
             delicate.append(atom.body)
-        elif atom.kind not in ("exp", "sin", "cos", "arctan", "sum", "call", "table"):
+        elif atom.tag not in ("exp", "sin", "cos", "arctan", "sum", "call", "table"):
             return False
         try:
             there = [rewriting.substitute(world, part, {s: S.Zero}) for part in delicate]

@@ -31,15 +31,15 @@ def entry(world: World, variable: Variable, *indices: Expr) -> Expr:
     return variable.values[0] if len(variable.values) == 1 else rewriting.rewrite(world, atom)
 
 
-def _inert(world: World, kind: str, *parts: Expr, head: object = None) -> Expr:
-    return rewriting.rewrite(world, world.intern(kind, head, *map(normal, parts)))
+def _inert(world: World, tag: str, *parts: Expr, head: object = None) -> Expr:
+    return rewriting.rewrite(world, world.intern(tag, head, *map(normal, parts)))
 
 
 def exp(world: World, argument: Expr) -> Expr:
     factors = []
     for term in terms(argument):
         number, rest = term.as_coeff_Mul()
-        if isinstance(rest, Atom) and rest.kind == "log":
+        if isinstance(rest, Atom) and rest.tag == "log":
             factors.append(_rational_power(world, rest.body, number))
             continue
         base = world.intern("exp", None, rest)
@@ -80,11 +80,11 @@ def _oriented(world: World, argument: Expr, allowed: int) -> list[tuple[Expr, Ex
 
 def log(world: World, argument: Expr) -> Expr:
     def of_factor(base: Expr) -> Expr:
-        if isinstance(base, Atom) and base.kind == "exp":
+        if isinstance(base, Atom) and base.tag == "exp":
             return base.body
-        if isinstance(base, Atom) and base.kind == "root":
+        if isinstance(base, Atom) and base.tag == "root":
             return log(world, base.body) / base.head
-        if isinstance(base, Atom) and base.kind == "power" and signs.positive(world, base.body):
+        if isinstance(base, Atom) and base.tag == "power" and signs.positive(world, base.body):
             return base.parts[1] * log(world, base.body)
         return _inert(world, "log", base)
 
@@ -98,7 +98,7 @@ def _rational_power(world: World, base: Expr, exponent: Expr) -> Expr:
         return S.Zero
 
     def of_factor(factor: Expr, share: Expr) -> Expr:
-        if share.is_Integer or getattr(factor, "kind", None) == "exp":
+        if share.is_Integer or getattr(factor, "tag", None) == "exp":
             return power(factor, share) if share.is_Integer else factor**share
         root = world.intern("root", share.q, factor)
         root.relation = (share.q, factor)
@@ -204,7 +204,7 @@ def _sine_and_cosine(world: World, angle: Expr) -> tuple[Expr, Expr]:
         else:
             turns = abs(number.p) if abs(number.p) <= 6 else 1
             unit = normal(abs(number) / turns * rest)
-            unit_sine, unit_cosine = (world.intern(kind, None, unit) for kind in ("sin", "cos"))
+            unit_sine, unit_cosine = (world.intern(tag, None, unit) for tag in ("sin", "cos"))
             unit_cosine.relation = (2, 1 - unit_sine**2)
             own = (sympy.sign(number) * unit_sine, unit_cosine)
         for _ in range(turns):

@@ -36,7 +36,7 @@ def merged(world: World, term: Expr) -> Expr:
     term = normal(term)
     for _ in range(2):
         numerator, denominator = fraction(term)
-        sums_here = [atom for atom in atoms_of(numerator) if atom.kind == "sum"]
+        sums_here = [atom for atom in atoms_of(numerator) if atom.tag == "sum"]
         ranges = {i.parts: i for atom in sums_here for i in atom.binds if divides(atom, i)}
         for like in ranges.values():
             index = world.fresh(like)
@@ -60,7 +60,7 @@ def as_one_sum(
         options = [
             (atom, own)
             for atom, exponent in part.as_powers_dict().items()
-            if getattr(atom, "kind", None) == "sum" and exponent > 0
+            if getattr(atom, "tag", None) == "sum" and exponent > 0
             for own in atom.binds
             if (own.parts, own.head.continuous) == (index.parts, index.head.continuous)
             and wanted(atom, own)

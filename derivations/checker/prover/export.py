@@ -33,19 +33,19 @@ def as_text(term: Expr) -> str:
         return part.xreplace({atom: of_atom(atom) for atom in atoms_of(part)})
 
     def of_atom(atom: Atom) -> Symbol:
-        if atom.kind == "index":
+        if atom.tag == "index":
             turn, place = divmod(len(names), len(letters))
             return names.setdefault(atom, Symbol(letters[place] + "'" * turn))
         parts = [str(shown(part)) for part in atom.parts]
-        if atom.kind == "entry":
+        if atom.tag == "entry":
             return Symbol(_plain(atom.head.name) + (f"[{', '.join(parts)}]" if parts else ""))
-        if atom.kind == "root":
+        if atom.tag == "root":
             return Symbol(
                 f"sqrt({parts[0]})" if atom.head == 2 else f"root({parts[0]}, {atom.head})"
             )
         parts += [f"({of_atom(i)}, {shown(i.parts[0])}, {shown(i.parts[1])})" for i in atom.binds]
-        name = _BINDERS.get(atom.kind) or _NAMES.get(atom.kind, atom.kind)
-        if atom.kind == "call":
+        name = _BINDERS.get(atom.tag) or _NAMES.get(atom.tag, atom.tag)
+        if atom.tag == "call":
             name = "D" * len(atom.head.by) + _plain(atom.head.function.name)
         elif any(index.head.continuous for index in atom.binds):
             name = "Integral"
@@ -58,14 +58,14 @@ def as_text(term: Expr) -> str:
 def _constant(term: Expr) -> Expr | None:
     values = {}
     for atom in atoms_of(term):
-        if atom.kind == "entry" and atom.head is PI:
+        if atom.tag == "entry" and atom.head is PI:
             values[atom] = S.Pi
             continue
-        inner = _constant(atom.body) if atom.kind in (*_CONSTANTS, "root") else None
+        inner = _constant(atom.body) if atom.tag in (*_CONSTANTS, "root") else None
         if inner is None or abs(inner.evalf(5)) > 10**6:
             return None
         values[atom] = (
-            sympy.root(inner, atom.head) if atom.kind == "root" else _CONSTANTS[atom.kind](inner)
+            sympy.root(inner, atom.head) if atom.tag == "root" else _CONSTANTS[atom.tag](inner)
         )
     return term.xreplace(values)
 

@@ -176,7 +176,7 @@ def _at(goal: tree.Compare, place: tuple[Expr, ...], scope: Scope) -> bool:
     for atom in by_age(inside(residue)):
         if not is_ground(atom):
             continue
-        if atom.kind in ("abs", "step", "delta"):
+        if atom.tag in ("abs", "step", "delta"):
             raise Split(by_sign(atom.body))
         if values := _few_values(atom):
             raise Split([(atom - value, ZERO) for value in values])
@@ -184,7 +184,7 @@ def _at(goal: tree.Compare, place: tuple[Expr, ...], scope: Scope) -> bool:
 
 
 def _few_values(atom: Expr) -> list[Expr]:
-    if atom.kind != "entry":
+    if atom.tag != "entry":
         return []
     variable = atom.head
     if variable.integer and variable.lower is not None and variable.upper is not None:

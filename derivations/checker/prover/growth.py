@@ -117,10 +117,10 @@ def _orders(world: World, polynomial: Expr, s: Atom, vanishing: Atom) -> list[_O
 def _growth(atom: Expr, s: Atom, logarithm: Expr) -> tuple[Expr, ...] | None:
     if atom in (s, logarithm):
         return (S.Zero, S(int(atom == s)), S(int(atom != s)))
-    kind = getattr(atom, "kind", None)
-    if kind == "root" and atom.body == s:
+    tag = getattr(atom, "tag", None)
+    if tag == "root" and atom.body == s:
         return (S.Zero, S.One / atom.head, S.Zero)
-    for place, unit in enumerate((s, logarithm) if kind == "exp" else ()):
+    for place, unit in enumerate((s, logarithm) if tag == "exp" else ()):
         line = linear_in(atom.body, unit)
         if line and line[1] == 0 and not mentions(line[0], s):
             return (S.Zero, line[0], S.Zero) if place else (line[0], S.Zero, S.Zero)
@@ -130,7 +130,7 @@ def _growth(atom: Expr, s: Atom, logarithm: Expr) -> tuple[Expr, ...] | None:
 def _settled(world: World, atom: Atom, s: Atom, vanishing: Atom) -> Expr:
     """An atom as terms of known growth, plus something that tends to 0."""
     small = elementary.entry(world, Variable(vanishing.head.name, bound=True))
-    if atom.kind == "log":
+    if atom.tag == "log":
         lead = _dominant(world, _orders(world, atom.body, s, vanishing))
         if not fraction(atom.body)[1] and not lead.small:
             decided(world, lead.coefficient, (POSITIVE,))
@@ -138,14 +138,14 @@ def _settled(world: World, atom: Atom, s: Atom, vanishing: Atom) -> Expr:
             if logs == 0:
                 constant = elementary.log(world, lead.coefficient)
                 return constant + rate * s + degree * elementary.log(world, s) + small
-    elif atom.kind == "power" and not mentions(atom.body, s):
+    elif atom.tag == "power" and not mentions(atom.body, s):
         base, exponent = atom.parts
         if at_infinity(world, exponent, s) == oo and signs.shows(world, 1 - base**2, POSITIVE):
             return small
-    elif atom.kind in ("exp", "root", "abs", "sin", "cos", "arctan"):
+    elif atom.tag in ("exp", "root", "abs", "sin", "cos", "arctan"):
         value = at_infinity(world, atom.body, s)
         if value not in (oo, -oo):
             return rewriting.build(world, atom, value) + small
-        if atom.kind == "exp" and value == -oo:
+        if atom.tag == "exp" and value == -oo:
             return small
     raise Undecided("no rule for this limit")

@@ -77,13 +77,13 @@ def _by_factors(world: World, polynomial: Expr, allowed: int, prove: Prover) -> 
 
 
 def _by_exponentiating(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
-    if not any(atom.kind == "log" for atom in atoms_of(polynomial)):
+    if not any(atom.tag == "log" for atom in atoms_of(polynomial)):
         return False
     value = elementary.exp(world, polynomial)
     plain = all(
-        a.kind != "log"
+        a.tag != "log"
         for atom in atoms_of(value)
-        if atom.kind == "exp"
+        if atom.tag == "exp"
         for a in atoms_of(atom.body)
     )
     return plain and prove(value - 1, allowed)
@@ -92,7 +92,7 @@ def _by_exponentiating(world: World, polynomial: Expr, allowed: int, prove: Prov
 def _by_squaring(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
     """a r + b, for a square root or an absolute value r."""
     for atom in atoms_of(polynomial):
-        if atom.kind not in ("root", "abs") or not (line := linear_in(polynomial, atom)):
+        if atom.tag not in ("root", "abs") or not (line := linear_in(polynomial, atom)):
             continue
         a, b = line
         gap = (a * atom) ** 2 - b**2
@@ -116,7 +116,7 @@ def _by_completing_the_square(world: World, polynomial: Expr, allowed: int, prov
 
 def _term_by_term(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
     """Write everything as one sum, whose terms have the sign."""
-    ranges = {i.parts: i for a in atoms_of(polynomial) if a.kind == "sum" for i in a.binds}
+    ranges = {i.parts: i for a in atoms_of(polynomial) if a.tag == "sum" for i in a.binds}
     for like in ranges.values():
         index = world.fresh(like)
         if signs.positive(world, sums.length(index)):
@@ -131,12 +131,12 @@ def _term_by_term(world: World, polynomial: Expr, allowed: int, prove: Prover) -
 def _by_one_term(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
     """A sum of terms that are at least 0, like a maximum, is at least any one of them."""
     for atom in atoms_of(polynomial):
-        if atom.kind not in ("sum", "max") or len(atom.binds) > 1:
+        if atom.tag not in ("sum", "max") or len(atom.binds) > 1:
             continue
         (index,), line = atom.binds, linear_in(polynomial, atom)
         if index.head.continuous or not line or not signs.nonnegative(world, line[0]):
             continue
-        if atom.kind == "max" or signs.nonnegative(world, atom.body):
+        if atom.tag == "max" or signs.nonnegative(world, atom.body):
             for term in equality.terms_at(world, atom, polynomial):
                 if prove(line[0] * term + line[1], allowed):
                     return True

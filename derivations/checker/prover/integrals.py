@@ -52,7 +52,7 @@ def _proper(scope: Scope, node: tree.Integral) -> Expr:
         raise Undecided("an integral may run backwards")
     index = world.index(first, last, continuous=True)
     body = lowering.lower(scope.at(node.variable, index).over(index), node.body)
-    if is_moving(body) and any(a.kind in ("step", "delta", "abs") for a in inside(body)):
+    if is_moving(body) and any(a.tag in ("step", "delta", "abs") for a in inside(body)):
         raise Undecided("a derivative under an integral, of what is not smooth")
     plain = lowering.unnamed(node.body)
     if isinstance(plain, tree.Derivative) and plain.point == node.variable:
@@ -70,12 +70,12 @@ def _proper(scope: Scope, node: tree.Integral) -> Expr:
 def _learn_fundamental_theorem(world: World, index: Atom, body: Expr) -> None:
     """For each abstract function whose derivative is in the integrand."""
     for atom in dict.fromkeys(descend(body)):
-        if atom.kind != "call" or len(atom.head.by) != 1 or index not in atom.inside:
+        if atom.tag != "call" or len(atom.head.by) != 1 or index not in atom.inside:
             continue
         own = atom.parts[: atom.head.arguments + atom.head.value_indices]
         primitive = calculus.call(world, replace(atom.head, by=()), *own)
         rough = any(
-            a.kind not in ("call", "table", "entry", "index", "sum", "exp")
+            a.tag not in ("call", "table", "entry", "index", "sum", "exp")
             for a in descend(primitive)
         )
         if rough or is_moving(primitive) or rewriting.bound_indices(primitive) != (index,):
@@ -103,7 +103,7 @@ def _improper(scope: Scope, node: tree.Integral) -> Expr:
 def _exponent(term: Expr, x: Atom) -> tuple[Expr, Expr]:
     """(e, r) such that the monomial is exp(e) * r, with the exponentials of `x` in e."""
     powers = term.as_powers_dict()
-    own = [b for b in powers if getattr(b, "kind", None) == "exp" and x in b.inside]
+    own = [b for b in powers if getattr(b, "tag", None) == "exp" and x in b.inside]
     return Add(*(powers[b] * b.body for b in own)), term / Mul(*(b ** powers[b] for b in own))
 
 
@@ -114,7 +114,7 @@ def _centre(scope: Scope, node: tree.Integral) -> Expr:
     body = lowering.lower(scope.at(node.variable, x), node.body)
     del scope.record.missing[missing:]  # each half line is read again
     for atom in by_age(inside(body)):
-        if atom.kind in ("abs", "step") and (line := linear_in(atom.body, x)):
+        if atom.tag in ("abs", "step") and (line := linear_in(atom.body, x)):
             if not signs.sign(scope.world, line[0]) & ZERO:
                 return normal(-line[1] * reciprocal(line[0]))
     powers = coefficients(_exponent(next(iter(terms(body)), S.One), x)[0], x) or {}

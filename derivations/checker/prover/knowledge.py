@@ -63,14 +63,14 @@ def _record(world: World, polynomial: Expr, sign: int, indices: Indices) -> None
 
 def _learn_monotone(world: World, polynomial: Expr, sign: int, indices: Indices) -> None:
     """An inequality between logarithms is one between their arguments, and so for exponentials."""
-    kinds = {atom.kind for atom in atoms_of(polynomial)}
+    tags = {atom.tag for atom in atoms_of(polynomial)}
     parts = [number * monomial for monomial, number in monomials(polynomial).items()]
     same = None
-    if "log" in kinds and all(
-        m.is_Atom or "log" not in {a.kind for a in atoms_of(m)} for m in monomials(polynomial)
+    if "log" in tags and all(
+        m.is_Atom or "log" not in {a.tag for a in atoms_of(m)} for m in monomials(polynomial)
     ):
         same = elementary.exp(world, polynomial) - 1
-    elif "exp" in kinds and len(parts) == 2:
+    elif "exp" in tags and len(parts) == 2:
         above, below = sorted(parts, key=lambda part: not signs.positive(world, part))
         if signs.positive(world, above) and signs.positive(world, -below):
             same = elementary.log(world, above) - elementary.log(world, -below)
@@ -84,10 +84,10 @@ def _solve(world: World, polynomial: Expr, indices: Indices) -> bool:
     parts = Add.make_args(polynomial)
     if len(parts) == 2 and _learn_symmetry(world, parts[0], -parts[1], indices):
         return True
-    if len(parts) == 1 and getattr(polynomial, "kind", None) in ("root", "abs"):
+    if len(parts) == 1 and getattr(polynomial, "tag", None) in ("root", "abs"):
         assume(world, polynomial.body, ZERO, indices)
         return True
-    if getattr(polynomial, "kind", None) == "sum" and signs.nonnegative(world, polynomial.body):
+    if getattr(polynomial, "tag", None) == "sum" and signs.nonnegative(world, polynomial.body):
         inner, body = rewriting.opened(world, polynomial)
         if not any(index.head.continuous for index in inner):
             assume(world, body, ZERO, (*indices, *inner))
@@ -97,7 +97,7 @@ def _solve(world: World, polynomial: Expr, indices: Indices) -> bool:
 def _learn_symmetry(world: World, first: Expr, second: Expr, indices: Indices) -> bool:
     if first.could_extract_minus_sign():
         first, second = -first, -second
-    if any(getattr(side, "kind", None) != "entry" for side in (first, second)):
+    if any(getattr(side, "tag", None) != "entry" for side in (first, second)):
         return False
     swapped = (*first.parts[:-2], *first.parts[:-3:-1])
     everywhere = len(first.parts) >= 2 and len(set(first.parts) & set(indices)) == len(first.parts)
@@ -115,21 +115,21 @@ def add_rule(world: World, polynomial: Expr, indices: Indices, only: str = "") -
     """Solve the equation for one atom, if it is linear in one that holds all the indices."""
 
     def rank(atom: Atom) -> tuple[int, ...]:
-        is_size = atom.kind == "entry" and atom.head.integer
-        place = _PREFERENCE.index(atom.kind)
+        is_size = atom.tag == "entry" and atom.head.integer
+        place = _PREFERENCE.index(atom.tag)
         return (is_size, place, -len(atom.binds), -len(atom.variables), -atom.serial)
 
-    kinds = (only,) if only else _PREFERENCE
-    for atom in sorted((a for a in atoms_of(polynomial) if a.kind in kinds), key=rank):
+    tags = (only,) if only else _PREFERENCE
+    for atom in sorted((a for a in atoms_of(polynomial) if a.tag in tags), key=rank):
         line = linear_in(polynomial, atom)
         if line is None or signs.sign(world, line[0]) & ZERO or atom.is_bound:
             continue
         value = normal(-line[1] * reciprocal(line[0]))
         if not all(mentions(atom, index) for index in indices if mentions(value, index)):
             continue
-        if is_whole(atom) and atom.kind != "sum" and not is_whole(value):
+        if is_whole(atom) and atom.tag != "sum" and not is_whole(value):
             continue
-        alike = (a for a in descend(value) if (a.kind, a.variables) == (atom.kind, atom.variables))
+        alike = (a for a in descend(value) if (a.tag, a.variables) == (atom.tag, atom.variables))
         if indices and any(len(a.binds) == len(atom.binds) for a in alike):
             continue  # the rule could apply to its own result
         own = [(atom, signs.sign(world, atom)), *signs.range_of(atom)]

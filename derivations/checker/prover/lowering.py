@@ -223,7 +223,7 @@ def _determinant(scope: Scope, node: tree.Determinant, place: Place) -> Expr:
     if isinstance(operand, tree.Inverse):
         return reciprocal(lower(scope, tree.Determinant(operand.operand)))
     value = matrices.determinant(scope.world, matrix)
-    if any(atom.kind == "det" for atom in atoms_of(value)):
+    if any(atom.tag == "det" for atom in atoms_of(value)):
         if is_moving(matrix):
             invertible(scope, node.operand, matrix)
         else:

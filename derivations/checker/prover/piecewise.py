@@ -72,7 +72,7 @@ def _guarded(scope: Scope, weight: Expr, known: list[Case], read: Callable[[Scop
     if weight.is_Number:
         return read(scope) if weight else S.Zero
     for atom in atoms_of(weight):
-        if atom.kind in ("step", "delta") and is_ground(atom):
+        if atom.tag in ("step", "delta") and is_ground(atom):
             raise Split(by_sign(atom.body))
     with scope.region() as region:
         try:

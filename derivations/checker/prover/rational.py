@@ -144,7 +144,7 @@ class _Field:
         while pending:
             term = pending.pop()
             if term.is_Pow and not term.exp.is_Integer:
-                if getattr(term.base, "kind", None) != "exp":
+                if getattr(term.base, "tag", None) != "exp":
                     raise Undecided("a power is not whole")
                 self.scale[term.base] = lcm(self.scale[term.base], term.exp.q)
             pending.extend(term.args)

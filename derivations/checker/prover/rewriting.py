@@ -34,7 +34,7 @@ _BINDERS: dict[str, Callable[[World, tuple[Atom, ...], Expr], Expr]] = {
 
 def build(world: World, like: Atom, *parts: Expr) -> Expr:
     """The normal form of an atom with new parts."""
-    match like.kind:
+    match like.tag:
         case "entry":
             return elementary.entry(world, like.head, *parts)
         case "call":
@@ -49,7 +49,7 @@ def build(world: World, like: Atom, *parts: Expr) -> Expr:
             return matrices.inverse(world, *parts)
         case "det":
             return matrices.determinant(world, *parts)
-    return getattr(elementary, like.kind)(world, *parts)
+    return getattr(elementary, like.tag)(world, *parts)
 
 
 def in_order(parts: Sequence[Expr]) -> list[Expr]:
@@ -107,7 +107,7 @@ class _Rebuild:
     def atom(self, atom: Atom) -> Expr:
         if atom in self.values:
             return self.values[atom]
-        if atom.kind == "index":
+        if atom.tag == "index":
             return rewrite(self.world, atom) if self.everything else atom
         values = {old: new for old, new in self.values.items() if old in atom.inside}
         if not (values or self.everything or self.released in atom.variables):
@@ -123,7 +123,7 @@ class _Rebuild:
 
     def plain(self, atom: Atom) -> Expr:
         parts = [self.term(part) for part in atom.parts]
-        if atom.kind == "entry" and atom.head.near and atom.head is self.released:
+        if atom.tag == "entry" and atom.head.near and atom.head is self.released:
             indices, point = atom.head.near
             return substitute(self.world, point, dict(zip(indices, parts, strict=True)))
         return build(self.world, atom, *parts)
@@ -137,7 +137,7 @@ class _Rebuild:
                 values[index] = self.world.index(first, last, index.head.continuous)
             indices.append(values.get(index, index))
         body = _Rebuild(self.world, values, self.released, self.everything).term(atom.body)
-        return _BINDERS[atom.kind](self.world, tuple(indices), body)
+        return _BINDERS[atom.tag](self.world, tuple(indices), body)
 
 
 def instances(world: World, pattern: Pattern, target: Expr) -> Iterator[Values]:
@@ -152,8 +152,8 @@ def instances(world: World, pattern: Pattern, target: Expr) -> Iterator[Values]:
 def _fits(world: World, index: Atom, values: Values) -> bool:
     value = values[index]
     if (
-        index.kind == "index"
-        and getattr(value, "kind", "") == "index"
+        index.tag == "index"
+        and getattr(value, "tag", "") == "index"
         and value.parts == index.parts
     ):
         return True
@@ -168,7 +168,7 @@ def rewrite(world: World, atom: Atom) -> Expr:
     if atom in world.rules:
         return refresh(world, world.rules[atom])
     for rule in world.general_rules:
-        if not may_match(rule.term, atom.kind, len(atom.binds), atom.variables):
+        if not may_match(rule.term, atom.tag, len(atom.binds), atom.variables):
             continue
         for values in instances(world.literal(), rule, atom):
             try:
@@ -180,9 +180,9 @@ def rewrite(world: World, atom: Atom) -> Expr:
     return atom
 
 
-def may_match(left: Atom, kind: str, binds: int, variables: frozenset[Variable]) -> bool:
+def may_match(left: Atom, tag: str, binds: int, variables: frozenset[Variable]) -> bool:
     """A quick test; subscripts may add whole-number variables to those of a rule's left side."""
-    if left.kind != kind or len(left.binds) != binds:
+    if left.tag != tag or len(left.binds) != binds:
         return False
     return all(variable.integer for variable in left.variables ^ variables)
 

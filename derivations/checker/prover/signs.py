@@ -159,11 +159,11 @@ def core(world: World, term: Expr) -> tuple[Expr, bool]:
 
 def range_of(atom: Atom) -> list[Case]:
     """The declared bounds of an index or an entry, as terms with their signs."""
-    if atom.kind == "index":
+    if atom.tag == "index":
         return [(atom - atom.parts[0], NONNEGATIVE), (atom.parts[1] - atom, NONNEGATIVE)]
     if values := atom.finite_values:
         return [(atom - min(values), NONNEGATIVE), (max(values) - atom, NONNEGATIVE)]
-    if atom.kind != "entry":
+    if atom.tag != "entry":
         return []
     variable = atom.head
     ends = [(variable.lower, 1, variable.lower_open), (variable.upper, -1, variable.upper_open)]
@@ -177,21 +177,21 @@ def range_of(atom: Atom) -> list[Case]:
 def _of_atom(world: World, atom: Atom) -> int:
     if atom.finite_values:
         return reduce(int.__or__, (sign(world, S(value)) for value in atom.finite_values))
-    if atom.kind in ("exp", "factorial"):
+    if atom.tag in ("exp", "factorial"):
         return POSITIVE
-    if atom.kind in ("root", "abs"):
+    if atom.tag in ("root", "abs"):
         return NONNEGATIVE if sign(world, atom.body) & ZERO else POSITIVE
-    if atom.kind == "log":
+    if atom.tag == "log":
         return sign(world, atom.body - 1)
-    if atom.kind in ("arctan", "max"):
+    if atom.tag in ("arctan", "max"):
         own = sign(world, atom.body)
-        return ANY if atom.kind == "max" and own == NONZERO else own
-    if atom.kind in ("power", "product"):
+        return ANY if atom.tag == "max" and own == NONZERO else own
+    if atom.tag in ("power", "product"):
         own = sign(world, atom.body)
         return own | POSITIVE | (ANY if own & NEGATIVE and own & ZERO else 0)
-    if atom.kind == "sum":
+    if atom.tag == "sum":
         return _of_sum(world, atom)
-    return NONNEGATIVE if atom.kind == "binomial" else ANY
+    return NONNEGATIVE if atom.tag == "binomial" else ANY
 
 
 def summed(world: World, indices: tuple[Atom, ...], summand: int) -> int:
@@ -217,7 +217,7 @@ def _of_polynomial(world: World, polynomial: Expr) -> int:
     if result in (POSITIVE, NEGATIVE, ZERO) or isinstance(polynomial, Atom):
         return result
     parts = monomials(polynomial)
-    if len(parts) == 2 and any(atom.kind in ("exp", "root") for atom in atoms_of(polynomial)):
+    if len(parts) == 2 and any(atom.tag in ("exp", "root") for atom in atoms_of(polynomial)):
         (first, a), (second, b) = parts.items()
         if a * b < 0 and positive(world, first) and positive(world, second):
             logs = elementary.log(world, abs(a) * first) - elementary.log(world, abs(b) * second)

@@ -95,7 +95,7 @@ def _by_pieces(world: World, indices: Indices, body: Expr) -> Expr | None:
         if index.head.continuous:
             continue
         first, last = index.parts
-        steps = [a for a in by_age(inside(body)) if a.kind == "step" and index in a.inside]
+        steps = [a for a in by_age(inside(body)) if a.tag == "step" and index in a.inside]
         changes = [_solution(atom.body, index) for atom in steps]
         cuts = [
             c + k for c in changes if c is not None and not mentions(c, *indices) for k in (1, 0)
@@ -159,7 +159,7 @@ def _of_monomial(world: World, indices: Indices, term: Expr) -> Expr:
 def _contracted(world: World, indices: Indices, term: Expr) -> Expr | None:
     """A Kronecker delta picks one term, if that term is in the range."""
     options = []
-    for delta in (f for f in Mul.make_args(term) if getattr(f, "kind", None) == "delta"):
+    for delta in (f for f in Mul.make_args(term) if getattr(f, "tag", None) == "delta"):
         for index in indices:
             value = None if index.head.continuous else _solution(delta.body, index)
             if value is not None:
@@ -178,7 +178,7 @@ def _contracted(world: World, indices: Indices, term: Expr) -> Expr | None:
 def _flattened(world: World, indices: Indices, term: Expr) -> Expr | None:
     for factor in Mul.make_args(term):
         inner, exponent = factor.as_base_exp()
-        if getattr(inner, "kind", None) != "sum" or exponent < 0:
+        if getattr(inner, "tag", None) != "sum" or exponent < 0:
             continue
         if any(mentions(end, *indices) for index in inner.binds for end in index.parts):
             continue
@@ -205,8 +205,8 @@ def _connected(world: World, indices: Indices, term: Expr) -> Expr:
 def _by_inner_sum(world: World, indices: Indices, term: Expr) -> Expr | None:
     """Sum over some indices first, where an assumption or a denominator then applies."""
     lefts = [*world.rules, *(rule.term for rule in world.general_rules)]
-    divisors = [base for base, _ in fraction(term)[1] if getattr(base, "kind", None) == "sum"]
-    wanted = [atom for atom in (*lefts, *divisors) if atom.kind == "sum"]
+    divisors = [base for base, _ in fraction(term)[1] if getattr(base, "tag", None) == "sum"]
+    wanted = [atom for atom in (*lefts, *divisors) if atom.tag == "sum"]
     for size in sorted({len(atom.binds) for atom in wanted if len(atom.binds) < len(indices)}):
         for some in combinations(indices, size):
             outer, inner = _separate(term, some)
@@ -239,7 +239,7 @@ def _closed_form(world: World, index: Atom, term: Expr) -> Expr | None:
         return Add(*(number * (last**k - (first - 1) ** k) for k, number in powers))
     if base == index and degree == -1 and index.head.continuous and signs.positive(world, first):
         return elementary.log(world, last) - elementary.log(world, first)
-    if not all(atom.kind in ("exp", "power") for atom in atoms_of(term)):
+    if not all(atom.tag in ("exp", "power") for atom in atoms_of(term)):
         return None
     if index.head.continuous:
         change, end = calculus.derivative(world, term, index), last
@@ -254,7 +254,7 @@ def _closed_form(world: World, index: Atom, term: Expr) -> Expr | None:
 
 def _shifted(world: World, index: Atom, term: Expr) -> Expr | None:
     """Move the range until the lowest subscript is the index itself."""
-    places = [p for a in descend(term) if a.kind in ("entry", "binomial") for p in a.parts]
+    places = [p for a in descend(term) if a.tag in ("entry", "binomial") for p in a.parts]
     offsets = [place - index for place in places if (place - index).is_Integer]
     if index.head.continuous or not offsets or min(offsets) == 0:
         return None
@@ -295,7 +295,7 @@ def cuts_of(world: World, term: Expr) -> list[Expr]:
     ranges = {
         index.parts: None
         for atom in descend(term)
-        if atom.kind == "sum"
+        if atom.tag == "sum"
         for index in atom.binds
         if not index.head.continuous and all(map(is_ground, index.parts))
     }

@@ -84,9 +84,9 @@ class World:
         if self.store.work > MOST_WORK:
             raise TooLarge("the proof is too long")
 
-    def intern(self, kind: str, head: Any, *parts: Expr, binds: tuple[Atom, ...] = ()) -> Atom:
+    def intern(self, tag: str, head: Any, *parts: Expr, binds: tuple[Atom, ...] = ()) -> Atom:
         self.spend()
-        key = (kind, head, parts, binds)
+        key = (tag, head, parts, binds)
         if key not in self.store.atoms:
             self.store.atoms[key] = Atom(*key)
         return self.store.atoms[key]
