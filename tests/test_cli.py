@@ -31,7 +31,7 @@ def folder(tmp_path, tmp_path_factory, monkeypatch):
 
 def blocks(page, language):
     text = (ROOT / "docs/manual" / page).read_text("utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+    return re.findall(rf"^```{language}[^\n]*\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize(
@@ -117,10 +117,12 @@ def test_init_takes_notes_from_nothing_to_a_mistake_and_never_overwrites(capsys)
 
 @pytest.mark.parametrize("page", ["getting-started.md", "getting-started.zh.md"])
 def test_the_manual_shows_what_the_command_prints(capsys, page):
-    Path("notes.md").write_text(blocks(page, "markdown")[0], "utf-8")
-    for transcript in blocks(page, "console"):
+    (wrong,) = blocks(page, "markdown")
+    notes = [wrong] * 3 + [wrong.replace("(1 + g(z))", "(1 - g(z))")]
+    for note, transcript, code in zip(notes, blocks(page, "console"), [3, 0, 1, 0], strict=True):
+        Path("notes.md").write_text(note, "utf-8")
         call, *shown = transcript.splitlines()
-        main(shlex.split(call)[2:])
+        assert main(shlex.split(call)[2:]) == code
         assert capsys.readouterr().out.splitlines() == shown
 
 
