@@ -137,6 +137,13 @@ def dot(axes: Axes, at: ArrayLike, colour: str = INK, shape: str = "o", size: fl
     axes.plot(*np.transpose(at), shape, color=colour, ms=size, mec=PAPER, mew=0.8, zorder=5)
 
 
+def cloud(
+    axes: Axes, xs: ArrayLike, ys: ArrayLike, colour: str, shape: str = "o", name: str = ""
+) -> None:
+    """Many points, see-through so that a crowd looks darker. `name` is for the legend."""
+    axes.plot(xs, ys, shape, color=colour, ms=4.5, mew=0, alpha=0.6, label=name)
+
+
 def arrow(axes: Axes, start: ArrayLike, end: ArrayLike, colour: str, width: float = 2) -> None:
     style = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": 0, "shrinkB": 0}
     head, tail = (tuple(np.asarray(point)) for point in (end, start))
@@ -172,6 +179,7 @@ def power_of_ten(power: int) -> str:
 
 
 def use_in_notebook() -> None:
+    """Plots become SVG, which the site can recolour and translate."""
     from matplotlib_inline.backend_inline import set_matplotlib_formats
 
     plt.switch_backend("module://matplotlib_inline.backend_inline")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from derivations.checker.notation import tree
 from derivations.checker.notation.canonical import canonical
+from derivations.checker.notation.patterns import Pattern
 from derivations.checker.notation.steps import Assumption, Claim, Step
 from derivations.gate.errors import Mismatch
 
@@ -109,8 +110,6 @@ def _is_name(value: tree.Expr) -> bool:
 
 def _with_freed(names: list[Parameter], freed: Sequence[tree.Symbol]) -> list[Parameter]:
     """A variable that the line binds, as the θ of an argmax, hides the page's own."""
-    from derivations.checker.notation.names import spelling_of
-
-    own = [Parameter(symbol.name, spelling_of(symbol.name), symbol) for symbol in freed]
+    own = [Parameter(symbol.name, Pattern(symbol.name).spelling, symbol) for symbol in freed]
     hidden = {name.spelling for name in own}
     return [name for name in names if name.spelling not in hidden] + own

@@ -101,8 +101,9 @@ class _Finder:
     sources: dict[str, Source]
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
-        if not (source := self.sources.get(name)):
+        if name not in self.sources:
             return None
+        source = self.sources[name]
 
         class Loader(SourceFileLoader):
             def get_code(self, fullname: str) -> CodeType:

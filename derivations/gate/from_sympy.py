@@ -116,7 +116,7 @@ class Reader:
             case sympy.Limit():
                 body, name, point, direction = value.args
                 variable = self._fresh(name)
-                side = "both" if point.is_infinite else SIDES[str(direction)]
+                side = SIDES["+-" if point.is_infinite else str(direction)]
                 inside = self.given({name: variable}).scalar(body)
                 return tree.Limit(variable, self.scalar(point), side, inside)
         return self._matrix(value)
@@ -128,7 +128,7 @@ class Reader:
         return result
 
     def table(self, shape: tree.Shape, entry: Callable[..., Expr]) -> Expr:
-        row, column = (axis and self._index(axis) for axis in (shape.rows, shape.columns))
+        row, column = (self._index(axis) if axis else None for axis in (shape.rows, shape.columns))
         body = entry(*(index for index in (row, column) if index))
         return tree.Table(row, column, body) if shape.axes else body
 
@@ -338,5 +338,5 @@ def _entry(whole: Expr, *indices: Expr) -> Expr:
 def _delta(left: tuple[Expr, ...], right: tuple[Expr, ...]) -> Expr:
     """1 where the indices agree, and 0 elsewhere."""
     pairs = zip(left, right, strict=True)
-    deltas = [tree.Cases(((tree.Compare("=", *pair), ONE),), ZERO) for pair in pairs]
+    deltas: list[Expr] = [tree.Cases(((tree.Compare("=", *pair), ONE),), ZERO) for pair in pairs]
     return reduce(_multiply, deltas) if deltas else ONE

@@ -3,7 +3,24 @@
 import numpy as np
 
 from derivations.chapters.convergence.numeric import contraction, rate_lower_bound
-from derivations.chapters.drawing import INK, MUTED, RED, Controls, Figure, Frame, Mark, Panel, Say, Slider, contours, dot, label, logarithmic, number, panel
+from derivations.chapters.drawing import (
+    INK,
+    MUTED,
+    RED,
+    Controls,
+    Figure,
+    Frame,
+    Mark,
+    Panel,
+    Say,
+    Slider,
+    contours,
+    dot,
+    label,
+    logarithmic,
+    number,
+    panel,
+)
 from derivations.chapters.fitting.loops import iterate
 
 CURVATURES = np.array([1.0, 4.0])
@@ -12,7 +29,12 @@ STEPS = 20
 
 
 def step_size(say: Say) -> Figure:
-    bowl = panel(say("x₁ (curvature 1)", "x₁（曲率为 1）"), say("x₂ (curvature 4)", "x₂（曲率为 4）"), (-3.5, 3.5), (-2.5, 2.5))
+    bowl = panel(
+        say("x₁ (curvature 1)", "x₁（曲率为 1）"),
+        say("x₂ (curvature 4)", "x₂（曲率为 4）"),
+        (-3.5, 3.5),
+        (-2.5, 2.5),
+    )
     contours(bowl, _height, np.linspace(0.5, 5.3, 7) ** 2 / 2)
     dot(bowl, (0, 0), INK, "P")
     dot(bowl, START, INK)
@@ -26,7 +48,13 @@ def step_size(say: Say) -> Figure:
     def frame(eta: float) -> Frame:
         path = iterate(lambda x: np.vectorize(contraction)(x, eta, CURVATURES), START, STEPS)
         heights = np.column_stack([np.arange(STEPS + 1), _height(path)])
-        points = {"path": path, "stops": path[1:], "first": path[1], "fall": heights, "heights": heights}
+        points = {
+            "path": path,
+            "stops": path[1:],
+            "first": path[1],
+            "fall": heights,
+            "heights": heights,
+        }
         if eta <= 1 / CURVATURES.max():
             outcome = say("converges", "平稳收敛")
         elif eta < 2 / CURVATURES.max():
@@ -47,9 +75,17 @@ def step_size(say: Say) -> Figure:
             "fall": Mark(fall, RED, "thin"),
             "heights": Mark(fall, RED, "dots"),
         },
-        [say("Steep factor, 1 − 4η", "陡方向的因子 1 − 4η"), say("Larger of the two sizes", "两个因子中较大的绝对值"), say("Descent", "结果")],
+        [
+            say("Steep factor, 1 − 4η", "陡方向的因子 1 − 4η"),
+            say("Larger of the two sizes", "两个因子中较大的绝对值"),
+            say("Descent", "结果"),
+        ],
         frame,
-        {say("Converge", "收敛"): [0.15], say("Oscillate", "振荡"): [0.47], say("Diverge", "发散"): [0.53]},
+        {
+            say("Converge", "收敛"): [0.15],
+            say("Oscillate", "振荡"): [0.47],
+            say("Diverge", "发散"): [0.53],
+        },
     )
     return Figure(
         [

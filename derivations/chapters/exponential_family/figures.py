@@ -10,7 +10,9 @@ from derivations.chapters.sigmoid.numeric import sigmoid
 def steep_sigmoid(say: Say) -> Figure:
     score = say("score z", "得分 z")
     output = panel(score, "g(tz)", (-3, 3), (-0.04, 1.04))
-    loss = panel(score, say("loss ÷ t, for label 1", "损失 ÷ t（标签为 1）"), (-3, 3), (-0.12, 3.12))
+    loss = panel(
+        score, say("loss ÷ t, for label 1", "损失 ÷ t（标签为 1）"), (-3, 3), (-0.12, 3.12)
+    )
     z = np.sinh(np.linspace(-3, 3, 81)) * 3 / np.sinh(3)  # closer together near the jump
     for t, colour in ((1, BLUE), (3, GREEN), (10, AMBER)):
         output.plot(z, sigmoid(t * z), color=colour, label=f"t = {t}")

@@ -1,1 +1,1 @@
-"""The loops that repeat a derived step, for the figures and the notebooks."""
+"""What the figures and the notebooks need around a derived step: its data, and a loop."""

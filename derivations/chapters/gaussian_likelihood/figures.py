@@ -2,7 +2,23 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import BLUE, INK, RED, Controls, Figure, Frame, Mark, Panel, Say, Slider, dot, number, panel, power_of_ten, strokes
+from derivations.chapters.drawing import (
+    BLUE,
+    INK,
+    RED,
+    Controls,
+    Figure,
+    Frame,
+    Mark,
+    Panel,
+    Say,
+    Slider,
+    dot,
+    number,
+    panel,
+    power_of_ten,
+    strokes,
+)
 from derivations.chapters.gaussian_likelihood.numeric import gaussian_log_likelihood, target_density
 from derivations.chapters.normal_equations.numeric import matrix_cost, normal_solution
 
@@ -35,7 +51,9 @@ def residuals(say: Say) -> Figure:
         log_likelihood = gaussian_log_likelihood(theta, X, YS, SIGMA)
         mantissa, power = f"{np.exp(log_likelihood):.1e}".split("e")
         likelihood = f"{mantissa} × {power_of_ten(int(power))}"
-        return Frame(points, [number(matrix_cost(X, YS, theta)), likelihood, number(log_likelihood)])
+        return Frame(
+            points, [number(matrix_cost(X, YS, theta)), likelihood, number(log_likelihood)]
+        )
 
     controls = Controls(
         [

@@ -2,7 +2,21 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, MUTED, RED, Figure, Panel, Say, arrow, dot, label, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    arrow,
+    dot,
+    label,
+    panel,
+)
 from derivations.chapters.gradient_descent.numeric import parabola_step
 
 START = 1.0
@@ -36,7 +50,13 @@ def _step(say: Say, eta: float, colour: str, title: str) -> Panel:
     dot(axes, (end, height), colour)
     label(axes, (START - 0.08, START**2 + 0.22), say("start", "起点"), INK, "right")
     side = np.sign(end)
-    label(axes, (end - 0.1 * side, height + 0.15), f"{height:.2f}", colour, "right" if side > 0 else "left")
+    label(
+        axes,
+        (end - 0.1 * side, height + 0.15),
+        f"{height:.2f}",
+        colour,
+        "right" if side > 0 else "left",
+    )
     label(axes, (1.08, 0.75), say("tangent", "切线"), AMBER, "left")
     alt = say(
         f"A step of size {eta} takes the height on a parabola from 1 to {height:.2f}.",

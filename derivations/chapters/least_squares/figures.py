@@ -2,7 +2,23 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, MUTED, RED, Figure, Panel, Say, arrow, canvas, dot, label, oblique, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    arrow,
+    canvas,
+    dot,
+    label,
+    oblique,
+    panel,
+)
 from derivations.chapters.least_squares.numeric import best_intercept, best_slope
 from derivations.chapters.normal_equations.numeric import cost_hessian, matrix_cost
 
@@ -45,7 +61,12 @@ def cost_bowl(say: Say) -> Figure:
     for name, (theta, colour) in lines.items():
         heights = theta[0] + theta[1] * ends
         data.plot(ends, heights, color=colour)
-        label(data, (2.5, heights[1] + 0.12 * (name == "A") - 0.15 * (name == "B") + 0.1), name, colour)
+        label(
+            data,
+            (2.5, heights[1] + 0.12 * (name == "A") - 0.15 * (name == "B") + 0.1),
+            name,
+            colour,
+        )
         bowl.plot(*np.transpose([seen(theta, False), seen(theta)]), ":", color=colour, lw=1.2)
         dot(bowl, seen(theta), colour, size=10)
         cost = f"{name}: {matrix_cost(X, YS, theta):.1f}"

@@ -2,14 +2,28 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, MUTED, RED, Figure, Panel, Say, dot, label, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    MUTED,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    dot,
+    label,
+    panel,
+)
 from derivations.chapters.logistic_regression.numeric import softplus
 from derivations.chapters.sigmoid.numeric import sigmoid
 
 
 def losses(say: Say) -> Figure:
     loss = say("loss", "损失")
-    chance = panel(say("predicted probability of label 1", "预测标签为 1 的概率"), loss, (0, 1), (0, 4.2))
+    chance = panel(
+        say("predicted probability of label 1", "预测标签为 1 的概率"), loss, (0, 1), (0, 4.2)
+    )
     z = np.linspace(-4.4, 4.4, 67)
     chance.plot(sigmoid(z), softplus(-z), color=BLUE)
     chance.plot(sigmoid(z), softplus(z), color=RED)

@@ -4,7 +4,19 @@ from itertools import product
 
 import numpy as np
 
-from derivations.chapters.drawing import GREEN, INK, RED, Figure, Panel, Say, arrow, contours, dot, label, panel
+from derivations.chapters.drawing import (
+    GREEN,
+    INK,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    arrow,
+    contours,
+    dot,
+    label,
+    panel,
+)
 from derivations.chapters.matrix_calculus.numeric import quadratic_rule
 
 A = np.array([[0.3, 0.1], [0.1, 0.6]])

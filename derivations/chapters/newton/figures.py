@@ -4,9 +4,32 @@ from functools import partial
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, MUTED, RED, Controls, Figure, Frame, Mark, Panel, Say, Slider, dot, label, logarithmic, number, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    MUTED,
+    RED,
+    Controls,
+    Figure,
+    Frame,
+    Mark,
+    Panel,
+    Say,
+    Slider,
+    dot,
+    label,
+    logarithmic,
+    number,
+    panel,
+)
 from derivations.chapters.fitting.loops import descend, iterate
-from derivations.chapters.newton.numeric import logistic_gradient, logistic_hessian, logistic_loss, newton_step
+from derivations.chapters.newton.numeric import (
+    logistic_gradient,
+    logistic_hessian,
+    logistic_loss,
+    newton_step,
+)
 from derivations.chapters.sigmoid.numeric import sigmoid
 
 _random = np.random.RandomState(3)  # unlike a Generator's, its stream never changes
@@ -24,7 +47,9 @@ def boundary(say: Say) -> Figure:
         "descent": descend(partial(logistic_gradient, X, Y), START, 1 / greatest_curvature, STEPS),
         "newton": iterate(partial(newton_step, X, Y), START, STEPS),
     }
-    losses = {name: np.array([logistic_loss(X, Y, t) for t in path]) for name, path in paths.items()}
+    losses = {
+        name: np.array([logistic_loss(X, Y, t) for t in path]) for name, path in paths.items()
+    }
     least = losses["newton"][-1]
     names = {"descent": say("Gradient descent", "梯度下降"), "newton": say("Newton", "牛顿法")}
 
@@ -33,7 +58,12 @@ def boundary(say: Say) -> Figure:
     dot(plane, POINTS[Y == 0], AMBER, "^", 8)
     plane.plot(*_border(paths["newton"][-1]).T, color=MUTED, lw=8, alpha=0.18)
 
-    race = panel(say("step", "步数"), say("loss above its minimum", "损失超出最小值的部分"), (0, STEPS), (FLOOR / 10, 1e3))
+    race = panel(
+        say("step", "步数"),
+        say("loss above its minimum", "损失超出最小值的部分"),
+        (0, STEPS),
+        (FLOOR / 10, 1e3),
+    )
     logarithmic(race, "y")
     curves = {}
     for (name, loss), colour in zip(losses.items(), (RED, GREEN), strict=True):
@@ -48,7 +78,10 @@ def boundary(say: Say) -> Figure:
             points[name] = _border(path[step])
             points[f"{name} so far"] = curves[name][: step + 1]
             points[f"{name} now"] = curves[name][step]
-        return Frame(points, [number(loss, 4) for loss in (losses["descent"][step], losses["newton"][step], least)])
+        return Frame(
+            points,
+            [number(loss, 4) for loss in (losses["descent"][step], losses["newton"][step], least)],
+        )
 
     controls = Controls(
         [Slider(say("Steps taken", "已走步数"), range(STEPS + 1), 4, 0)],
@@ -60,7 +93,11 @@ def boundary(say: Say) -> Figure:
             "newton now": Mark(race, GREEN, "dots"),
             "descent now": Mark(race, RED, "handle"),
         },
-        [say("Loss, gradient descent", "梯度下降的损失"), say("Loss, Newton", "牛顿法的损失"), say("Least possible loss", "损失的最小值")],
+        [
+            say("Loss, gradient descent", "梯度下降的损失"),
+            say("Loss, Newton", "牛顿法的损失"),
+            say("Least possible loss", "损失的最小值"),
+        ],
         frame,
         {say("Start", "起点"): [0], say("One step", "走一步"): [1]},
         play=say("Play", "播放"),

@@ -2,7 +2,21 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import BLUE, GREEN, INK, MUTED, RED, Figure, Panel, Say, arrow, canvas, dot, label, oblique
+from derivations.chapters.drawing import (
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    arrow,
+    canvas,
+    dot,
+    label,
+    oblique,
+)
 from derivations.chapters.normal_equations.numeric import normal_solution
 
 X = np.array([[1.5, 0.0], [0.0, 2.0], [0.0, 0.0]])
@@ -19,7 +33,9 @@ def projection(say: Say) -> Figure:
 
     for column, text, shift in zip(X.T, "12", ((0.6, 0), (-0.25, 0.24)), strict=True):
         arrow(axes, origin, oblique(column), BLUE, 1.3)
-        label(axes, oblique(column) + shift + [0.15, 0], say(f"column {text}", f"第 {text} 列"), BLUE)
+        label(
+            axes, oblique(column) + shift + [0.15, 0], say(f"column {text}", f"第 {text} 列"), BLUE
+        )
     axes.plot(*oblique([Y, other]).T, ":", color=MUTED, lw=1.2)
     dot(axes, oblique(other), MUTED, size=6)
     label(axes, (4.3, 1.6), say("any other: farther", "别的点都更远"), MUTED, "left")

@@ -3,7 +3,19 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, MUTED, RED, Figure, Panel, Say, canvas, label
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    canvas,
+    label,
+)
 from derivations.chapters.notation.numeric import design_rows
 
 X = np.array([[1, 2, 0], [1, 3, 1], [1, 5, 2], [1, 4, 4]])

@@ -2,7 +2,22 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, MUTED, RED, Figure, Panel, Say, contours, dot, label, logarithmic, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    RED,
+    Figure,
+    Panel,
+    Say,
+    contours,
+    dot,
+    label,
+    logarithmic,
+    panel,
+)
 from derivations.chapters.normal_equations.numeric import matrix_cost
 from derivations.chapters.ridge.numeric import ridge_solution
 
@@ -30,7 +45,9 @@ def shrinkage(say: Say) -> Figure:
     label(plane, chosen + [0.2, 0.3], f"λ = {CHOSEN}", RED, "left")
     label(plane, (-0.1, -0.4), "λ → ∞")
 
-    weights = panel(say("penalty λ", "正则化系数 λ"), say("weight", "权重"), (1e-3, 1e2), (-1.3, 3.3))
+    weights = panel(
+        say("penalty λ", "正则化系数 λ"), say("weight", "权重"), (1e-3, 1e2), (-1.3, 3.3)
+    )
     logarithmic(weights, "x")
     weights.axhline(0, color=MUTED, lw=0.7)
     weights.axvline(CHOSEN, color=RED, lw=1, ls=":")

@@ -2,7 +2,20 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import BLUE, GREEN, MUTED, Controls, Figure, Frame, Mark, Panel, Say, Slider, number, panel
+from derivations.chapters.drawing import (
+    BLUE,
+    GREEN,
+    MUTED,
+    Controls,
+    Figure,
+    Frame,
+    Mark,
+    Panel,
+    Say,
+    Slider,
+    number,
+    panel,
+)
 from derivations.chapters.sigmoid import numeric
 
 
@@ -37,7 +50,11 @@ def odds(say: Say) -> Figure:
             "to logit": Mark(score, MUTED, "thin"),
             "logit": Mark(score, GREEN, "handle"),
         },
-        [say("For : against", "发生 : 不发生"), say("Odds", "几率"), say("Log-odds (logit)", "对数几率（logit）")],
+        [
+            say("For : against", "发生 : 不发生"),
+            say("Odds", "几率"),
+            say("Log-odds (logit)", "对数几率（logit）"),
+        ],
         frame,
         {"1 : 9": [0.1], "1 : 1": [0.5], "9 : 1": [0.9]},
     )

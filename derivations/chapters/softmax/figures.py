@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, Figure, Panel, Say, dot, label, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    Figure,
+    Panel,
+    Say,
+    dot,
+    label,
+    panel,
+)
 from derivations.chapters.fitting.loops import descend
 from derivations.chapters.softmax.numeric import softmax_gradient, softmax_probabilities
 
@@ -26,11 +37,15 @@ def regions(say: Say) -> Figure:
     gaps = Theta - np.roll(Theta, 1, axis=1)
     meeting = np.linalg.solve(gaps[1:, :2].T, -gaps[0, :2])
     borders = np.column_stack([-gaps[2], gaps[1]])
-    borders *= np.sign(np.sum(borders * (Theta - np.roll(Theta, -1, axis=1))[1:].T, axis=1))[:, None]
+    borders *= np.sign(np.sum(borders * (Theta - np.roll(Theta, -1, axis=1))[1:].T, axis=1))[
+        :, None
+    ]
     ends = meeting + 20 * borders / np.linalg.norm(borders, axis=1, keepdims=True)
 
     for k, (colour, shape) in enumerate(((BLUE, "o"), (AMBER, "^"), (GREEN, "s"))):
-        plane.fill(*np.transpose([meeting, ends[k], ends[(k + 1) % 3]]), color=colour, alpha=0.13, lw=0)
+        plane.fill(
+            *np.transpose([meeting, ends[k], ends[(k + 1) % 3]]), color=colour, alpha=0.13, lw=0
+        )
         plane.plot(*np.transpose([meeting, ends[k]]), color=INK, lw=0.7)
         dot(plane, POINTS[k == CLASSES], colour, shape, 7)
         section.plot(xs, along[:, k], color=colour)

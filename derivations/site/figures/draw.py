@@ -65,7 +65,9 @@ def _svg(panel: Panel, prefix: str, controls: Controls | None) -> str:
         if mark.axes is panel.axes:
             attributes = {"class": f"dv-moving-{mark.kind}", "data-mark": str(index)}
             outline = path(place(mark, still.points[name]))
-            SubElement(layer, "path", attributes, d=outline, style=f"stroke:{svg.THEME[mark.colour]}")
+            SubElement(
+                layer, "path", attributes, d=outline, style=f"stroke:{svg.THEME[mark.colour]}"
+            )
     return svg.markup(root)
 
 
