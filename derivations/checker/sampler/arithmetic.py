@@ -72,14 +72,11 @@ def whole(value: Value) -> int | None:
     if type(value) is Interval:
         if value.magnitude > LONGEST_RATIONAL:
             raise TooLarge("a number is too large")
+        if value.uncertainty >= 0:
+            raise Imprecise("a whole number could not be recognised")
         nearest = libmp.to_int(value.middle, libmp.round_nearest)
-        return nearest if value.uncertainty < 0 and (value - nearest).sign == 0 else _no(value)
+        return None if (value - nearest).sign else nearest
     return int(value) if value == int(value) else None
-
-
-def _no(value: Interval) -> None:
-    if value.uncertainty >= 0:
-        raise Imprecise("a whole number could not be recognised")
 
 
 def length(value: int | Fraction) -> int:
@@ -101,7 +98,7 @@ class Arithmetic:
     """What both arithmetics share: domains and the chain rule."""
 
     bits = 0
-    dtype: type = float
+    dtype: Any = float
 
     def convert(self, value: Value) -> Value:
         raise NotImplementedError

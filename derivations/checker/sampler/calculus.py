@@ -15,7 +15,7 @@ import numpy as np
 from derivations.checker.notation import tree
 from derivations.checker.sampler.arithmetic import FLOATS, Exact, sign
 from derivations.checker.sampler.duals import Dual, Value, primal, split
-from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.errors import Imprecise, NoLimit, NoValue, TooLarge, Undefined
 from derivations.checker.sampler.intervals import around, enclose
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FAR = (10**20, 10**40, 10**80)  # a limit is approached to within one over these
 PARTIAL_SUMS = (60, 120, 240)
 LIMIT_BITS = 1536
+TAIL = (1e6, 3e7, 1e9, 3e10, 1e12)
 MOST_SPLITS = 120
 
 
@@ -82,12 +83,9 @@ def limit(machine: Machine, node: tree.Limit) -> Value:
     if not found:
         raise failure or Undefined("no limit")
     first, last = found[0], found[-1]
-    if is_infinite(first) or is_infinite(last):
-        agree = first == last
-    else:
-        agree = (first - last).holds_zero
-    if not agree:
-        raise Undefined("the limits from the two sides differ")
+    endless = is_infinite(first) or is_infinite(last)
+    if not (first == last if endless else (first - last).holds_zero):
+        raise NoLimit("the limits from the two sides differ")
     machine.estimated = True
     return first
 
@@ -193,6 +191,16 @@ def _rule(order: int) -> tuple[np.ndarray, np.ndarray]:
     return (nodes + 1) / 2, weights / 2
 
 
+def _persists(f: Callable[[Value], Value], side: int) -> bool:
+    """Far out, does it keep its sign and fall no faster than 1/x?"""
+    try:
+        areas = [float(f(np.float64(side * x))) * x for x in TAIL]
+    except NoValue:
+        return False
+    pairs = itertools.pairwise(areas)
+    return all(near * far > 0 and abs(far) >= 0.999 * abs(near) for near, far in pairs)
+
+
 def _quadrature(
     f: Callable[[Value], Value], a: float, b: float, marks: Sequence[float]
 ) -> tuple[float, float]:
@@ -200,6 +208,8 @@ def _quadrature(
     if a >= b:
         value, margin = _quadrature(f, b, a, marks) if a > b else (0.0, 0.0)
         return -value, margin
+    if any(_persists(f, side) for side, end in ((-1, a), (1, b)) if math.isinf(end)):
+        raise Undefined("an integral diverges")
     order = itertools.count()
 
     def panel(origin: float, side: int, low: float, high: float) -> tuple:

@@ -12,13 +12,16 @@ from derivations.checker.sampler.errors import Imprecise
 from derivations.checker.sampler.intervals import Rational
 
 Manner = Literal["whole", "simple", "generic", "scaled", "mixed", "edge", "tied", "landmark"]
-Sizes = Literal["distinct", "equal", "one", "two", "any", "large"]
+Sizes = Literal["distinct", "equal", "one", "two", "any", "large"] | int
 
-WHOLE = (1, 2, -1, 3, -2, 1, 2, -3)
-SIMPLE = (*WHOLE, *map(Fraction, ("1/2", "-1/2", "3/2", "-3/2", "1/3", "1/4", "-2/3")))
+WHOLE: tuple[Rational, ...] = (1, 2, -1, 3, -2, 1, 2, -3)
+SIMPLE: tuple[Rational, ...] = (
+    *WHOLE,
+    *map(Fraction, ("1/2", "-1/2", "3/2", "-3/2", "1/3", "1/4", "-2/3")),
+)
 SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/3", "2/3", "1/5")))
-SCALES = (Fraction(1, 100), Fraction(1, 10), 1, 1, 10)
-NUDGES = (1, -1, 0, Fraction(1, 100), Fraction(-1, 100))
+SCALES: tuple[Rational, ...] = (Fraction(1, 100), Fraction(1, 10), 1, 1, 10)
+NUDGES: tuple[Rational, ...] = (1, -1, 0, Fraction(1, 100), Fraction(-1, 100))
 
 
 @dataclass(frozen=True)
@@ -97,9 +100,9 @@ def _moved_inside(random: Random, style: Style, within: Range, x: Rational) -> R
     lower, upper = within.lower, within.upper
     if upper is None:
         assert lower is not None
-        return lower + (abs(x) or 1)
+        return lower + (max(x, -x) or 1)
     if lower is None:
-        return upper - (abs(x) or 1)
+        return upper - (max(x, -x) or 1)
     share = random.choice(SHARES)
     if style.manner in ("generic", "mixed"):
         share = Fraction(random.randint(1, 19), 20)

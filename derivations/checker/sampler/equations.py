@@ -1,4 +1,4 @@
-"""Solving equations for some variables: exactly in rationals, or within a box proved to hold a root."""
+"""Solving equations: exactly in rationals, or within a box that is proved to hold a root."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.requirements import FINE, Requirement
 
 MOST_UNKNOWNS = 40
+MOST_CURVED_UNKNOWNS = 12
 NEWTON_STEPS = 25
 BOX = Fraction(1, 2**140)
 
@@ -49,7 +50,9 @@ class System:
                 if self._is_root(flat):
                     found = True
                     yield self._point_at(flat)
-            if not found:
+            if not found and (vertex := self._vertex()) is not None:
+                yield self._point_at(vertex)
+            elif not found:
                 yield from self._nonlinear()
         except (Undefined, Imprecise, ArithmeticError, np.linalg.LinAlgError):
             return
@@ -108,6 +111,26 @@ class System:
         if len(self.start) > 1:
             weighted = (jacobian * abs(self.start)).T
             yield self.start - weighted @ matrices.solve(FINE, jacobian @ weighted, residual)
+
+    def _vertex(self) -> np.ndarray | None:
+        """The root of a quadratic that only touches zero, as a squared length does.
+
+        Newton's method crawls there, and no box can hold it; but the gradient is zero too.
+        """
+        everything = range(len(self.start))
+        direction = np.arange(1, len(self.start) + 1).astype(object)
+        try:
+            along = np.array([self._residual(self.start + k * direction, FINE) for k in range(4)])
+            if along.shape[1] > 1 or any(isinstance(x, Interval) for x in along.flat):
+                return None
+            if np.diff(along[:, 0], 3)[0] or len(self.start) > MOST_CURVED_UNKNOWNS:
+                return None
+            moves = (0, *np.eye(len(self.start), dtype=object))
+            gradient, *moved = (self._jacobian(self.start + m, FINE, everything)[0] for m in moves)
+            flat = self.start - matrices.solve(FINE, np.array(moved) - gradient, gradient)
+        except (Undefined, Imprecise):
+            return None
+        return flat if self._is_root(flat) else None
 
     def _newton(self, flat: np.ndarray, columns: Sequence[int]) -> np.ndarray:
         residual = self._residual(flat, FLOATS)

@@ -9,6 +9,10 @@ class Undefined(NoValue):
     """For certain, when the arithmetic is exact: a division by zero, say."""
 
 
+class NoLimit(Undefined):
+    """A limit that does not exist. To give it a value is to say something false."""
+
+
 class Imprecise(NoValue):
     """It may well have a value, but this arithmetic cannot tell. More digits might."""
 

@@ -20,7 +20,7 @@ from derivations.checker.sampler.errors import Imprecise, NoValue, Undefined
 from derivations.checker.sampler.intervals import Interval, enclose
 from derivations.checker.sampler.machine import Machine, variable_of
 from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.structure import is_whole
+from derivations.checker.sampler.structure import is_real, is_whole
 
 RELATIVE_TOLERANCE = 1e-9
 NUDGE = Fraction(1, 10**12)  # some thousands of roundings
@@ -118,7 +118,7 @@ def _disturbed(point: Point, change: Any) -> Point:
     real = {
         variable: each(change, point.values[variable])
         for variable, symbol in point.symbols.items()
-        if not (symbol.parameters or symbol.domain.integer or symbol.domain.values)
+        if is_real(symbol)
     }
     return point.changed(real)
 

@@ -49,6 +49,7 @@ ROUND = (
     Style("scaled", "two", scale=Fraction(1, 10)),
 )
 ROUNDS = 5
+GROWING_SIZES = (5, 6, 8, 10, 13, 20, 40, 100, 400)
 MOST_LANDMARKS = 8
 
 
@@ -88,5 +89,5 @@ def landmarks(*roots: tree.Node) -> list[Rational]:
                 if isinstance(value, Interval):
                     value = Fraction(centre(value)).limit_denominator(1000)
                 if isinstance(value, (int, Fraction)) and value and length(value) < 1000:
-                    found.add(plain(abs(value)))
+                    found.add(plain(max(value, -value)))
     return sorted(found, reverse=True)[:MOST_LANDMARKS]

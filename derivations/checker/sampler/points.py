@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
 
 from derivations.checker.notation import tree
 from derivations.checker.notation.steps import Claim
-from derivations.checker.sampler.draws import Style, draw
+from derivations.checker.sampler.draws import Sizes, Style, draw
 from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
 from derivations.checker.sampler.machine import Meter, Variable, variable_of
 from derivations.checker.sampler.point import Point
@@ -69,6 +69,15 @@ class Setting:
                 return found
         return None
 
+    def allows(self, point: Point) -> bool:
+        """Does a point that was moved still meet the assumptions that bear on the nodes?"""
+        try:
+            return all(map(point.in_domain, list(point.symbols))) and _survives(
+                point, self.near, 16
+            )
+        except NoValue:
+            return False
+
     def is_certain(self, point: Point) -> bool:
         """Does a complete point meet every assumption? Over the reals, after a hard search."""
         meter = Meter()
@@ -107,14 +116,15 @@ class Setting:
         distinct = random.sample(range(2, 2 + used), used)
         if point.seed == 0 and attempt == 0:
             distinct.sort(reverse=True)  # tall matrices are the usual ones
-        pool = {
+        pools: dict[Sizes, Iterator[int]] = {
             "distinct": itertools.chain(distinct, (random.randint(2, 4) for _ in sizes)),
             "equal": itertools.repeat(2 + point.turn % 2),
             "one": itertools.repeat(1),
             "two": (random.randint(1, 2) for _ in sizes),
             "any": (random.randint(1, 4) for _ in sizes),
             "large": (random.randint(4, 7) for _ in sizes),
-        }[style.sizes]
+        }
+        pool = pools.get(style.sizes) or itertools.repeat(int(style.sizes))
         marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
         for symbol in self.counters:
             within = point.range_of(symbol)
@@ -210,17 +220,17 @@ def points(claim: Claim, count: int = 6, also: Sequence[tree.Node] = ()) -> list
                 point = point and setting.complete(point)
             except TooLarge:
                 break
-            if point and (not setting.is_searched or _survives(point, assumptions)):
+            if point and (not setting.is_searched or _survives(point, assumptions, 100)):
                 found.append(point)
             if len(found) == count:
                 break
     return found
 
 
-def _survives(point: Point, assumptions: Sequence[tree.Statement]) -> bool:
+def _survives(point: Point, assumptions: Sequence[tree.Statement], probes: int) -> bool:
     meter = Meter()
     try:
         wanted = requirements(point, assumptions, meter)
-        return all(each.judge(point, meter, 100) >= Truth.LIKELY for each in wanted)
+        return all(each.judge(point, meter, probes) >= Truth.LIKELY for each in wanted)
     except NoValue:
         return False

@@ -17,7 +17,7 @@ from derivations.checker.sampler.arithmetic import FLOATS, each
 from derivations.checker.sampler.draws import Style, plain
 from derivations.checker.sampler.duals import Value
 from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
-from derivations.checker.sampler.structure import is_counter
+from derivations.checker.sampler.structure import is_counter, is_real
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.machine import Machine
@@ -69,7 +69,8 @@ def _bound_point(machine: Machine) -> Any:
 def search(machine: Machine, statement: tree.ForAll, judge: Callable[[Any], int]) -> int:
     """FALSE for an exception, else at best LIKELY."""
     floats = machine.using(FLOATS)
-    ranked, judged = [], 0
+    ranked: list[tuple[float, int, Case]] = []
+    judged = 0
     for case in _probes(machine, statement):
         margin = _margin(floats, case, statement.body)
         if not margin >= -1e-9:
@@ -114,7 +115,8 @@ def _probes(machine: Machine, statement: tree.ForAll) -> Iterator[Case]:
         elif name in base.symbols and not base.symbols[name].domain.integer:
             anchors.append(each(_rational, value))
     for number in range(machine.probes):
-        point, case = base.changed({}), {}
+        point = base.changed({})
+        case: Case = {}
         point.turn = number
         for variable in statement.variables:
             name = (variable.name, variable.serial)
@@ -136,42 +138,43 @@ def _allowed(point: Any, variable: tree.Symbol, value: Value) -> bool:
 
 
 def _margin(floats: Machine, case: Case, body: tree.Statement) -> float:
+    """NaN asks for an exact look."""
     try:
         floats.charge(20)
-        return floats.under(_converted(floats, case), lambda s: _slack(floats, s), body)
+        return floats.under(_converted(floats, case), lambda s: slack(floats, s), body)
     except TooLarge:
         raise
     except (NoValue, ArithmeticError):
         return math.nan
 
 
-def _slack(floats: Machine, statement: tree.Statement) -> float:
-    """Between -1 and 1, and negative where the statement fails. NaN asks for an exact look."""
+def slack(floats: Machine, statement: tree.Statement, floor: float = 1e-30) -> float:
+    """Between -1 and 1, and negative where the statement fails. Sides below `floor` count less."""
     match statement:
         case tree.Connect("implies", (first, second)):
-            return max(-_slack(floats, first), _slack(floats, second))
+            return max(-slack(floats, first, floor), slack(floats, second, floor))
         case tree.Connect("and" | "or" as connective, parts):
-            return (min if connective == "and" else max)(_slack(floats, part) for part in parts)
+            return (min if connective == "and" else max)(slack(floats, p, floor) for p in parts)
         case tree.Compare(relation, left, right):
             a, b = floats.value(left), floats.value(right)
             if relation in ("succ", "succeq"):
                 gap = np.atleast_2d(a - b)
                 if not np.allclose(gap, gap.T):
                     return -1.0
-                gaps = np.linalg.eigvalsh(gap) / (np.abs(a).max() + np.abs(b).max() + 1e-30)
+                gaps = np.linalg.eigvalsh(gap) / (np.abs(a).max() + np.abs(b).max() + floor)
             else:
-                gaps = (a - b) / (np.abs(a) + np.abs(b) + 1e-30)
+                gaps = (a - b) / (np.abs(a) + np.abs(b) + floor)
             if relation in ("=", "!="):
-                least = np.max(np.abs(gaps)) * (-1 if relation == "=" else 1)
+                least = np.max(np.abs(gaps), initial=0) * (-1 if relation == "=" else 1)
             else:
-                least = np.min(-gaps if relation in ("<", "<=") else gaps)
+                least = np.min(-gaps if relation in ("<", "<=") else gaps, initial=1)
             return float(least) - 2e-9 * (relation in ("<", ">", "!=", "succ"))
     raise Imprecise("no margin")
 
 
 def _descend(floats: Machine, statement: tree.ForAll, start: Case) -> Case:
     point = _bound_point(floats).changed(start)
-    real = [v for v in statement.variables if not (v.domain.integer or v.domain.values)]
+    real = [v for v in statement.variables if is_real(v)]
     names = [(variable.name, variable.serial) for variable in real]
     space = optima.Space([np.shape(start[name]) for name in names], [*map(point.range_of, real)])
 

@@ -20,7 +20,7 @@ from derivations.checker.sampler.intervals import Interval
 from derivations.checker.sampler.machine import Meter, Variable, variable_of
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.requirements import FINE, Requirement
-from derivations.checker.sampler.structure import is_counter, unnamed
+from derivations.checker.sampler.structure import is_counter, is_real, unnamed
 
 Reshape = Callable[[Value], Value]  # None where it does not apply
 
@@ -85,7 +85,7 @@ class Repairer:
         self.random.shuffle(free)
         free.sort(key=lambda v: sum(v in other.reads for other in self.met))
         numbers = [v for v in free if not point.symbols[v].parameters]
-        real = [v for v in numbers if _is_real(point.symbols[v])]
+        real = [v for v in numbers if is_real(point.symbols[v])]
         if relation == "=":
             yield from self._assignments(numbers)
         if relation in ("=", "search"):
@@ -178,10 +178,6 @@ class Repairer:
                     if self.wanted.relation != "=":
                         point.granted.pop(self.wanted.name(point), None)
                     yield point
-
-
-def _is_real(symbol: tree.Symbol) -> bool:
-    return not (symbol.domain.integer or symbol.domain.values)
 
 
 def _tidy(x: Value) -> Value:

@@ -11,6 +11,7 @@ from derivations.checker.notation.tree import Node
 Key = tuple[str, int]
 LOOPS = (tree.Reduce, tree.Table, tree.Derivative, tree.Integral, tree.Limit, tree.Optimum)
 COSTLY = (*LOOPS, tree.Inverse, tree.Determinant, tree.Call)
+CORNERS = ("abs", "sign", "max", "min")
 ESTIMATED = (tree.Integral, tree.Limit, tree.Optimum)
 
 
@@ -71,6 +72,20 @@ def unnamed(node: tree.Expr) -> tree.Expr:
     while isinstance(node, tree.Named):
         node = node.value
     return node
+
+
+def is_real(symbol: tree.Symbol) -> bool:
+    """Can its entries be moved by a little?"""
+    return not (symbol.domain.integer or symbol.domain.values or symbol.parameters)
+
+
+def is_identity(statement: tree.Statement) -> bool:
+    """An equation without a corner: if it is false, it is false nearly everywhere."""
+    return getattr(statement, "relation", "") == "=" and not any(
+        isinstance(node, tree.Cases)
+        or getattr(node, "function", getattr(node, "operation", "")) in CORNERS
+        for node in tree.walk(statement)
+    )
 
 
 def is_counter(symbol: tree.Symbol) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,22 +13,25 @@ import numpy as np
 from derivations.checker.evidence import Instance, Trial
 from derivations.checker.notation import tree
 from derivations.checker.notation.steps import Claim
-from derivations.checker.sampler import display, quantifiers
+from derivations.checker.sampler import corners, display, quantifiers
 from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, Exact, entries
-from derivations.checker.sampler.draws import Style
-from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
-from derivations.checker.sampler.goals import Goal, goals, landmarks, schedule
+from derivations.checker.sampler.draws import Sizes, Style
+from derivations.checker.sampler.errors import Imprecise, NoLimit, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.goals import GROWING_SIZES, Goal, goals, landmarks, schedule
 from derivations.checker.sampler.intervals import Interval
 from derivations.checker.sampler.machine import Machine, Meter, variable_of
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.points import Setting
-from derivations.checker.sampler.structure import ESTIMATED, facts, is_counter
+from derivations.checker.sampler.structure import ESTIMATED, facts, is_counter, is_identity
 from derivations.checker.sampler.truth import Truth, truth
 
 LADDER = (Exact(128), Exact(512), Exact(2048))
 EXACT_POINTS = 2  # the first ones skip floats, which would not see 10^30 + z change
 ENOUGH = ((12, 15_000), (6, 200_000), (2, 800_000), (0, 4_000_000))  # points compared, work
 MOST_INDEX_CASES = 27
+DESCENTS, DESCENT_WORK = 4, 40_000
+GROWTH_WORK = 4_000  # sizes stop growing once a point costs more
+SMALL_SIZES: tuple[Sizes, ...] = ("one", "one", "two", "two", "two", "two", "equal")
 SHRINK_WORK = 150_000
 
 
@@ -81,6 +84,11 @@ class Test:
         self.estimates = any(isinstance(node, ESTIMATED) for node in tree.walk(goal.statement))
         self.indices = self._free_indices(everything)
         self.spent = 0
+        self.passed: list[Finding] = []
+
+    @property
+    def work(self) -> int:
+        return self.spent + self.setting.spent
 
     def _free_indices(self, assumptions: Sequence[tree.Statement]) -> list[tree.Symbol]:
         """Those on which nothing but the statement depends."""
@@ -93,7 +101,7 @@ class Test:
     def run(self) -> Trial:
         trial = Trial("unsatisfiable")
         satisfied = doubtful = False
-        for point in self._points(lambda: trial.points):
+        for point in itertools.chain(self._points(), self._corners()):
             satisfied = satisfied or self.setting.complete(point) is not None
             if not satisfied:
                 continue
@@ -101,12 +109,15 @@ class Test:
             if finding.truth is Truth.FALSE and self._stands(point, finding):
                 return self._refutation(finding, trial)
             if finding.truth >= Truth.LIKELY:
+                self.passed.append(finding)
                 trial = self._counting(trial, finding)
             elif finding.undefined:
                 if not trial.undefined and self._stands(point, finding):
                     trial = replace(trial, undefined=self._where(finding))
-            elif finding.truth is Truth.UNLIKELY and point.style.tame or finding.truth is Truth.FALSE and not self.setting.is_searched:
-                doubtful = True
+            elif finding.truth is Truth.UNLIKELY:
+                doubtful = doubtful or point.style.tame
+            elif finding.truth is Truth.FALSE:
+                doubtful = doubtful or not self.setting.is_searched
             if finding.obstacle and not trial.message:
                 trial = replace(trial, message=finding.obstacle)
         if not satisfied:
@@ -119,12 +130,11 @@ class Test:
             message = trial.undefined or trial.message or "no point could be compared"
         return replace(trial, outcome="undecided", message=message, example=None)
 
-    def _points(self, compared: Callable[[], int]) -> Iterator[Point]:
+    def _points(self) -> Iterator[Point]:
         seen = set()
         varied = any(symbol.family or symbol.shape.axes for symbol in self.setting.symbols)
         for style, seed, turn in schedule(self.landmarks):
-            work = self.spent + self.setting.spent
-            if any(compared() >= points and work > limit for points, limit in ENOUGH):
+            if any(len(self.passed) >= points and self.work > limit for points, limit in ENOUGH):
                 return
             if self.estimates and style.manner == "scaled":  # too sharp a peak would be missed
                 continue
@@ -135,6 +145,38 @@ class Test:
                 if name not in seen:
                     seen.add(name)
                     yield point
+
+    def _corners(self) -> Iterator[Point]:
+        """A claim that has held so far may still fail in a narrow place, or for large sizes."""
+        if not self.passed or self.estimates or is_identity(self.statement):
+            return
+        if getattr(self.statement, "relation", "") != "=":
+            yield from self._tightest_points()
+        if any(is_counter(s) and s.domain.upper is None for s in self.setting.symbols):
+            yield from self._growing_points()
+
+    def _tightest_points(self) -> Iterator[Point]:
+        meter = Meter(DESCENT_WORK)
+        starts = [each.machine for each in self.passed if each.machine.point.style.tame]
+        starts.sort(key=lambda machine: machine.point.style.sizes != "one")
+        for start in starts[:DESCENTS]:
+            for point in corners.tightest(start, self.statement, self.setting.near, meter):
+                if self.setting.allows(point):
+                    yield point
+
+    def _growing_points(self) -> Iterator[Point]:
+        for size in GROWING_SIZES:
+            before = self.work
+            for style in (Style("tied", size), Style("generic", size)):
+                try:
+                    point = self.setting.point(style, size)
+                except TooLarge:
+                    return
+                if point:
+                    yield point
+                    self.spent += sum(map(np.size, point.values.values())) * 5
+            if self.work - before > GROWTH_WORK:
+                return
 
     def judge(self, point: Point, exactly: bool) -> Finding:
         """Floats may only clear a point. Anything else is decided exactly."""
@@ -170,6 +212,8 @@ class Test:
     def _judge_case(self, machine: Machine) -> Finding:
         try:
             return Finding(truth(machine, self.statement), machine)
+        except NoLimit:
+            return Finding(Truth.FALSE, machine)
         except Undefined as error:
             if self.goal.premises and not machine.estimated:
                 return Finding(Truth.FALSE, machine)
@@ -221,13 +265,13 @@ class Test:
         return f"{finding.undefined}, at {place}" if 0 < len(place) < 120 else finding.undefined
 
     def _refutation(self, finding: Finding, trial: Trial) -> Trial:
-        budget = self.spent + self.setting.spent + SHRINK_WORK
+        budget = self.work + SHRINK_WORK
         for shrink in (self._smaller_points, self._simpler_points):
             improved = True
             while improved:
                 improved = False
                 for point in shrink(finding.machine.point):
-                    if self.spent + self.setting.spent > budget:
+                    if self.work > budget:
                         break
                     tried = self._judge_in(point, LADDER[0])
                     if tried.truth is Truth.FALSE and self._stands(point, tried):
@@ -241,9 +285,9 @@ class Test:
             sizes = (s for s in self.setting.symbols if is_counter(s) and s.domain.upper is None)
             return point.style.manner != "whole", sum(abs(point.get(s)) for s in sizes)
 
-        for seed, sizes in enumerate(("one", "one", "two", "two", "two", "two", "equal"), 1):
+        for seed, sizes in enumerate(SMALL_SIZES, 1):
             try:
-                point = self.setting.point(Style("whole", sizes), seed)  # type: ignore[arg-type]
+                point = self.setting.point(Style("whole", sizes), seed)
             except NoValue:
                 continue
             if point and weight(point) < weight(old):

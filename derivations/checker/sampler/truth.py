@@ -96,7 +96,12 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
     sides = unnamed(statement.left), unnamed(statement.right)
     if relation == "=" and all(isinstance(s, tree.Optimum) and s.argument for s in sides):
         return Truth(optima.same_sets(machine, *sides))
-    left, right = machine.value(statement.left), machine.value(statement.right)
+    try:
+        left = machine.value(statement.left)
+    except Imprecise:
+        machine.value(statement.right)  # it may be undefined for certain
+        raise
+    right = machine.value(statement.right)
     if relation in ("succ", "succeq"):
         return _definite(machine, primal(left), primal(right), relation == "succ")
     pairs = zip(entries(left), entries(right), strict=True)

@@ -1,0 +1,104 @@
+"""The points at which an inequality is tightest: those that random points would miss."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from derivations.checker.notation import tree
+from derivations.checker.sampler import optima
+from derivations.checker.sampler.arithmetic import FLOATS, each
+from derivations.checker.sampler.draws import plain
+from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.errors import NoValue
+from derivations.checker.sampler.machine import Machine, Meter, Variable
+from derivations.checker.sampler.point import Point
+from derivations.checker.sampler.quantifiers import slack
+from derivations.checker.sampler.requirements import Requirement, requirements
+from derivations.checker.sampler.structure import facts, is_real
+
+MOST_UNKNOWNS = 12
+STEPS_FOR_AN_UNKNOWN = 40
+DENOMINATORS = (1, 2, 4, 10, 100, 10**4, 10**7)
+NEAR = 1e-4  # a margin below this is worth an exact look
+ORDERS = ("<", "<=", ">", ">=", "!=")
+
+
+def tightest(
+    judged: Machine, statement: tree.Statement, assumptions: Sequence[tree.Statement], meter: Meter
+) -> Iterator[Point]:
+    """Descend on the statement's margin from where `judged` stood, then round, simplest first.
+
+    A variable that an equation or a quantifier ties down stays put. Each point is only a proposal.
+    """
+    point, goal = judged.point, Requirement(statement, judged.bound)
+    try:
+        wanted = requirements(point, assumptions, meter)
+        for requirement in (goal, *wanted):
+            requirement.judge(point, meter)
+        tied = {name for r in wanted if r.relation not in ORDERS for name in r.reads}
+        free = [v for v in goal.reads if v not in tied and is_real(point.symbols[v])]
+        fences = [r for r in wanted if not r.reads.keys().isdisjoint(free)]
+        with np.errstate(all="ignore"):
+            margin, found = _descend(point, _few(point, free), goal, fences, meter)
+    except (NoValue, ArithmeticError):
+        return
+    if margin < NEAR:
+        for denominator in DENOMINATORS:
+            rounded = partial(_rounded, denominator)
+            yield point.changed({name: each(rounded, value) for name, value in found.items()})
+
+
+def _rounded(denominator: int, x: float) -> Value:
+    return plain(Fraction(x).limit_denominator(denominator))
+
+
+def _few(point: Point, variables: Sequence[Variable]) -> list[Variable]:
+    """The smallest first, while the search stays small."""
+    ordered = sorted(variables, key=lambda name: np.size(point.values[name]))
+    totals = np.cumsum([np.size(point.values[name]) for name in ordered])
+    return [name for name, total in zip(ordered, totals, strict=True) if total <= MOST_UNKNOWNS]
+
+
+def _descend(
+    point: Point,
+    free: Sequence[Variable],
+    goal: Requirement,
+    fences: Sequence[Requirement],
+    meter: Meter,
+) -> tuple[float, dict[Variable, Value]]:
+    starts = [FLOATS.convert(point.values[name]) for name in free]
+    if not sum(map(np.size, starts)):
+        return math.inf, {}
+    ranges = [point.range_of(point.symbols[name]) for name in free]
+    space = optima.Space([np.shape(start) for start in starts], ranges)
+    machine = Machine(point, FLOATS, meter)
+    least, best = math.inf, {}
+
+    def margin_of(requirement: Requirement, values: dict[Variable, Value]) -> float:
+        # A fresh machine: one that remembers would not see a member of a family change.
+        fresh = requirement.machine(point, meter, FLOATS)
+        fresh.read = machine.read
+        fresh.bound.update(values)
+        fresh.charge(facts(requirement.statement).size)
+        return slack(fresh, requirement.statement, floor=1)
+
+    def cost(flat: np.ndarray) -> float:
+        nonlocal least, best
+        values = dict(zip(free, space.unpack(flat), strict=True))
+        try:
+            inside = all(margin_of(fence, values) >= 0 for fence in fences)
+            margin = margin_of(goal, values) if inside else math.inf
+        except (NoValue, ArithmeticError, np.linalg.LinAlgError):
+            return math.inf
+        if margin < least and least > -0.01:  # a clear failure need not be made any worse
+            least, best = margin, values
+        return math.inf if math.isnan(margin) else margin
+
+    flat = np.concatenate([np.ravel(start) for start in starts]).astype(float)
+    optima.descend(cost, flat, STEPS_FOR_AN_UNKNOWN * len(flat))
+    return least, best
