@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
-from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 from math import lcm
 
@@ -12,7 +12,7 @@ from sympy import Add, Expr, Rational, S
 from derivations.checker.prover import export, rewriting, signs
 from derivations.checker.prover.atoms import Atom, atoms_of, is_whole
 from derivations.checker.prover.rational import fraction, monomials, normal, terms
-from derivations.checker.prover.simplex import in_cone
+from derivations.checker.prover.simplex import Vector, in_cone
 from derivations.checker.prover.world import (
     ANY,
     NONNEGATIVE,
@@ -130,10 +130,13 @@ def _related(world: World, polynomial: Expr, facts: Mapping[Expr, int]) -> Bound
     return bounds
 
 
-def _vector(polynomial: Expr, strict: bool = False) -> dict[Hashable, Fraction]:
-    vector: dict[Hashable, Fraction]
-    vector = {key: Fraction(n.p, n.q) for key, n in monomials(polynomial).items()}
-    return vector | {"strict": Fraction(1)} if strict else vector
+@lru_cache(maxsize=8192)
+def _vector(polynomial: Expr, strict: bool = False) -> Vector:
+    """The coefficients of a positive multiple, as whole numbers."""
+    parts = monomials(polynomial)
+    scale = lcm(*(number.q for number in parts.values()))
+    vector: dict[Hashable, int] = {key: n.p * scale // n.q for key, n in parts.items()}
+    return vector | {"strict": 1} if strict else vector
 
 
 def _certified(world: World, polynomial: Expr, bounds: Bounds, strict: bool) -> bool:
@@ -143,5 +146,5 @@ def _certified(world: World, polynomial: Expr, bounds: Bounds, strict: bool) -> 
     vectors = [_vector(bound, strict and is_strict) for bound, is_strict in columns]
     world.spend(len(vectors))
     if strict:  # some multiple of the polynomial is a combination in which a strict bound counts
-        return in_cone({"strict": Fraction(1)}, [*vectors, _vector(-polynomial)])
-    return in_cone(_vector(polynomial), vectors)
+        return in_cone({"strict": 1}, [*vectors, _vector(-polynomial)], world.spend)
+    return in_cone(_vector(polynomial), vectors, world.spend)

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
+from math import gcd
 
-Vector = Mapping[Hashable, Fraction]
-MOST_PIVOTS = 400
+Vector = Mapping[Hashable, int]
+Row = dict[int, int]  # an equation, by column, up to a positive factor
+TARGET = -1
+MOST_PIVOTS = 120
 
 
-def in_cone(target: Vector, columns: Sequence[Vector]) -> bool:
+def in_cone(target: Vector, columns: Sequence[Vector], spend: Callable[[int], None]) -> bool:
     """The weights found are multiplied out again, so a yes does not rest on the search."""
-    weights = _weights(target, columns)
+    rows = _equations(target, columns)
+    if rows is None:
+        return False
+    weights = _weights(rows, spend)
     reached: dict[Hashable, Fraction] = {}
     for place, weight in weights.items():
         for key, value in columns[place].items():
@@ -21,34 +28,66 @@ def in_cone(target: Vector, columns: Sequence[Vector]) -> bool:
     )
 
 
-def _weights(target: Vector, columns: Sequence[Vector]) -> dict[int, Fraction]:
-    """The first phase of the simplex method, with Bland's rule. Column -1 is the target."""
-    table: dict[Hashable, dict[int, Fraction]] = {}
-    for place, column in enumerate([target, *columns], start=-1):
+def _equations(target: Vector, columns: Sequence[Vector]) -> list[Row] | None:
+    """Without the columns that nothing could cancel. None if the target is plainly out of reach."""
+    table: dict[Hashable, Row] = {}
+    for place, column in enumerate([target, *columns], start=TARGET):
         for key, value in column.items():
             table.setdefault(key, {})[place] = -value if target.get(key, 0) < 0 else value
-    rows = list(table.values())
-    cost: dict[int, Fraction] = {}
-    for row in rows:
-        _subtract(cost, Fraction(-1), row)
-    basis = [len(columns) + place for place in range(len(rows))]
-    for _ in range(MOST_PIVOTS):
-        entering = min((k for k, value in cost.items() if k >= 0 and value > 0), default=None)
-        if entering is None or -1 not in cost:
+    pending = list(table)
+    while pending:
+        row = table[pending.pop()]
+        if TARGET in row:
+            if sum(value > 0 for value in row.values()) == 1:
+                return None
+        elif row and (min(row.values()) > 0 or max(row.values()) < 0):
+            for place in list(row):
+                for key in columns[place]:
+                    del table[key][place]
+                pending.extend(columns[place])
+    return [row for row in table.values() if row]
+
+
+def _weights(rows: list[Row], spend: Callable[[int], None]) -> dict[int, Fraction]:
+    """The first phase of the simplex method."""
+    uses = Counter(place for row in rows for place in row)
+    basis: list[int | None] = []
+    cost: Row = {}
+    for at, row in enumerate(rows):
+        alone = [k for k in row if k != TARGET and uses[k] == 1 and (row[k] > 0 or TARGET not in row)]
+        basis.append(alone[0] if alone else None)
+        if not alone:
+            for place, value in row.items():
+                cost[place] = cost.get(place, 0) + value
+        elif row[alone[0]] < 0:
+            rows[at] = {place: -value for place, value in row.items()}
+    for turn in range(MOST_PIVOTS):
+        helpful = [place for place, value in cost.items() if value > 0 and place != TARGET]
+        if not helpful or not cost.get(TARGET):
             break
-        options = [place for place, row in enumerate(rows) if row.get(entering, 0) > 0]
-        leaving = min(options, key=lambda r: (rows[r].get(-1, 0) / rows[r][entering], basis[r]))
-        pivot = {k: value / rows[leaving][entering] for k, value in rows[leaving].items()}
-        for row in (*rows, cost):
-            if entering in row:
-                _subtract(row, row[entering], pivot)
-        rows[leaving], basis[leaving] = pivot, entering
+        # The steepest column is quick, and the first (Bland's rule) cannot cycle.
+        entering = max(helpful, key=cost.__getitem__) if turn < 2 * len(rows) else min(helpful)
+        leaving = min(
+            (at for at, row in enumerate(rows) if row.get(entering, 0) > 0),
+            key=lambda at: (
+                TARGET in rows[at] and Fraction(rows[at][TARGET], rows[at][entering]),
+                TARGET if basis[at] is None else basis[at],
+            ),
+        )
+        pivot, basis[leaving] = rows[leaving], entering
+        changed = [at for at, row in enumerate(rows) if entering in row and at != leaving]
+        spend(1 + sum(len(rows[at]) + len(pivot) for at in changed) // 200)
+        for at in changed:
+            rows[at] = _eliminated(rows[at], pivot, entering)
+        cost = _eliminated(cost, pivot, entering)
     pairs = zip(basis, rows, strict=True)
-    return {place: row.get(-1, Fraction(0)) for place, row in pairs if place < len(columns)}
+    return {k: Fraction(row[TARGET], row[k]) for k, row in pairs if k is not None and TARGET in row}
 
 
-def _subtract(row: dict[int, Fraction], factor: Fraction, other: dict[int, Fraction]) -> None:
-    for place, value in other.items():
-        row[place] = row.get(place, 0) - factor * value
-        if not row[place]:
-            del row[place]
+def _eliminated(row: Row, pivot: Row, place: int) -> Row:
+    scale, share = pivot[place], row[place]
+    result = {k: value * scale for k, value in row.items()}
+    for k, value in pivot.items():
+        result[k] = result.get(k, 0) - share * value
+    common = gcd(*result.values())
+    return {k: value // common for k, value in result.items() if value}
