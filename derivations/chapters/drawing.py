@@ -5,6 +5,8 @@ wide as a phone: they stand side by side where there is room, so their text neve
 turns the colours named here into those of the reader's theme.
 """
 
+import io
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -65,11 +67,12 @@ class Slider:
 
 @dataclass(frozen=True)
 class Mark:
-    """Something that moves. Dragging in a panel moves its `handle`."""
+    """Something that moves. A `handle` can be dragged, and then moves its `slider`."""
 
     axes: Axes
     colour: str
     kind: Literal["line", "thin", "dashed", "dots", "handle"] = "line"
+    slider: int = 0
 
 
 @dataclass(frozen=True)
@@ -99,12 +102,25 @@ class Figure:
     controls: Controls | None = None
 
 
-def panel(x: str, y: str, xlim: Range | None = None, ylim: Range | None = None) -> Axes:
-    """A plot with named axes. Its inside is 280 by 200, so 7 by 5 units keep angles true."""
+def panel(
+    x: str, y: str, xlim: Range | None = None, ylim: Range | None = None, log: str = ""
+) -> Axes:
+    """A plot with named axes, of which `log` ("x", "y" or "xy") are logarithmic.
+
+    Its inside is 280 by 200, so 7 by 5 units keep angles true.
+    """
     axes = _axes(264, (46, 40, 280, 200))
-    axes.set(xlabel=x, xlim=xlim, ylim=ylim)
     axes.figure.text(0.01, 0.95, y, color=MUTED)
     axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
+    for name in log:
+        axes.set(**{f"{name}scale": "log"})
+        axis = getattr(axes, f"{name}axis")
+        axis.set_major_locator(LogLocator(numticks=6))
+        axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(FuncFormatter(_tick))
+    axes.set_xlabel(x)
+    axes.set_xlim(xlim, auto=xlim is None)
+    axes.set_ylim(ylim, auto=ylim is None)
     return axes
 
 
@@ -117,14 +133,9 @@ def canvas(xlim: Range, ylim: Range) -> Axes:
     return axes
 
 
-def logarithmic(axes: Axes, which: str) -> None:
-    """Makes "x", "y" or "xy" logarithmic, with powers of ten in plain text."""
-    for name in which:
-        axes.set(**{f"{name}scale": "log"})
-        axis = getattr(axes, f"{name}axis")
-        axis.set_major_locator(LogLocator(numticks=6))
-        axis.set_minor_locator(NullLocator())
-        axis.set_major_formatter(FuncFormatter(_tick))
+def guide(axes: Axes, xs: ArrayLike, ys: ArrayLike) -> None:
+    """A quiet line to compare the others with."""
+    axes.plot(xs, ys, "--", color=MUTED, lw=0.9)
 
 
 def label(axes: Axes, at: ArrayLike, text: str, colour: str = INK, align: str = "center") -> None:
@@ -141,7 +152,7 @@ def cloud(
     axes: Axes, xs: ArrayLike, ys: ArrayLike, colour: str, shape: str = "o", name: str = ""
 ) -> None:
     """Many points, see-through so that a crowd looks darker. `name` is for the legend."""
-    axes.plot(xs, ys, shape, color=colour, ms=4.5, mew=0, alpha=0.6, label=name)
+    axes.plot(xs, ys, shape, color=colour, ms=5.2, mew=0, alpha=0.65, label=name)
 
 
 def arrow(axes: Axes, start: ArrayLike, end: ArrayLike, colour: str, width: float = 2) -> None:
@@ -155,8 +166,8 @@ def contours(axes: Axes, height: Callable[[np.ndarray], float], levels: ArrayLik
     xs, ys = np.linspace(*axes.get_xlim(), 49), np.linspace(*axes.get_ylim(), 35)
     heights = [[height(np.array([x, y])) for x in xs] for y in ys]
     for level in np.asarray(levels):
-        region = axes.contourf(xs, ys, heights, [-np.inf, level])
-        region.set(facecolor=(BLUE, 0.045), edgecolor=(BLUE, 0.25), linewidth=0.7, zorder=0)
+        axes.contourf(xs, ys, heights, [-1, level], colors=BLUE, alpha=0.04, zorder=0)
+    axes.contour(xs, ys, heights, levels, colors=BLUE, alpha=0.3, linewidths=0.7, zorder=0)
 
 
 def oblique(points: ArrayLike) -> np.ndarray:
@@ -178,12 +189,14 @@ def power_of_ten(power: int) -> str:
     return "10" + str(power).translate(_RAISED)
 
 
-def use_in_notebook() -> None:
-    """Plots become SVG, which the site can recolour and translate."""
-    from matplotlib_inline.backend_inline import set_matplotlib_formats
-
-    plt.switch_backend("module://matplotlib_inline.backend_inline")
-    set_matplotlib_formats("svg", bbox_inches=None)
+def as_svg(axes: Axes, **metadata: str) -> str:
+    """The finished plot. Its text stays text, so it needs no font until it is shown."""
+    text, figure = io.StringIO(), plt.figure(axes.figure)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(text, format="svg", metadata={"Date": None, **metadata})
+    plt.close(figure)
+    return text.getvalue()
 
 
 def _axes(height: int, box: tuple[int, int, int, int]) -> Axes:

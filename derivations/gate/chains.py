@@ -67,9 +67,19 @@ def chain_of(steps: Sequence[Step]) -> Chain:
             lines = [Line(solved.right, len(steps) - 1)]
     elif isinstance(optimum := _bare(opening.left), tree.Optimum) and optimum.argument:
         lines, freed = [Line(optimum.body, 0)], optimum.variables
+    elif expansion := _expansion(steps[0], opening.left):
+        lines, freed = [Line(expansion[0], 0)], expansion[1:]
     else:
         lines += _equal_lines(opening.left, statements)
     return Chain(tuple(lines), claims[0].assumptions, tuple(_with_freed(names, freed)))
+
+
+def _expansion(step: Step, first: tree.Expr) -> tuple[tree.Expr, tree.Symbol] | None:
+    """The b and h of a = b + o(h), which is read as a limit of (a - b) / h."""
+    match first:
+        case tree.Limit(small, body=tree.Divide(tree.Add((_, tree.Negate(approximation))))):
+            return None if r"\lim" in step.latex else (approximation, small)
+    return None
 
 
 def _equal_lines(first: tree.Expr, statements: Sequence[tree.Statement]) -> Iterable[Line]:

@@ -1,6 +1,7 @@
 """A chapter's modules as text: their functions, what they import, and running exactly that text."""
 
 import ast
+import site
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ from derivations.checker.pages.model import UnreadableFile
 from derivations.gate.report import Function
 
 KINDS = ("symbolic", "numeric")
+# Every key of the cache covers these already. The empty name is the parent of a top-level module.
+COVERED = {"", "derivations", *sys.stdlib_module_names}
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Source:
 class Module:
     name: str
     functions: dict[str, Function]  # the public ones that it defines
-    sources: tuple[Source, ...]  # its own, and those of the chapters that it imports
+    sources: tuple[Source, ...]  # its own, and those of the project's modules that it imports
     libraries: tuple[str, ...]  # the versions of what else they import
 
     @property
@@ -73,13 +76,16 @@ class Chapters:
             if module == name:
                 functions = {each.name: each for each in _functions(syntax, sources[name])}
         ordered = tuple(sources[module] for module in sorted(sources))
-        return Module(name, functions, ordered, tuple(filter(None, map(_version, sorted(outside)))))
+        libraries = sorted(outside - COVERED - sources.keys())
+        return Module(name, functions, ordered, tuple(map(_version, libraries)))
 
     def _file(self, module: str) -> Path | None:
-        if self.folder is None or not f"{module}.".startswith(f"{self.package}."):
-            return None
-        path = self.folder.joinpath(*module.removeprefix(self.package).split("."))
-        files = (path / "__init__.py", path.with_suffix(".py"))
+        top, *rest = module.split(".")
+        if self.folder and f"{module}.".startswith(f"{self.package}."):
+            paths = [self.folder.joinpath(*module.removeprefix(self.package).split("."))]
+        else:
+            paths = [home.joinpath(*rest) for home in _homes(top)]
+        files = (file for path in paths for file in (path / "__init__.py", path.with_suffix(".py")))
         return next((file for file in files if file.is_file()), None)
 
 
@@ -137,8 +143,19 @@ def _imports(syntax: ast.Module, package: str) -> Iterator[str]:
                 yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
 
 
+def _homes(top: str) -> list[Path]:
+    """Where a top-level module of the project lies. An installed library has a version instead."""
+    spec = None if top in COVERED else find_spec(top)
+    if spec is None:
+        return []
+    homes = spec.submodule_search_locations or [(spec.origin or "").removesuffix(".py")]
+    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    return [home for home in map(Path, homes) if not any(map(home.is_relative_to, installed))]
+
+
 @cache
 def _version(library: str) -> str:
-    with suppress(metadata.PackageNotFoundError, ValueError):
+    try:
         return f"{library} {metadata.version(library)}"
-    return ""
+    except metadata.PackageNotFoundError:  # sklearn comes from scikit-learn; this search is slow
+        return " ".join(map(metadata.version, metadata.packages_distributions().get(library, ())))

@@ -40,7 +40,7 @@ def _form(parameter: inspect.Parameter) -> str:
 
 
 def _is_proved(chain: Chain, value: Expr, line: Expr) -> bool:
-    proof = prove(chain.claim(value, line))
+    proof = prove(chain.claim(line, value))
     if not proof.proved or not proof.missing:
         return proof.proved
     # A solution may be defined only where its equation holds. The function may lack no more.

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from derivations.checker.pages.model import Formula, Page
-from derivations.checker.pages.read import read_markdown
-from derivations.site.tex import tex
 
 _OPENER = re.compile(
     r"(\$\$|\$`|\$|\\{1,2}[(\[]|(?:`{3,}|~{3,}) *\{?math\}?)[\s>]*\Z", re.IGNORECASE
@@ -36,9 +34,3 @@ def replace_formulas(source: str, page: Page, replacement: Callable[[int, Formul
         parts += [source[done:start], replacement(number, page.formulas[number])]
         done = end
     return "".join([*parts, source[done:]])
-
-
-def mark_math(markdown: str) -> str:
-    """Markdown that is not checked, such as a notebook's cell, with placeholders for its math."""
-    page = read_markdown(markdown)
-    return replace_formulas(markdown, page, lambda _, formula: tex(formula.latex, formula.display))

@@ -62,10 +62,11 @@ class DerivationsPlugin(BasePlugin[Options]):
         self._depth, self._cleanup = 1, ExitStack()
         self._site = Path(config.site_dir)
         cache = Path(config.config_file_path or ".").parent / ".cache" / "site"
-        draft = self._serving or os.environ.get("DERIVATIONS_DRAFT") == "1"
         notation = [Path(file) for file in self.config.notation]
         with _reported():
-            self._build = Build(Path(config.docs_dir), cache, self.config.chapters, notation, draft)
+            self._build = Build(
+                Path(config.docs_dir), cache, self.config.chapters, notation, draft=self._serving
+            )
         self._cleanup.callback(self._build.typesetter.close)
         # MkDocs only warns of a dangling link, and in strict mode gives up after the last event.
         self._warnings = CountHandler(level=logging.WARNING)

@@ -11,7 +11,7 @@ from derivations.site.writer import Writer
 _CLAUSE_END = re.compile(r"[,.;:!?，。；：！？、]")
 _JOINING_WORDS = re.compile(
     r"^(?:(?:and|with|let|take|fix|for|where|define|there (?:is|are))\b\s*"
-    r"|以及|[和与及设取]|给定|定义)+"
+    r"|以及|任取|另设|[和与及设取记]|给定|定义)+"
     r"|(?:\s+(?:is|are|be|by|as|of)|定义为|[为是])$",
     re.IGNORECASE,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from derivations.chapters.convergence.numeric import contraction, rate_lower_bound
+from derivations.chapters.convergence.numeric import contraction
 from derivations.chapters.drawing import (
     INK,
     MUTED,
@@ -17,7 +17,6 @@ from derivations.chapters.drawing import (
     contours,
     dot,
     label,
-    logarithmic,
     number,
     panel,
 )
@@ -40,8 +39,7 @@ def step_size(say: Say) -> Figure:
     dot(bowl, START, INK)
     label(bowl, START + [0, 0.4], say("start", "起点"))
 
-    fall = panel(say("step", "步数"), say("height", "函数值"), (0, STEPS), (1e-8, 1e4))
-    logarithmic(fall, "y")
+    fall = panel(say("step", "步数"), say("height", "函数值"), (0, STEPS), (1e-8, 1e4), log="y")
     fall.axhline(_height(START), color=MUTED, lw=0.8, ls=":")
     fall.set_xticks(range(0, STEPS + 1, 5))
 
@@ -63,8 +61,8 @@ def step_size(say: Say) -> Figure:
             outcome = say("oscillates for ever", "永远振荡")
         else:
             outcome = say("diverges", "发散")
-        steep = number(contraction(1, eta, CURVATURES.max()))
-        return Frame(points, [steep, number(rate_lower_bound(eta, *CURVATURES)), outcome])
+        factors = [number(contraction(1, eta, curvature)) for curvature in CURVATURES[::-1]]
+        return Frame(points, [*factors, outcome])
 
     controls = Controls(
         [Slider(say("Step size η", "步长 η"), [k / 100 for k in range(1, 57)], 0.45)],
@@ -77,7 +75,7 @@ def step_size(say: Say) -> Figure:
         },
         [
             say("Steep factor, 1 − 4η", "陡方向的因子 1 − 4η"),
-            say("Larger of the two sizes", "两个因子中较大的绝对值"),
+            say("Flat factor, 1 − η", "缓方向的因子 1 − η"),
             say("Descent", "结果"),
         ],
         frame,
@@ -107,10 +105,11 @@ def step_size(say: Say) -> Figure:
             ),
         ],
         say(
-            "This bowl is two parabolas at once, of curvatures 1 and 4. Each step multiplies each "
+            "Drag the large dot, or the slider. This bowl is two parabolas at once, of curvatures 1 and 4. Each step multiplies each "
             r"coordinate by its own factor $1 - \eta\lambda$. The steep direction sets the limit: "
             r"past $\eta = 1/4$ the path zigzags, and past $\eta = 2/4$ it flies out. Can you find "
             "the fastest step size?",
+            "拖动大圆点或滑块试试。"
             r"这个碗由两条抛物线合成，曲率分别为 1 和 4。每走一步，各坐标都乘以自己的因子 $1 - \eta\lambda$。"
             r"步长的上限由陡的方向决定：超过 $\eta = 1/4$，路径开始来回折返；超过 $\eta = 2/4$，就越走越远。"
             "你能找到收敛最快的步长吗？",

@@ -1,10 +1,89 @@
-"""The sigmoid and its loss, steepened until they become the perceptron's."""
+"""Three distributions around their means, and a sigmoid steepened into the perceptron."""
 
 import numpy as np
 
-from derivations.chapters.drawing import AMBER, BLUE, GREEN, INK, Figure, Panel, Say, panel
+from derivations.chapters.drawing import (
+    AMBER,
+    BLUE,
+    GREEN,
+    INK,
+    MUTED,
+    Figure,
+    Panel,
+    Say,
+    dot,
+    panel,
+)
+from derivations.chapters.exponential_family.numeric import (
+    bernoulli_family,
+    bernoulli_mean,
+    gaussian_family,
+    gaussian_mean,
+    poisson_family,
+    poisson_mean,
+)
 from derivations.chapters.logistic_regression.numeric import softplus
-from derivations.chapters.sigmoid.numeric import sigmoid
+
+SCORES = np.array([-1.5, 0.0, 1.5])
+
+
+def three_families(say: Say) -> Figure:
+    score, target = say("score z", "得分 z"), say("target y", "目标值 y")
+    real, binary, count = (
+        panel(score, target, (-2.2, 2.6), ylim) for ylim in ((-4.5, 4.5), (-0.25, 1.25), (-0.6, 10))
+    )
+    binary.set_yticks([0, 0.5, 1])
+    z = np.linspace(-2.2, 2.6, 49)
+    for axes, mean in ((real, gaussian_mean), (binary, bernoulli_mean), (count, poisson_mean)):
+        axes.plot(z, np.vectorize(mean)(z), color=INK, lw=1.4)
+        dot(axes, np.column_stack([SCORES, np.vectorize(mean)(SCORES)]), INK, size=7)
+    for at in SCORES:
+        ys = at + np.linspace(-3, 3, 41)
+        bell = at + 2 * np.vectorize(gaussian_family)(ys, at)
+        real.fill(bell, ys, color=BLUE, alpha=0.45, lw=0)
+        binary.barh(
+            [0, 1], [bernoulli_family(y, at) for y in (0, 1)], 0.1, at, color=GREEN, alpha=0.55
+        )
+        chances = [1.4 * poisson_family(k, at) for k in range(10)]
+        count.barh(range(10), chances, 0.65, at, color=AMBER, alpha=0.55)
+        for axes in (real, binary, count):
+            axes.axvline(at, color=MUTED, lw=0.5)
+
+    return Figure(
+        [
+            Panel(
+                real,
+                say("Gaussian", "高斯分布"),
+                say(
+                    "Three equal bell curves stand along a straight line.",
+                    "三条相同的钟形曲线沿一条直线排开。",
+                ),
+            ),
+            Panel(
+                binary,
+                say("Bernoulli", "伯努利分布"),
+                say(
+                    "Along a sigmoid, the probability shifts from 0 to 1.",
+                    "沿着 sigmoid 曲线，概率从 0 一侧移向 1 一侧。",
+                ),
+            ),
+            Panel(
+                count,
+                say("Poisson", "泊松分布"),
+                say(
+                    "Along an exponential, the counts grow and spread out.",
+                    "沿着指数曲线，计数越来越大，也越来越分散。",
+                ),
+            ),
+        ],
+        say(
+            "A score picks a distribution of the target, drawn sideways here at three scores. The "
+            "curve runs through the means, and is the model's prediction. In all three models, "
+            "learning is driven by the gap between a target and that curve.",
+            "每个得分确定目标值的一个分布，图中在三个得分处把它横过来画出。曲线穿过各个分布的均值，"
+            "它就是模型的预测。三种模型的学习，都由目标值与这条曲线的差距推动。",
+        ),
+    )
 
 
 def steep_sigmoid(say: Say) -> Figure:
@@ -15,7 +94,7 @@ def steep_sigmoid(say: Say) -> Figure:
     )
     z = np.sinh(np.linspace(-3, 3, 81)) * 3 / np.sinh(3)  # closer together near the jump
     for t, colour in ((1, BLUE), (3, GREEN), (10, AMBER)):
-        output.plot(z, sigmoid(t * z), color=colour, label=f"t = {t}")
+        output.plot(z, bernoulli_mean(t * z), color=colour, label=f"t = {t}")
         loss.plot(z, softplus(-t * z) / t, color=colour, label=f"t = {t}")
     limit = say("perceptron", "感知机")
     output.plot([-3, 0, 0, 3], [0, 0, 1, 1], "--", color=INK, lw=1.2, label=limit)

@@ -19,17 +19,18 @@ from derivations.chapters.drawing import (
     power_of_ten,
     strokes,
 )
+from derivations.chapters.fitting.design import with_ones
 from derivations.chapters.gaussian_likelihood.numeric import gaussian_log_likelihood, target_density
 from derivations.chapters.normal_equations.numeric import matrix_cost, normal_solution
 
 XS = np.array([-3.0, -2.0, -1.0, 0.0, 1.0, 2.0, 3.0])
 YS = np.array([0.8, 0.2, 2.4, 1.6, 2.9, 2.0, 4.1])  # the best line falls on notches of the sliders
-X = np.column_stack([np.ones_like(XS), XS])
+X = with_ones(XS)
 SIGMA = 1.0
 
 
 def residuals(say: Say) -> Figure:
-    data = panel("x", "y", (-3.5, 3.5), (-1.5, 5.5))
+    data = panel("x", "y", (-3.5, 3.5), (-1.5, 6.2))
     observed = np.column_stack([XS, YS])
     dot(data, observed, INK)
     bell = panel(say("residual", "残差"), say("density", "概率密度"), (-4.5, 4.5), (0, 0.43))
@@ -45,6 +46,8 @@ def residuals(say: Say) -> Figure:
         points = {
             "gaps": strokes(observed, np.column_stack([XS, fitted])),
             "line": np.column_stack([ends, intercept + slope * ends]),
+            "middle": [(0, intercept)],
+            "end": [(3.4, intercept + 3.4 * slope)],
             "stems": strokes(tops * [1, 0], tops),
             "tops": tops,
         }
@@ -58,11 +61,13 @@ def residuals(say: Say) -> Figure:
     controls = Controls(
         [
             Slider(say("Intercept", "截距"), [k / 4 for k in range(4, 13)], 2.5),
-            Slider(say("Slope", "斜率"), [k / 10 for k in range(-2, 13)], 0.1, 1),
+            Slider(say("Slope", "斜率"), [k / 10 for k in range(-3, 10)], 0.1, 1),
         ],
         {
             "gaps": Mark(data, RED, "thin"),
             "line": Mark(data, BLUE),
+            "middle": Mark(data, BLUE, "handle", 0),
+            "end": Mark(data, BLUE, "handle", 1),
             "stems": Mark(bell, RED, "thin"),
             "tops": Mark(bell, RED, "dots"),
         },
@@ -91,10 +96,10 @@ def residuals(say: Say) -> Figure:
         ],
         say(
             r"Each residual picks a height on the bell curve, here with $\sigma = 1$. The "
-            "likelihood is the product of the seven heights. Move the line, and watch the "
+            "likelihood is the product of the seven heights. Drag the line by its two handles, and watch the "
             "numbers: whatever the cost loses, the log-likelihood gains.",
             r"每个残差对应钟形曲线上的一个高度（这里 $\sigma = 1$），似然就是这七个高度的乘积。"
-            "移动直线，留意数字的变化：代价减少多少，对数似然就增加多少。",
+            "拖动直线上的两个圆点，留意数字的变化：代价减少多少，对数似然就增加多少。",
         ),
         controls,
     )

@@ -10,13 +10,14 @@ def directional_derivative(f: Smooth, x: np.ndarray, v: np.ndarray, t: float) ->
 
 
 def first_order_taylor(f: Smooth, x: np.ndarray, v: np.ndarray, t: float) -> float:
-    """The height that the expansion approximates."""
-    return f(x + t * v)
+    """The tangent line."""
+    return f(x) + t * directional_derivative(f, x, v, 0)
 
 
 def second_order_taylor(f: Smooth, x: np.ndarray, v: np.ndarray, t: float) -> float:
-    """The height that the expansion approximates."""
-    return f(x + t * v)
+    """The parabola with the same height, slope and curvature."""
+    step = t * v
+    return float(f(x) + step @ (f.gradient(x) + f.hessian(x) @ step / 2))
 
 
 def direction_gap(g: np.ndarray, u: np.ndarray) -> float:

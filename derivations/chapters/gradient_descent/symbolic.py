@@ -25,6 +25,12 @@ def _step(height: Expr, position: Symbol, eta: Symbol) -> Expr:
     return position - eta * height.diff(position)
 
 
+def _derivative_along(f: FunctionClass, x: MatrixSymbol, v: MatrixExpr, order: int) -> Expr:
+    """Of the height, at the start of a walk from x in the direction v."""
+    t = Dummy("t", real=True)
+    return Subs(Derivative(f(x + t * v), (t, order)), t, 0)
+
+
 def _timid(k: Expr) -> Expr:
     return 1 + Rational(1, 2) ** k
 
@@ -34,13 +40,13 @@ def directional_derivative(f: FunctionClass, x: MatrixSymbol, v: MatrixSymbol, t
 
 
 def first_order_taylor(f: FunctionClass, x: MatrixSymbol, v: MatrixSymbol, t: Symbol) -> Expr:
-    """The height that the expansion approximates."""
-    return f(x + t * v)
+    """The tangent line."""
+    return f(x) + t * _derivative_along(f, x, v, order=1)
 
 
 def second_order_taylor(f: FunctionClass, x: MatrixSymbol, v: MatrixSymbol, t: Symbol) -> Expr:
-    """The height that the expansion approximates."""
-    return f(x + t * v)
+    """The parabola with the same height, slope and curvature."""
+    return first_order_taylor(f, x, v, t) + t**2 / 2 * _derivative_along(f, x, v, order=2)
 
 
 def direction_gap(g: IndexedBase, u: IndexedBase, n: Symbol) -> Expr:
@@ -61,8 +67,7 @@ def predicted_change(f: FunctionClass, x: MatrixSymbol, eta: Symbol) -> MatrixEx
 
 def true_change(f: FunctionClass, x: MatrixSymbol) -> Expr:
     """The limit is a derivative by the step size, at zero."""
-    t = Dummy("t", real=True)
-    return Subs(Derivative(f(x - t * gradient(f, x)), t), t, 0)
+    return _derivative_along(f, x, -gradient(f, x), order=1)
 
 
 def strict_descent_slip(s: Symbol, eta: Symbol) -> Expr:
@@ -99,8 +104,7 @@ def chord_slope(f: FunctionClass, x: MatrixSymbol, z: MatrixSymbol, lam: Symbol)
 
 def tangent_below(f: FunctionClass, x: MatrixSymbol, z: MatrixSymbol) -> Expr:
     """The slope at x, on the way to z."""
-    t = Dummy("t", real=True)
-    return Subs(Derivative(f(x + t * (z - x)), t), t, 0)
+    return _derivative_along(f, x, z - x, order=1)
 
 
 def perfect_step(eta: Symbol) -> Expr:

@@ -19,12 +19,13 @@ from derivations.chapters.drawing import (
     oblique,
     panel,
 )
+from derivations.chapters.fitting.design import with_ones
 from derivations.chapters.least_squares.numeric import best_intercept, best_slope
 from derivations.chapters.normal_equations.numeric import cost_hessian, matrix_cost
 
 XS = np.array([-2.0, -1.4, -0.7, -0.2, 0.5, 1.0, 1.3, 2.0])
 YS = np.array([1.1, 0.9, 2.3, 1.7, 2.9, 2.5, 3.6, 3.5])
-X = np.column_stack([np.ones_like(XS), XS])
+X = with_ones(XS)
 RIM = 9  # how far the drawn bowl rises above its bottom
 
 
@@ -32,7 +33,7 @@ def cost_bowl(say: Say) -> Figure:
     slope = best_slope(XS, YS)
     best = np.array([best_intercept(slope, XS, YS), slope])
     lines = {"A": (best + [1.2, -0.5], RED), "B": (best + [-0.85, 0.3], AMBER), "C": (best, GREEN)}
-    data, bowl = panel("x", "y", (-2.3, 2.7), (-0.8, 4.8)), canvas((-2.9, 2.9), (-0.95, 3.55))
+    data, bowl = panel("x", "y", (-2.75, 2.4), (-1.2, 4.6)), canvas((-2.9, 2.9), (-0.95, 3.55))
     dot(data, np.column_stack([XS, YS]), INK)
 
     def seen(theta: np.ndarray, lifted: bool = True) -> np.ndarray:
@@ -61,12 +62,7 @@ def cost_bowl(say: Say) -> Figure:
     for name, (theta, colour) in lines.items():
         heights = theta[0] + theta[1] * ends
         data.plot(ends, heights, color=colour)
-        label(
-            data,
-            (2.5, heights[1] + 0.12 * (name == "A") - 0.15 * (name == "B") + 0.1),
-            name,
-            colour,
-        )
+        label(data, (-2.5, heights[0]), name, colour)
         bowl.plot(*np.transpose([seen(theta, False), seen(theta)]), ":", color=colour, lw=1.2)
         dot(bowl, seen(theta), colour, size=10)
         cost = f"{name}: {matrix_cost(X, YS, theta):.1f}"

@@ -1,6 +1,6 @@
 """Least squares in SymPy: build the cost as a sum of any length, and differentiate it."""
 
-from sympy import Dummy, Expr, IndexedBase, Lambda, Sum, Symbol, solve
+from sympy import Dummy, Expr, IndexedBase, Lambda, Sum, Symbol
 
 
 def _cost(theta: IndexedBase, xs: IndexedBase, ys: IndexedBase, m: Symbol, n: Symbol) -> Expr:
@@ -17,6 +17,12 @@ def _line_cost(w: Expr, b: Expr, xs: IndexedBase, ys: IndexedBase, m: Symbol) ->
 def _mean(values: IndexedBase, m: Symbol) -> Expr:
     i = Dummy("i", integer=True)
     return Sum(values[i], (i, 1, m)) / m
+
+
+def _vertex(parabola: Expr, position: Symbol) -> Expr:
+    """Minus the slope at zero, over the curvature."""
+    slope = parabola.diff(position)
+    return -slope.xreplace({position: 0}) / slope.diff(position)
 
 
 def one_example_gradient(
@@ -70,20 +76,19 @@ def intercept_derivative(w: Symbol, b: Symbol, xs: IndexedBase, ys: IndexedBase,
 
 
 def best_intercept(w: Symbol, xs: IndexedBase, ys: IndexedBase, m: Symbol) -> Expr:
-    """The cost is a parabola in the intercept, with its vertex at -slope / curvature."""
+    """The cost is a parabola in the intercept."""
     b = Dummy("b", real=True)
-    slope = intercept_derivative(w, b, xs, ys, m)
-    return -slope.xreplace({b: 0}) / slope.diff(b).doit()
+    return _vertex(_line_cost(w, b, xs, ys, m), b)
 
 
 def centred_cost(w: Symbol, xs: IndexedBase, ys: IndexedBase, m: Symbol) -> Expr:
     return _line_cost(w, _mean(ys, m) - w * _mean(xs, m), xs, ys, m)
 
 
-def best_slope(w: Symbol, S_xx: Symbol, S_xy: Symbol, S_yy: Symbol) -> Expr:
-    cost = (w**2 * S_xx - 2 * w * S_xy + S_yy) / 2
-    (slope,) = solve(cost.diff(w), w)
-    return slope
+def best_slope(xs: IndexedBase, ys: IndexedBase, m: Symbol) -> Expr:
+    """With the best intercept, the cost is a parabola in the slope too."""
+    w = Dummy("w", real=True)
+    return _vertex(centred_cost(w, xs, ys, m), w)
 
 
 def best_constant(b: Symbol, ys: IndexedBase, m: Symbol) -> Expr:

@@ -19,10 +19,10 @@ from derivations.chapters.drawing import (
     Slider,
     dot,
     label,
-    logarithmic,
     number,
     panel,
 )
+from derivations.chapters.fitting.design import with_ones
 from derivations.chapters.fitting.loops import descend, iterate
 from derivations.chapters.newton.numeric import (
     logistic_gradient,
@@ -34,19 +34,18 @@ from derivations.chapters.sigmoid.numeric import sigmoid
 
 _random = np.random.RandomState(3)  # unlike a Generator's, its stream never changes
 POINTS = _random.uniform([0.3, 0.3], [6.7, 4.7], (60, 2))
-X = np.column_stack([np.ones(len(POINTS)), POINTS])
+X = with_ones(POINTS)
 Y = (_random.uniform(size=len(X)) < sigmoid(X @ [-7, 1.2, 1.2])).astype(float)
 START = np.array([-0.1, -0.1, 0.2])
-STEPS = 30
+SHOWN = [*range(10), *(k * ten for ten in (1, 10, 100) for k in (10, 15, 20, 30, 50, 70)), 10000]
 FLOOR = 1e-12  # below it, a difference of two losses is mostly rounding
 
 
 def boundary(say: Say) -> Figure:
     greatest_curvature = np.linalg.eigvalsh(logistic_hessian(X, np.zeros(3)))[-1]
-    paths = {
-        "descent": descend(partial(logistic_gradient, X, Y), START, 1 / greatest_curvature, STEPS),
-        "newton": iterate(partial(newton_step, X, Y), START, STEPS),
-    }
+    slow = descend(partial(logistic_gradient, X, Y), START, 1 / greatest_curvature, SHOWN[-1])
+    fast = iterate(partial(newton_step, X, Y), START, 10)  # by then it has stopped moving
+    paths = {"descent": slow[SHOWN], "newton": fast[np.minimum(SHOWN, 10)]}
     losses = {
         name: np.array([logistic_loss(X, Y, t) for t in path]) for name, path in paths.items()
     }
@@ -59,21 +58,21 @@ def boundary(say: Say) -> Figure:
     plane.plot(*_border(paths["newton"][-1]).T, color=MUTED, lw=8, alpha=0.18)
 
     race = panel(
-        say("step", "步数"),
-        say("loss above its minimum", "损失超出最小值的部分"),
-        (0, STEPS),
-        (FLOOR / 10, 1e3),
+        say("step", "步数"), say("loss above its minimum", "损失超出最小值的部分"), log="y"
     )
-    logarithmic(race, "y")
+    race.set_xscale("symlog", linthresh=1, linscale=0.3)  # logarithmic, but with room for step 0
+    race.set(xlim=(0, SHOWN[-1]), ylim=(FLOOR / 10, 1e3))
+    race.set_xticks([0, 1, 10, 100, 1000, 10000], ["0", "1", "10", "100", "1000", "10⁴"])
+    race.minorticks_off()
     curves = {}
     for (name, loss), colour in zip(losses.items(), (RED, GREEN), strict=True):
-        curves[name] = np.column_stack([range(STEPS + 1), np.maximum(loss - least, FLOOR)])
+        curves[name] = np.column_stack([SHOWN, np.maximum(loss - least, FLOOR)])
         race.plot(*curves[name].T, color=colour, lw=1, alpha=0.35)
-    label(race, (STEPS, 0.3), names["descent"], RED, "right")
-    label(race, (7, 1e-6), names["newton"], GREEN, "left")
+    label(race, (SHOWN[-1], 200), names["descent"], RED, "right")
+    label(race, (8, 1e-6), names["newton"], GREEN, "left")
 
-    def frame(step: int) -> Frame:
-        points = {}
+    def frame(steps: int) -> Frame:
+        points, step = {}, SHOWN.index(steps)
         for name, path in paths.items():
             points[name] = _border(path[step])
             points[f"{name} so far"] = curves[name][: step + 1]
@@ -84,7 +83,7 @@ def boundary(say: Say) -> Figure:
         )
 
     controls = Controls(
-        [Slider(say("Steps taken", "已走步数"), range(STEPS + 1), 4, 0)],
+        [Slider(say("Steps taken", "已走步数"), SHOWN, 5, 0)],
         {
             "descent": Mark(plane, RED, "dashed"),
             "newton": Mark(plane, GREEN),
@@ -99,7 +98,7 @@ def boundary(say: Say) -> Figure:
             say("Least possible loss", "损失的最小值"),
         ],
         frame,
-        {say("Start", "起点"): [0], say("One step", "走一步"): [1]},
+        {say("Start", "起点"): [0], say("1000 steps", "走 1000 步"): [1000]},
         play=say("Play", "播放"),
     )
     return Figure(
@@ -116,18 +115,18 @@ def boundary(say: Say) -> Figure:
                 race,
                 say("How far there is to go", "离终点还有多远"),
                 say(
-                    "Newton's loss reaches its minimum within ten steps. That of gradient descent is far from it after thirty.",
-                    "牛顿法不到十步就达到最小损失，梯度下降走了三十步仍相差很远。",
+                    "Newton's loss reaches its minimum within ten steps. Gradient descent needs thousands.",
+                    "牛顿法不到十步就达到最小损失，梯度下降却要走几千步。",
                 ),
             ),
         ],
         say(
             "Both methods start from the same weights, and head for the grey band. Gradient "
-            "descent (dashed) takes the safe step $1/L$, and crawls, because these features are "
+            "descent (dashed) takes the safe step $1/L$, and needs thousands of them, largely because these features are "
             "not centred. Newton's method (solid) corrects for the curvature, and within ten steps "
             "only rounding error is left. The data are synthetic.",
             "两种方法从同一组权重出发，目标都是灰色的那条带。梯度下降（虚线）采用稳妥的步长 $1/L$，"
-            "由于特征没有中心化，它走得很慢。牛顿法（实线）按曲率作了修正，不到十步就只剩下舍入误差。图中是合成数据。",
+            "却要走上几千步，主要是因为特征没有中心化。牛顿法（实线）按曲率作了修正，不到十步就只剩下舍入误差。图中是合成数据。",
         ),
         controls,
     )

@@ -19,26 +19,26 @@ from derivations.chapters.drawing import (
 )
 from derivations.chapters.normal_equations.numeric import normal_solution
 
-X = np.array([[1.5, 0.0], [0.0, 2.0], [0.0, 0.0]])
-Y = np.array([3.0, 2.0, 2.4])
+X = np.array([[1.6, 0.0], [0.0, 2.0], [0.0, 0.0]])
+Y = np.array([3.4, 2.0, 2.0])
 
 
 def projection(say: Say) -> Figure:
-    axes = canvas((-1.2, 6.2), (-0.85, 3.65))
+    axes = canvas((-1.2, 7.2), (-1.05, 3.65))
     fit, origin = X @ normal_solution(X, Y), np.zeros(2)
-    other = X @ [2.9, 0.2]
-    sheet = np.array([[-0.5, -0.75], [3.1, -0.75], [3.1, 1.75], [-0.5, 1.75]]) @ X.T
+    other = X @ [3.05, 0.45]
+    sheet = np.array([[-0.3, -0.65], [3.6, -0.65], [3.6, 1.7], [-0.3, 1.7]]) @ X.T
     axes.fill(*oblique(sheet).T, facecolor=(BLUE, 0.1), edgecolor=(BLUE, 0.4), lw=0.8)
-    label(axes, (1.9, -0.34), say("column space: every Xθ", "列空间：所有的 Xθ"), BLUE)
+    label(axes, (2.1, -0.76), say("the column space: every Xθ", "列空间：所有的 Xθ"), BLUE)
 
-    for column, text, shift in zip(X.T, "12", ((0.6, 0), (-0.25, 0.24)), strict=True):
+    for column in X.T:
         arrow(axes, origin, oblique(column), BLUE, 1.3)
-        label(
-            axes, oblique(column) + shift + [0.15, 0], say(f"column {text}", f"第 {text} 列"), BLUE
-        )
+    label(axes, (1.72, -0.04), say("column 1", "第 1 列"), BLUE, "left")
+    label(axes, (0.5, 0.78), say("column 2", "第 2 列"), BLUE, "right")
     axes.plot(*oblique([Y, other]).T, ":", color=MUTED, lw=1.2)
     dot(axes, oblique(other), MUTED, size=6)
-    label(axes, (4.3, 1.6), say("any other: farther", "别的点都更远"), MUTED, "left")
+    label(axes, (4.8, 2.1), say("any other", "别的点"), MUTED, "left")
+    label(axes, (4.95, 1.72), say("is farther", "都更远"), MUTED, "left")
 
     back, up = -0.3 * fit / np.linalg.norm(fit), 0.25 * (Y - fit) / np.linalg.norm(Y - fit)
     axes.plot(*oblique([fit + back, fit + back + up, fit + up]).T, color=INK, lw=0.8)

@@ -15,7 +15,6 @@ from derivations.chapters.drawing import (
     contours,
     dot,
     label,
-    logarithmic,
     panel,
 )
 from derivations.chapters.normal_equations.numeric import matrix_cost
@@ -46,9 +45,8 @@ def shrinkage(say: Say) -> Figure:
     label(plane, (-0.1, -0.4), "λ → ∞")
 
     weights = panel(
-        say("penalty λ", "正则化系数 λ"), say("weight", "权重"), (1e-3, 1e2), (-1.3, 3.3)
+        say("penalty λ", "正则化系数 λ"), say("weight", "权重"), (1e-3, 1e2), (-1.3, 3.3), log="x"
     )
-    logarithmic(weights, "x")
     weights.axhline(0, color=MUTED, lw=0.7)
     weights.axvline(CHOSEN, color=RED, lw=1, ls=":")
     for j, (name, colour) in enumerate((("θ₁", BLUE), ("θ₂", GREEN))):

@@ -14,6 +14,7 @@ from derivations.chapters.drawing import (
     label,
     panel,
 )
+from derivations.chapters.fitting.design import with_ones
 from derivations.chapters.fitting.loops import descend
 from derivations.chapters.softmax.numeric import softmax_gradient, softmax_probabilities
 
@@ -24,14 +25,14 @@ WALK = 0.4  # the height of the line along which the probabilities are shown
 
 
 def regions(say: Say) -> Figure:
-    X, Y = _with_ones(POINTS), np.eye(3)[CLASSES]
+    X, Y = with_ones(POINTS), np.eye(3)[CLASSES]
     Theta = descend(lambda T: softmax_gradient(X, Y, T), np.zeros((3, 3)), 0.01, 300)[-1]
 
     plane = panel("x₁", "x₂", (-3.5, 3.5), (-2.5, 2.5))
     plane.axhline(WALK, color=INK, lw=1.1, ls="--")
     section = panel("x₁", say("probability", "概率"), (-3.5, 3.5), (0, 1.12))
     xs = np.linspace(-3.5, 3.5, 71)
-    along = softmax_probabilities(_with_ones(np.column_stack([xs, np.full_like(xs, WALK)])) @ Theta)
+    along = softmax_probabilities(with_ones(np.column_stack([xs, np.full_like(xs, WALK)])) @ Theta)
 
     # The three borders start where all the scores are equal, and each keeps two of them equal.
     gaps = Theta - np.roll(Theta, 1, axis=1)
@@ -80,7 +81,3 @@ def regions(say: Say) -> Figure:
             "在边界上，领先的两个类别概率相等。",
         ),
     )
-
-
-def _with_ones(points: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.ones(len(points)), points])

@@ -1,8 +1,9 @@
 """Which steps get advice, and the jobs that work it out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -14,6 +15,16 @@ from derivations.checker.tasks import Task
 
 ADVICE = "derivations.checker.advice"
 REPAIRS_A_PAGE = 20
+_MACRO = re.compile(r"command|\\def|\\Declare")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a step stands in its derivation."""
+
+    first: bool = True
+    last: bool = True
+    after_wrong: bool = False
 
 
 def repairs(
@@ -26,12 +37,14 @@ def repairs(
     """For the place of each wrong step, the job that looks for an edit."""
     wrong = (at for at, s in enumerate(results) if s.verdict == "refuted" and s.role != "pitfall")
     for at in islice(wrong, REPAIRS_A_PAGE):
-        context = _context(page, tasks, tasks[at].formula)
-        number = sum(task.formula == tasks[at].formula for task in tasks[:at])
-        left_too = number > 0 and results[at - 1].verdict == "refuted"
-        key = [_content(each) for each in (*notation, context)], number, left_too
-        arguments = context, notation, number, left_too
-        yield at, runner.submit(f"{ADVICE}.repairs:repair", *arguments, key=key)
+        step, context = results[at], [*notation, _context(page, tasks, tasks[at].formula)]
+        first = not (at and _go_together(page, tasks[at - 1], tasks[at]))
+        last = not (at + 1 < len(tasks) and _go_together(page, tasks[at], tasks[at + 1]))
+        after_wrong = not first and results[at - 1].verdict == "refuted"
+        place = Place(first, last, after_wrong)
+        arguments = step.latex, step.reading, place
+        key = [_content(each) for each in context], arguments
+        yield at, runner.submit(f"{ADVICE}.repairs:repair", context, *arguments, key=key)
 
 
 def declarations(runner: Runner, page: Page, notation: Sequence[Page]) -> Future[Any]:
@@ -41,21 +54,20 @@ def declarations(runner: Runner, page: Page, notation: Sequence[Page]) -> Future
     return runner.submit(job, page, notation, key=key, seconds=limits.PAGE_SECONDS)
 
 
+def _go_together(page: Page, task: Task, following: Task) -> bool:
+    formula = page.formulas[following.formula]
+    return task.formula == following.formula or formula.follows_formula and not formula.display
+
+
 def _context(page: Page, tasks: Sequence[Task], last: int) -> Page:
-    """The page up to a formula, without the derivations that have no bearing on it."""
-    first = last
-    while page.formulas[first].follows_formula and first > 0:
-        first -= 1
+    """What declares or defines the names of a formula, with no scope left to end."""
     defining = {task.formula for task in tasks if task.result.role == "definition"}
-    cites = "ref{" in page.formulas[last].latex
+    around = set(page.formulas[last].blocks)
     kept = tuple(
-        formula
+        replace(formula, blocks=tuple(b for b in formula.blocks if b.kind != "suppose"))
         for at, formula in enumerate(page.formulas[: last + 1])
-        if at >= first
-        or at in defining
-        or "given" in formula.admonitions
-        or any(mark in formula.latex for mark in ("command", r"\def", r"\Declare"))
-        or (cites and r"\label" in formula.latex)
+        if all(block in around for block in formula.blocks if block.kind == "suppose")
+        if at in defining or "given" in formula.admonitions or _MACRO.search(formula.latex)
     )
     return replace(page, formulas=kept)
 

@@ -1,46 +1,49 @@
 """Declarations for the names that some pages use without declaring them."""
 
+import re
 from collections.abc import Sequence
 
+from derivations.checker.advice.scratch import givens_page
 from derivations.checker.advice.usage import Usage
 from derivations.checker.notation.reader import read_steps
-from derivations.checker.notation.steps import Problem
-from derivations.checker.pages.model import Block, Formula, Page, Position
+from derivations.checker.notation.steps import Problem, Step
+from derivations.checker.pages.model import Page
 
 ROUNDS = 30  # a step tells only of its first undeclared name
-CHARACTERS_TO_REREAD = 400_000  # in trying other sizes
+CHARACTERS_TO_REREAD = 200_000  # in trying other shapes
 
 WHOLE = r"\mathbb{N}"
-_START = Position(1, 1)
 
 
 def draft(pages: Sequence[Page], notation: Sequence[Page] = ()) -> dict[str, str]:
-    """The declaration of each name, in an order in which they can be given."""
+    """The given for each name, in an order in which they can stand. Empty if it cannot be told."""
     usage = Usage([*notation, *pages])
     choices: dict[str, list[str]] = {}
     chosen: dict[str, str] = {}
 
-    def problems(declarations: dict[str, str]) -> list[Problem]:
-        givens = Page("", tuple(map(_given, _ordered(declarations, usage).values())))
-        steps = (step for page in pages for step in read_steps(page, [*notation, givens]))
-        return [step.problem for step in steps if step.problem]
+    def read(givens: dict[str, str]) -> list[Step]:
+        page = givens_page(dict.fromkeys(filter(None, _ordered(givens, usage).values())))
+        return [step for each in pages for step in read_steps(each, [*notation, page])]
 
-    length = sum(len(formula.latex) for page in pages for formula in page.formulas)
-    tries = CHARACTERS_TO_REREAD // (length + 1000)
-    left = problems(chosen)
+    steps = read(chosen)
+    definitions = _definitions(steps)
     for _ in range(ROUNDS):
-        names = [p.name for p in left if p.kind == "undeclared" and p.name not in choices]
+        names = [p.name for p in _problems(steps, "undeclared") if p.name not in choices]
         if not names:
             break
-        choices |= {name: usage.declarations(name) for name in names}
-        chosen |= {name: choices[name][0] for name in names}
-        left = problems(chosen)
+        for name in names:
+            later = definitions.get(_bare(name))
+            choices[name] = [later] if later else usage.declarations(name) or [""]
+            chosen[name] = choices[name][0]
+        steps = read(chosen)
+    length = sum(len(formula.latex) for page in pages for formula in page.formulas)
     others = [(name, other) for name, options in choices.items() for other in options[1:]]
-    for name, other in (others * 2)[:tries]:
-        if _misfits(left):
-            tried = problems(chosen | {name: other})
-            if _misfits(tried) < _misfits(left):
-                chosen[name], left = other, tried
+    for name, other in (others * 2)[: CHARACTERS_TO_REREAD // (length + 1000)]:
+        if not _problems(steps, "shape"):
+            break
+        tried = read(chosen | {name: other})
+        if _misfit(tried) < _misfit(steps):
+            chosen[name], steps = other, tried
     return _ordered(chosen, usage)
 
 
@@ -51,30 +54,49 @@ def hints(page: Page, notation: Sequence[Page]) -> dict[str, str]:
     sizes = [name for name, text in drafted.items() if text.endswith(WHOLE) and name not in names]
     found = {}
     for name, text in drafted.items():
-        needed = [*(drafted[size] for size in _sizes_in(text, sizes)), text]
-        found[name] = f"probably <!-- given: {', '.join(f'${each}$' for each in needed)} -->"
+        needed = [*(drafted[size] for size in _sizes_in(text, sizes)), text or rf"{name} := \dots"]
+        comment = f"<!-- given: {', '.join(f'${each}$' for each in needed)} -->"
+        found[name] = f"probably {comment}" if text else f"define it: {comment}"
     return found
 
 
+def _definitions(steps: Sequence[Step]) -> dict[str, str]:
+    """Notes often use a function first, and say what it is afterwards."""
+    found: dict[str, str] = {}
+    for step in steps:
+        left, _, right = step.latex.partition(" = ")
+        head = left.partition("(")[0]
+        if step.role == "definition" and head != left and head not in re.findall(r"\w+(?=\()", right):
+            found.setdefault(_bare(left), f"{left} := {right}")
+            if not re.search(r"[|,;]|\\mid", left):
+                found.setdefault(_bare(head), f"{left} := {right}")
+    return found
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s{}]", "", name.replace(r"\mid", "|"))
+
+
 def _sizes_in(declaration: str, sizes: Sequence[str]) -> list[str]:
-    words = declaration.partition(" ")[2].translate(str.maketrans("{}^", "   ")).split()
+    kind = re.split(r"\\in\b| : ", declaration)[1:]
+    words = re.findall(r"\\?[A-Za-z]+", kind[0]) if kind and ":=" not in declaration else []
     return [size for size in sizes if size in words and WHOLE not in declaration]
 
 
-def _ordered(declarations: dict[str, str], usage: Usage) -> dict[str, str]:
-    """Sizes first, with those that only the other declarations need."""
+def _ordered(givens: dict[str, str], usage: Usage) -> dict[str, str]:
+    """Sizes first, with those that only the other givens need. Definitions last."""
     letters = [letter for letter, clues in usage.clues.items() if "size" in clues]
     known = [*usage.sizes, *filter(str.isalpha, letters)]
-    needed = [size for text in declarations.values() for size in _sizes_in(text, known)]
-    sizes = {name: text for name, text in declarations.items() if text.endswith(WHOLE)}
-    return {size: rf"{size} \in \mathbb{{N}}" for size in needed} | sizes | declarations
+    needed = [size for text in givens.values() for size in _sizes_in(text, known)]
+    ranked = sorted(givens.items(), key=lambda item: (WHOLE not in item[1], ":=" in item[1]))
+    return {size: rf"{size} \in {WHOLE}" for size in needed} | dict(ranked)
 
 
-def _misfits(problems: Sequence[Problem]) -> tuple[int, int] | tuple[()]:
-    """Fewer is better, and so is getting further into a formula before the first."""
-    places = [problem.position.column for problem in problems if problem.kind == "shape"]
-    return (len(places), -sum(places)) if places else ()
+def _problems(steps: Sequence[Step], kind: str) -> list[Problem]:
+    return [step.problem for step in steps if step.problem and step.problem.kind == kind]
 
 
-def _given(latex: str) -> Formula:
-    return Formula(latex, False, (_START,), (Block("given", _START),))
+def _misfit(steps: Sequence[Step]) -> tuple[int, int, int]:
+    """Fewer problems are better, and so is getting further into a formula before the first."""
+    places = [problem.position.column for problem in _problems(steps, "shape")]
+    return sum(bool(step.problem) for step in steps), len(places), -sum(places)

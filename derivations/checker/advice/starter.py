@@ -1,6 +1,6 @@
 """The notation file that `derivations init` drafts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from derivations.checker import limits
 from derivations.checker.checking import read_page
@@ -15,10 +15,14 @@ definitions (`:=`) and assumptions that the notes take for granted.
 
 !!! given
 """
+TO_DEFINE = """
+The notes also use these functions. Give each its formula, and move it into the block above.
+
+"""
 
 
-def draft_declarations(runner: Runner, files: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The declarations, and an error for each file that could not be read. May raise JobFailed."""
+def draft_declarations(runner: Runner, files: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """The draft, and an error for each file that could not be read. May raise JobFailed."""
     pages, errors = [], []
     for file in files:
         try:
@@ -27,8 +31,10 @@ def draft_declarations(runner: Runner, files: Sequence[str]) -> tuple[list[str],
             errors.append(str(error))
     seconds = limits.PAGE_SECONDS * max(len(pages), 1)
     job = runner.submit("derivations.checker.advice.drafting:draft", pages, seconds=seconds)
-    return list(job.result().values()), errors
+    return job.result(), errors
 
 
-def notation_file(declarations: Sequence[str]) -> str:
-    return HEADING + "".join(f"    - ${declaration}$\n" for declaration in declarations)
+def notation_file(draft: Mapping[str, str]) -> str:
+    givens = "".join(f"    - ${given}$\n" for given in dict.fromkeys(draft.values()) if given)
+    unknown = "".join(f"- `${name} := \\dots$`\n" for name, given in draft.items() if not given)
+    return HEADING + (givens or "    Nothing yet.\n") + (unknown and TO_DEFINE + unknown)

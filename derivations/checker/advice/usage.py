@@ -9,8 +9,9 @@ from derivations.checker.notation.spellings import GREEK, word_of
 from derivations.checker.pages.model import Page
 
 SIZE_LETTERS = "nmdqrNMDQR"
-INDEX_LETTERS = ("i", "j", "k", "l")
-FUNCTION_LETTERS = ("f", "g", "h", "F", "J", "L", r"\ell", r"\phi", r"\varphi", r"\psi")
+COUNT_LETTERS = "nmN"  # as an exponent, too
+INDEX_LETTERS = ("i", "j", "k", "l", "t")
+FUNCTION_LETTERS = ("f", "g", "h", "p", "F", "J", "L", r"\ell", r"\phi", r"\varphi", r"\psi")
 POSITIVE_LETTERS = (r"\sigma", r"\eta", r"\alpha", r"\lambda", r"\tau")
 OF_A_SQUARE = ("det", "tr", "Tr", "trace")
 REALS = r"\mathbb{R}"
@@ -23,13 +24,13 @@ class Usage:
 
     def __init__(self, pages: Sequence[Page]) -> None:
         self.clues: defaultdict[str, set[str]] = defaultdict(set)
-        self.indexed: defaultdict[str, set[str]] = defaultdict(set)  # by each index
+        self.indices: set[str] = set()
         self.ranges: dict[str, tuple[str, str]] = {}  # of each index, in its first sum
-        self.arguments: dict[str, str] = {}  # the first letter that each function is applied to
+        self.arguments: dict[str, str] = {}  # the first lone letter that each function is applied to
         for _, tokens in tokenized(pages):
             for row in rows_of(tokens):
                 for at, term in enumerate(row):
-                    self._note(term, row[max(at - 2, 0) : at], row[at + 1 : at + 3])
+                    self._note(term, row[max(at - 2, 0) : at], row[at + 1 : at + 4])
         free = [c for c in SIZE_LETTERS if "size" in self.clues[c] or not self.clues[c]]
         self.width, self.height, *_ = *free, r"\nu", r"\kappa"
 
@@ -38,37 +39,24 @@ class Usage:
         lower, upper = "".join(term.texts("SUB")), "".join(term.texts("SUP"))
         if name in (r"\sum", r"\prod") and (start := re.fullmatch(r"(\S+) = (\d)", lower)):
             self.ranges.setdefault(start[1], (start[2], upper))
-            for letter in upper.split():
-                self.clues[letter].add("size")
-        if name == REALS:
+        if name in (r"\sum", r"\prod", REALS) or upper in tuple(COUNT_LETTERS):
             for letter in upper.split():
                 self.clues[letter].add("size")
         if name == r"\nabla" and lower:
             self.clues[lower.split()[0]].add("array")
         if term.token.kind != "NAME":
             return
-        texts = [each.token.text for each in before]
         last = before[-1] if before else None
-        called = [each.token.text for each in after[:1]] in (["("], ["'"])
-        array = (
-            term.transposed
-            or bool(last and last.transposed)
-            or bool(last and "Vert" in last.token.text or texts[-1:] == [r"\|"])
-            or bool(
-                last
-                and _is_capital(last.token.text)
-                and not last.texts("SUB")
-                and "array" in self.clues[last.token.text]
-            )
-        )
+        texts = [each.token.text for each in before]
+        following = [each.token.text for each in after]
+        called = following[:1] in (["("], ["'"])
+        array = term.transposed or bool(last and self._takes_an_array(last))
         indices = [letter for letter in lower.split() if _is_index(letter)]
         member = re.match(r"\( (\D\S*) .*\)|\( (\D\S*) \)", upper)
         found = {
-            "used": True,
             "bare": not lower and not member,
             "array": array and not lower,
             "indexed array": array and bool(lower),
-            "member": bool(member),
             "member entry": bool(member and lower),
             "subscript": len(indices) == 1,
             "two subscripts": len(indices) == 2,
@@ -79,61 +67,79 @@ class Usage:
             "logarithm": bool(last and word_of(last.token.text) in ("log", "ln")),
         }
         self.clues[name] |= {clue for clue, holds in found.items() if holds}
-        if called and len(after) == 2:
-            self.arguments.setdefault(name, after[1].token.text)
-        for index in indices:
-            self.indexed[index].add(name)
-        if member:
-            self.indexed[member[1] or member[2]].add("")
+        if following[:1] == ["("] and following[2:] == [")"]:
+            self.arguments.setdefault(name, following[1])
+        for index in [*indices, *filter(None, member.groups() if member else ())]:
+            self.indices.add(index)
+
+    def _takes_an_array(self, term: Term) -> bool:
+        text = term.token.text
+        is_matrix = _is_capital(text) and not term.texts("SUB") and "array" in self.clues[text]
+        return term.transposed or "Vert" in text or text == r"\|" or is_matrix
 
     def declarations(self, name: str) -> list[str]:
-        """For an undeclared name, the likeliest first. The others differ only in their sizes."""
-        parts = _NAME.fullmatch(name)
-        letter, scripts = (parts[1], parts[2]) if parts else (name, "")
+        """For an undeclared name, the likeliest first. None, if only a definition will do."""
+        head, arguments = _without_arguments(name)
+        letter, scripts = _NAME.fullmatch(head).groups()  # type: ignore[union-attr]
         clues = self.clues[letter]
-        if not scripts and "size" in clues | ({"size"} if name in self.sizes else set()):
-            return [rf"{name} \in \mathbb{{N}}"]
-        if not scripts and name in self.indexed and _is_index(name) and name in INDEX_LETTERS:
-            return self._index(name)
+        if re.search(r"\\mid|[,;:]", arguments):
+            return []
+        if not scripts and ("size" in clues or letter in self.sizes):
+            return [rf"{letter} \in \mathbb{{N}}"]
+        if not scripts and letter in self.indices and letter in INDEX_LETTERS:
+            return self._index(letter)
         if "called" in clues and "uncalled" not in clues and _plain(letter) in FUNCTION_LETTERS:
-            argument = self.arguments.get(letter, "")
-            domains = self._arrays(argument, "") or [REALS]
-            return [rf"{name} : {domain} \to {REALS}" for domain in domains]
-        indexed = re.fullmatch(r"_\{?(\D*?)\}?", scripts)
-        whole = self._arrays(letter, "")
-        if indexed and ("two subscripts" in clues or whole and self._has_entries(letter)):
-            name, scripts = letter, ""
-        elif indexed and len(indexed[1]) > 1 and not _is_index(indexed[1]):
-            pass
-        arrays = self._arrays(letter, scripts)
-        return [rf"{name} \in {array}" for array in arrays] or [self._scalar(name, letter)]
+            if scripts:
+                return []
+            domains = [*self._arrays(self.arguments.get(letter, ""), ""), REALS, *self._vectors]
+            return [rf"{head} : {domain} \to {REALS}" for domain in dict.fromkeys(domains)]
+        scripts = re.sub(r"\b([a-z]) ?[+-] ?\d+", r"\1", scripts)  # x_{t+1} is one of the x_t
+        indexed = re.fullmatch(r"_\{?\D*\}?", scripts)
+        whole = self._arrays(letter, "") and self._has_entries(letter)
+        if indexed and ("two subscripts" in clues or whole):
+            scripts = ""
+        name = letter + re.sub(r"^_\{(\w)\}", r"_\1", scripts)
+        likeliest = [rf"{name} \in {array}" for array in self._arrays(letter, scripts)]
+        others = [*self._vectors, *self._matrices(False) * _is_capital(letter)]
+        scalar = self._scalar(name, letter)
+        return list(dict.fromkeys([*likeliest, scalar, *(rf"{name} \in {a}" for a in others)]))
 
     @property
     def sizes(self) -> tuple[str, str]:
         return self.width, self.height
+
+    @property
+    def _vectors(self) -> list[str]:
+        return [f"{REALS}^{{{size}}}" if size[1:] else f"{REALS}^{size}" for size in self.sizes]
+
+    def _matrices(self, square: bool) -> list[str]:
+        n, m = self.sizes
+        shapes = [(n, n), (m, m)] if square else [(m, n), (n, n), (n, m), (m, m)]
+        return [rf"{REALS}^{{{rows} \times {columns}}}" for rows, columns in shapes]
 
     def _has_entries(self, letter: str) -> bool:
         clues = self.clues[letter]
         return "bare" in clues and "indexed array" not in clues and not _is_bold(letter)
 
     def _index(self, name: str) -> list[str]:
+        if name == "t" and name not in self.ranges:  # it counts the steps of an iteration
+            return [r"t \in \mathbb{N}"]
         first, last = self.ranges.get(name, ("1", ""))
         ends = dict.fromkeys(filter(None, [last, *self.sizes]))
         return [rf"{name} \in \{{{first}, \dots, {end}\}}" for end in ends]
 
     def _arrays(self, letter: str, scripts: str) -> list[str]:
-        clues, (n, m) = self.clues[letter], self.sizes
+        clues = self.clues[letter]
         if scripts.startswith("_"):
             array = "indexed array" in clues
         else:
-            array = bool(clues & {"array", "member entry"}) or {"bare", "subscript"} <= clues
-        matrix = "two subscripts" in clues or _is_capital(letter) and (array or "square" in clues)
-        if matrix or (_is_bold(letter) and _is_capital(letter)):
-            shapes = [(n, n), (m, m)] if "square" in clues else [(m, n), (n, n), (n, m), (m, m)]
-            return [rf"{REALS}^{{{rows} \times {columns}}}" for rows, columns in shapes]
-        if array or _is_bold(letter):
-            return [f"{REALS}^{{{size}}}" if size[1:] else f"{REALS}^{size}" for size in (n, m)]
-        return []
+            entries = {"bare", "subscript"} <= clues and "complement" not in clues
+            array = entries or bool(clues & {"array", "member entry"})
+        layer = scripts.startswith("^")
+        matrix = _is_capital(letter) and (array or layer or "square" in clues or _is_bold(letter))
+        if matrix or "two subscripts" in clues:
+            return self._matrices("square" in clues)
+        return self._vectors if array or _is_bold(letter) else []
 
     def _scalar(self, name: str, letter: str) -> str:
         clues = self.clues[letter]
@@ -144,6 +150,12 @@ class Usage:
         if letter in POSITIVE_LETTERS or "logarithm" in clues:
             return f"{name} > 0"
         return rf"{name} \in {REALS}"
+
+
+def _without_arguments(name: str) -> tuple[str, str]:
+    """The name, and the arguments that follow it. Those of x^{(i)} are none."""
+    call = re.search(r"(?<!\^\{)\(", name)
+    return (name[: call.start()], name[call.end() :]) if call else (name, "")
 
 
 def _plain(letter: str) -> str:

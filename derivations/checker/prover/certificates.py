@@ -11,12 +11,13 @@ from sympy import Add, Expr, Rational, S
 
 from derivations.checker.prover import export, rewriting, signs
 from derivations.checker.prover.atoms import Atom, atoms_of, is_whole
-from derivations.checker.prover.rational import fraction, monomials, normal, terms
+from derivations.checker.prover.rational import Factors, fraction, monomials, terms
 from derivations.checker.prover.simplex import Vector, in_cone
 from derivations.checker.prover.world import (
     ANY,
     NONNEGATIVE,
     NONPOSITIVE,
+    NONZERO,
     POSITIVE,
     ZERO,
     Case,
@@ -72,6 +73,7 @@ def _multiples(
     found: dict[Expr, int] = {}
     for bound, strict in known.items():
         for ratio in dict.fromkeys(t / own for t in targets for own in monomials(bound)):
+            world.spend()
             if ratio == 1 or len(found) >= MOST_PRODUCTS:
                 continue
             divisors = [base for base, k in ratio.as_powers_dict().items() if k < 0]
@@ -86,18 +88,36 @@ def _multiples(
 def _as_bounds(world: World, cases: Iterable[Case]) -> Bounds:
     bounds: Bounds = {}
     for term, sign in cases:
-        polynomial, denominator = fraction(term)
-        if all(isinstance(base, Atom) for base, _ in denominator):
-            polynomial, denominator = Add(*terms(term)), ()
+        if sign in (ANY, NONZERO):
+            continue
+        polynomial, denominator = _cleared(term)
         for base, exponent in denominator:
             sign = signs.times(sign, signs.raised(signs.sign(world, base), -exponent))
-        for side, own in ((polynomial, sign), (-polynomial, flip(sign))):
-            if within(own, NONNEGATIVE) and not side.is_Number:
-                bounds[side] = bounds.get(side, False) or own == POSITIVE
-                if own == POSITIVE and all(map(is_whole, monomials(side))):
-                    scale = lcm(*(number.q for number in monomials(side).values()))
-                    bounds.setdefault(normal(side - Rational(1, scale)), False)
+        for bound, strict in _sides(polynomial, sign):
+            bounds[bound] = strict or bounds.get(bound, False)
     return bounds
+
+
+@lru_cache(maxsize=8192)
+def _cleared(term: Expr) -> tuple[Expr, Factors]:
+    """A denominator of atoms alone stays in the monomials."""
+    polynomial, denominator = fraction(term)
+    if denominator and all(isinstance(base, Atom) for base, _ in denominator):
+        return Add(*terms(term)), ()
+    return polynomial, denominator
+
+
+@lru_cache(maxsize=8192)
+def _sides(polynomial: Expr, sign: int) -> tuple[tuple[Expr, bool], ...]:
+    found = []
+    for factor, own in ((1, sign), (-1, flip(sign))):
+        if within(own, NONNEGATIVE) and not polynomial.is_Number:
+            side = factor * polynomial
+            found.append((side, own == POSITIVE))
+            if own == POSITIVE and all(map(is_whole, monomials(side))):
+                scale = lcm(*(number.q for number in monomials(side).values()))
+                found.append((side - Rational(1, scale), False))
+    return tuple(found)
 
 
 def _standard_bounds(world: World, atom: Atom) -> list[Case]:
@@ -114,14 +134,21 @@ def _standard_bounds(world: World, atom: Atom) -> list[Case]:
     return []
 
 
+def _either(first: Bounds, second: Bounds) -> Bounds:
+    return first | {bound: strict or first.get(bound, False) for bound, strict in second.items()}
+
+
 def _related(world: World, polynomial: Expr, facts: Mapping[Expr, int]) -> Bounds:
     """The bounds that are linked to the polynomial through shared atoms, nearest first."""
     bounds: Bounds = {}
     atoms, unused = list(atoms_of(polynomial)), dict(facts)
     for atom in atoms:
         linked = [(fact, unused.pop(fact)) for fact in list(unused) if atom in atoms_of(fact)]
-        new = _as_bounds(world, [*_standard_bounds(world, atom), *linked])
-        bounds |= {bound: strict or bounds.get(bound, False) for bound, strict in new.items()}
+        if ("bounds", atom) not in world.memo:
+            own = _as_bounds(world, _standard_bounds(world, atom))
+            world.memo["bounds", atom] = own
+        new = _either(world.memo["bounds", atom], _as_bounds(world, linked))
+        bounds = _either(bounds, new)
         atoms.extend(
             a for a in dict.fromkeys(a for b in new for a in atoms_of(b)) if a not in atoms
         )
@@ -144,7 +171,7 @@ def _certified(world: World, polynomial: Expr, bounds: Bounds, strict: bool) -> 
     signed = _as_bounds(world, [(m, signs.sign(world, m)) for m in every if m != polynomial])
     columns = [*bounds.items(), *signed.items(), (S.One, True)]
     vectors = [_vector(bound, strict and is_strict) for bound, is_strict in columns]
-    world.spend(len(vectors))
+    world.spend(1 + len(vectors) // 8)
     if strict:  # some multiple of the polynomial is a combination in which a strict bound counts
         return in_cone({"strict": 1}, [*vectors, _vector(-polynomial)], world.spend)
     return in_cone(_vector(polynomial), vectors, world.spend)

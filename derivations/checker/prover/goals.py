@@ -22,7 +22,7 @@ from derivations.checker.prover import (
     rewriting,
     signs,
 )
-from derivations.checker.prover.atoms import TooLarge, Undecided, by_age, inside, is_ground
+from derivations.checker.prover.atoms import TooLarge, Undecided, atoms_of, by_age, inside, is_ground, variables_of
 from derivations.checker.prover.piecewise import SIGNS
 from derivations.checker.prover.rational import normal
 from derivations.checker.prover.scope import Scope
@@ -72,6 +72,7 @@ def by_cases(scope: Scope, attempt: Callable[[Scope], bool], splits: int = MOST_
 def _case(scope: Scope, case: Case, attempt: Callable[[Scope], bool], splits: int) -> bool:
     def within_case(inner: Scope) -> bool:
         knowledge.assume(inner.world, rewriting.refresh(inner.world, case[0]), case[1])
+        knowledge.open_absolute_values(inner.world)
         return by_cases(inner, attempt, splits)
 
     return by_cases(scope, within_case, 0)
@@ -159,10 +160,14 @@ def _directly(goal: tree.Compare, scope: Scope) -> bool:
 def _at(goal: tree.Compare, place: tuple[Expr, ...], scope: Scope) -> bool:
     world, record, sign = scope.world, scope.record, SIGNS[goal.relation]
     place = tuple(rewriting.refresh(world, index) for index in place)
-    rules = len(world.rules) + len(world.general_rules)
+
+    def learnt() -> int:
+        return len(world.rules) + len(world.general_rules) + len(record.missing)
+
+    before = learnt()
     left, right = (lowering.lower(scope, side, *place) for side in (goal.left, goal.right))
     gap = left - right
-    if len(world.rules) + len(world.general_rules) > rules and normal(gap) != 0:
+    if learnt() > before and normal(gap) != 0:
         gap = rewriting.refresh(world, gap)
     residue = equality.reduced(world, gap)
     record.sides, record.residue = record.sides or (left, right), residue
@@ -180,6 +185,9 @@ def _at(goal: tree.Compare, place: tuple[Expr, ...], scope: Scope) -> bool:
             raise Split(by_sign(atom.body))
         if values := _few_values(atom):
             raise Split([(atom - value, ZERO) for value in values])
+    for atom in (atom for fact in world.facts for atom in atoms_of(fact)):
+        if atom.tag == "abs" and is_ground(atom) and atom.variables & variables_of(residue):
+            raise Split(by_sign(atom.body))
     return False
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations
 
 from sympy import Expr, S
 
-from derivations.checker.prover import elementary, knowledge, matrices, rewriting, signs, sums
+from derivations.checker.notation import tree
+from derivations.checker.prover import elementary, knowledge, lowering, matrices, rewriting, signs, sums
 from derivations.checker.prover.atoms import Atom
 from derivations.checker.prover.rational import reciprocal
-from derivations.checker.prover.scope import is_moving
-from derivations.checker.prover.world import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, World, within
+from derivations.checker.prover.scope import Scope, is_moving
+from derivations.checker.prover.world import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Pattern, World, within
 
 # For f(u) = v: terms that are at least 0, and terms that are also 0 only where the last one is.
 _BOUNDS: dict[str, Callable[[Expr, Expr], tuple[list[Expr], Expr]]] = {
@@ -39,6 +41,8 @@ def function(world: World, name: str, argument: Expr, value: Expr) -> None:
 
 
 def total(world: World, index: Atom, summand: Expr, value: Expr) -> None:
+    world.totals.append(Pattern((index,), summand, value=value))
+
     def hint(world: World) -> None:
         sign = signs.summed(world, (index,), signs.sign(world, summand))
         if within(sign, NONNEGATIVE) or within(sign, NONPOSITIVE):
@@ -67,6 +71,15 @@ def inner_product(world: World, index: Atom, first: Expr, second: Expr, value: E
     vector(world, (index,), second)
     if first != second and max(len(first.free_symbols), len(second.free_symbols)) <= 6:
         _later(world, first * second, cauchy_schwarz)
+
+
+def triangle(scope: Scope, vector: tree.Add) -> None:
+    """The inner products of the terms under a norm, which give the triangle inequality."""
+    (index,) = lowering.indices_for(scope, vector.shape)
+    entries = [lowering.lower(scope.over(index), term, index) for term in vector.terms[:3]]
+    for first, second in combinations(entries, 2):
+        value = sums.total(scope.world, (index,), first * second)
+        inner_product(scope.world, index, first, second, value)
 
 
 def determinant(world: World, matrix: Atom, value: Expr) -> None:

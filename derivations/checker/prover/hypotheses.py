@@ -71,6 +71,8 @@ def _compare(scope: Scope, statement: tree.Compare) -> None:
             *(index for index in place if isinstance(index, Atom) and index.is_bound)
         )
         knowledge.assume(scope.world, lowering.lower(inner, gap, *place), sign, inner.indices)
+    if sign & ZERO:
+        knowledge.learn_vanishing_terms(scope.world)
 
 
 def _for_all_indices(

@@ -17,6 +17,7 @@ from derivations.checker.prover.world import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
+    OutOfPatience,
     World,
     flip,
     within,
@@ -24,6 +25,37 @@ from derivations.checker.prover.world import (
 
 Prover = Callable[[Expr, int], bool]
 MOST_MOVES = 3
+
+
+def patiently(world: World, term: Expr, allowed: int) -> bool:
+    """Without the hints and then with them, each within the work that one search may take."""
+    store = world.store
+    if store.search_ends is not None:
+        return search(_hinted(world), term, allowed)
+    for hints, share in ((False, 4), (True, 1)) if world.hints else ((False, 1),):
+        store.search_ends = store.work + store.patience // share
+        try:
+            inner = _hinted(world) if hints else world.branch()
+            if any(search(inner, term, allowed, moves) for moves in range(MOST_MOVES + 1)):
+                return True
+        except OutOfPatience:
+            store.gave_up |= share == 1
+        finally:
+            store.search_ends = None
+    return False
+
+
+def _hinted(world: World) -> World:
+    """A copy, because the facts that hints add make every later question slower."""
+    world = world.branch()
+    while world.hints:
+        try:
+            world.hints.pop(0)(world)
+        except TooLarge:
+            raise
+        except Undecided:
+            continue
+    return world
 
 
 def search(world: World, term: Expr, allowed: int, moves: int = MOST_MOVES) -> bool:
@@ -45,12 +77,13 @@ def search(world: World, term: Expr, allowed: int, moves: int = MOST_MOVES) -> b
     key = ("search", polynomial, allowed)
     if polynomial.is_Number or world.memo.get(key, -1) >= moves:
         return signs.has(world, polynomial, allowed)
+    is_new = key not in world.memo
     world.memo[key] = moves  # so that a failure is not repeated
 
     def prove(part: Expr, sign: int) -> bool:
         return search(world, part, sign, moves - 1)
 
-    proved = certificates.with_products(world, polynomial, strict=allowed == POSITIVE)
+    proved = is_new and certificates.with_products(world, polynomial, strict=allowed == POSITIVE)
     for move in _MOVES if moves else ():
         try:
             proved = proved or move(world, polynomial, allowed, prove)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sympy import Add, Expr
 
-from derivations.checker.prover import elementary, rewriting, signs
+from derivations.checker.prover import elementary, rewriting, signs, sums
 from derivations.checker.prover.atoms import Atom, atoms_of, descend, is_ground, is_whole, mentions
 from derivations.checker.prover.rational import factorise, linear_in, monomials, normal, reciprocal
 from derivations.checker.prover.world import (
@@ -62,7 +62,7 @@ def _record(world: World, polynomial: Expr, sign: int, indices: Indices) -> None
 
 
 def _learn_monotone(world: World, polynomial: Expr, sign: int, indices: Indices) -> None:
-    """An inequality between logarithms is one between their arguments, and so for exponentials."""
+    """An inequality between logarithms is one between their arguments; so for exp and roots."""
     tags = {atom.tag for atom in atoms_of(polynomial)}
     parts = [number * monomial for monomial, number in monomials(polynomial).items()]
     same = None
@@ -74,6 +74,8 @@ def _learn_monotone(world: World, polynomial: Expr, sign: int, indices: Indices)
         above, below = sorted(parts, key=lambda part: not signs.positive(world, part))
         if signs.positive(world, above) and signs.positive(world, -below):
             same = elementary.log(world, above) - elementary.log(world, -below)
+    elif (root := _isolated_root(world, polynomial)) and signs.nonnegative(world, root[1]):
+        same = monomials(polynomial)[root[0]] * (root[0].body - root[1] ** root[0].head)
     if same is not None:
         core, flipped = signs.core(world, same)
         if not (sign == ZERO and add_rule(world, core, indices)):
@@ -91,7 +93,23 @@ def _solve(world: World, polynomial: Expr, indices: Indices) -> bool:
         inner, body = rewriting.opened(world, polynomial)
         if not any(index.head.continuous for index in inner):
             assume(world, body, ZERO, (*indices, *inner))
+    if root := _isolated_root(world, polynomial):
+        atom, value = root
+        assume(world, value, NONNEGATIVE, indices)
+        assume(world, atom.body - value**atom.head, ZERO, indices)
+        return True
     return add_rule(world, polynomial, indices)
+
+
+def _isolated_root(world: World, polynomial: Expr) -> tuple[Atom, Expr] | None:
+    """(r, v) such that the polynomial is a number times r - v, where v is at most one root."""
+    for atom in atoms_of(polynomial):
+        line = linear_in(polynomial, atom) if atom.tag == "root" else None
+        if line and line[0].is_Number:
+            value = normal(-line[1] / line[0])
+            if all(other.tag != "root" for other in atoms_of(normal(value**atom.head))):
+                return atom, value
+    return None
 
 
 def _learn_symmetry(world: World, first: Expr, second: Expr, indices: Indices) -> bool:
@@ -172,6 +190,30 @@ def _relearn(world: World, changed: Atom) -> None:
     world.memo = {}
     for pattern in stale:
         assume(world, rewriting.refresh(world, pattern.term), pattern.sign, pattern.indices)
+
+
+def learn_vanishing_terms(world: World) -> None:
+    """A sum that is 0, of terms that are at least 0, has only zeros for terms."""
+    for total in list(world.totals):
+        assert total.value is not None
+        if not is_ground(total.value) or any(index.head.continuous for index in total.indices):
+            continue
+        if not set(rewriting.bound_indices(total.term)) <= set(total.indices):
+            continue
+        exists = all(signs.positive(world, sums.length(index)) for index in total.indices)
+        if exists and signs.nonnegative(world, total.term):
+            if not signs.sign(world, rewriting.refresh(world, total.value)) & POSITIVE:
+                world.totals.remove(total)
+                assume(world, rewriting.refresh(world, total.term), ZERO, total.indices)
+
+
+def open_absolute_values(world: World) -> None:
+    """Say again each fact about an absolute value whose argument now has a known sign."""
+    for fact, sign in list(world.facts.items()):
+        bodies = [atom.body for atom in atoms_of(fact) if atom.tag == "abs"]
+        if any(signs.sign(world, body) & NONZERO != NONZERO for body in bodies):
+            world.facts.pop(fact, None)
+            assume(world, rewriting.refresh(world, fact), sign)
 
 
 def restrict(world: World, term: Expr, sign: int) -> None:

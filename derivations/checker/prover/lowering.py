@@ -31,6 +31,7 @@ from derivations.checker.prover.world import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
+    Pattern,
     Split,
     by_sign,
 )
@@ -161,6 +162,7 @@ def squared_norm(scope: Scope, operand: tree.Expr) -> Expr:
     value = sums.total(scope.world, indices, entry**2)
     if not is_moving(value):
         knowledge.note(scope.world, value)
+        scope.world.totals.append(Pattern(indices, entry**2, value=value))
         hints.vector(scope.world, indices, entry)
     return value
 
@@ -171,6 +173,8 @@ def _norm(scope: Scope, node: tree.Norm, place: Place) -> Expr:
         squared_norm_there = rewriting.at_the_point(scope.world, square)
         knowledge.note(scope.world, squared_norm_there)
         scope.require(square, POSITIVE, tree.Compare("!=", node, tree.ZERO))
+    elif isinstance(terms := unnamed(node.operand), tree.Add) and len(terms.shape.axes) == 1:
+        hints.triangle(scope, terms)
     return elementary.raised(scope.world, square, S.Half)
 
 

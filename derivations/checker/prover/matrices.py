@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from sympy import Add, Expr, Matrix, Mul, S
 
@@ -20,6 +21,7 @@ from derivations.checker.prover.rational import coefficients, factorise, normal,
 from derivations.checker.prover.world import NONNEGATIVE, POSITIVE, ZERO, World
 
 Vector = Callable[[Expr], Expr]
+Found = TypeVar("Found")
 LARGEST_EXPANDED = 4
 
 
@@ -38,6 +40,17 @@ def _expanded(world: World, matrix: Atom) -> Matrix | None:
     return Matrix([[at(world, matrix, i, j) for j in places] for i in places])
 
 
+def _remembered(analyse: Callable[[World, Atom], Found]) -> Callable[[World, Atom], Found]:
+    def remembered(world: World, matrix: Atom) -> Found:
+        if (analyse, matrix) not in world.memo:
+            found = analyse(world, matrix)
+            world.memo[analyse, matrix] = found
+        return world.memo[analyse, matrix]
+
+    return remembered
+
+
+@_remembered
 def _diagonal(world: World, matrix: Atom) -> tuple[Atom, Expr] | None:
     (i, j), body = rewriting.opened(world, matrix)
     delta = elementary.delta(world, i - j)
@@ -45,6 +58,7 @@ def _diagonal(world: World, matrix: Atom) -> tuple[Atom, Expr] | None:
     return (i, at(world, matrix, i, i)) if powers is not None and 0 not in powers else None
 
 
+@_remembered
 def _standard(world: World, matrix: Atom) -> tuple[Expr, Atom, Atom]:
     """A number c and a matrix M such that `matrix` is c M; and the transpose of M."""
     (i, j), body = rewriting.opened(world, matrix)

@@ -57,9 +57,10 @@ def _same_order(scope: Scope, first: tree.Optimum, second: tree.Optimum) -> bool
     for one, other in product(*changes):
         one, other = equality.merged(world, one), equality.merged(world, other)
         for ratio in _ratios(one, other, own):
-            if not signs.shows(world, orientation * ratio, POSITIVE):
+            if not signs.sign(world, orientation * ratio) & POSITIVE:
                 continue
-            if equality.reduced(world, one - ratio * other) == 0:
+            is_multiple = equality.reduced(world, one - ratio * other) == 0
+            if is_multiple and signs.shows(world, orientation * ratio, POSITIVE):
                 scope.record.residue = S.Zero
                 return True
     return False
@@ -69,7 +70,7 @@ def _monotone(world: World, objective: Expr) -> dict[str, Expr]:
     """Strictly increasing functions of the objective, by name."""
     forms = {"itself": objective}
     for side in (1, -1):
-        if signs.shows(world, side * objective, POSITIVE):
+        if signs.positive(world, side * objective):
             forms[f"log {side}"] = side * elementary.log(world, side * objective)
             forms[f"reciprocal {side}"] = -reciprocal(objective)
         if signs.has(world, side * objective, NONNEGATIVE):

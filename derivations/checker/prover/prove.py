@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from derivations.checker.evidence import Proof
 from derivations.checker.notation import tree
@@ -11,28 +12,32 @@ from derivations.checker.notation.steps import Assumption, Claim, Lemma
 from derivations.checker.prover import export, goals, hypotheses
 from derivations.checker.prover.atoms import Undecided
 from derivations.checker.prover.scope import Record, Scope, Universal
-from derivations.checker.prover.world import Impossible, Split, World
+from derivations.checker.prover.world import MOST_WORK, PATIENCES, Impossible, Split, Store, World
 
 Premise = Assumption | Lemma
 
 
+@dataclass(frozen=True)
+class _Attempt:
+    proved: bool
+    premises: Sequence[Premise]
+    record: Record
+    store: Store
+
+    @property
+    def is_complete(self) -> bool:
+        return self.proved and not self.record.missing
+
+
 def prove(claim: Claim) -> Proof:
-    premises: list[Premise] = [*_relevant(claim), *claim.lemmas]
-    proved, record = _attempt(claim.statement, [])
-    used: list[Premise] = []
-    if premises and not (proved and not record.missing):
-        helped, best = _attempt(claim.statement, premises)
-        if helped or not proved:
-            proved, record, used = helped, best, premises
-        for premise in used[::-1] if proved and len(premises) > 1 else ():
-            fewer = [other for other in used if other is not premise]
-            still, other = _attempt(claim.statement, fewer) if fewer else (False, record)
-            if still and len(other.missing) <= len(record.missing):
-                record, used = other, fewer
+    best = _search(claim.statement, [*_relevant(claim), *claim.lemmas])
+    if best.proved:
+        best = _with_fewer_premises(claim.statement, best)
+    proved, record, used = best.proved, best.record, best.premises
     left, right = (export.as_text(side) for side in record.sides) if record.sides else ("", "")
     return Proof(
         proved and not record.vacuous,
-        missing=tuple(dict.fromkeys(map(to_latex, record.missing))),
+        missing=tuple(dict.fromkeys(map(to_latex, _independent(record.missing)))),
         assumes=tuple(p.latex for p in used if isinstance(p, Assumption)),
         cites=tuple(p.label for p in used if isinstance(p, Lemma)),
         vacuous=record.vacuous,
@@ -42,6 +47,45 @@ def prove(claim: Claim) -> Proof:
         difference="" if record.residue is None else export.as_text(record.residue),
         obstacle="" if proved else record.obstacle or "the two sides did not reduce to one form",
     )
+
+
+def _search(statement: tree.Statement, premises: list[Premise]) -> _Attempt:
+    """Without the premises and then with them; patiently only where a brief search was cut off."""
+    attempts: list[_Attempt] = []
+    options, work = ([[], premises] if premises else [premises]), MOST_WORK
+    for patience in PATIENCES:
+        for option in options:
+            # The attempt without premises must leave work for the one with them.
+            store = Store(most_work=work if option is premises else work // 4, patience=patience)
+            attempts.append(_attempt(statement, option, store))
+            work -= store.work
+            if attempts[-1].is_complete or attempts[-1].record.vacuous:
+                return attempts[-1]
+        options = [premises] if attempts[-1].store.gave_up else []
+    return max(attempts[::-1], key=lambda a: (a.proved, a.proved and -len(a.record.missing)))
+
+
+def _with_fewer_premises(statement: tree.Statement, best: _Attempt) -> _Attempt:
+    enough, patience = 2 * best.store.work + PATIENCES[0], best.store.patience
+    for premise in best.premises[::-1]:
+        fewer = [other for other in best.premises if other is not premise]
+        if fewer or patience > PATIENCES[0]:
+            other = _attempt(statement, fewer, Store(most_work=enough, patience=patience))
+            if other.proved and len(other.record.missing) <= len(best.record.missing):
+                best = other
+    return best
+
+
+def _independent(conditions: list[tree.Statement]) -> list[tree.Statement]:
+    """Without those that follow from the others."""
+    kept = list(dict.fromkeys(conditions))
+    for condition in list(kept) if len(kept) <= 4 else ():
+        others = [other for other in kept if other is not condition]
+        if others:
+            implied = tree.Connect("implies", (tree.Connect("and", tuple(others)), condition))
+            if _attempt(implied, [], Store(most_work=PATIENCES[0])).is_complete:
+                kept = others
+    return kept
 
 
 def _relevant(claim: Claim) -> list[Assumption]:
@@ -74,12 +118,12 @@ def _generalised(lemma: Lemma) -> Universal:
     return Universal(variables, needed, lemma.claim.statement, are_free=True)
 
 
-def _attempt(statement: tree.Statement, premises: Sequence[Premise]) -> tuple[bool, Record]:
+def _attempt(statement: tree.Statement, premises: Sequence[Premise], store: Store) -> _Attempt:
     given = [premise.statement for premise in premises if isinstance(premise, Assumption)]
     universals = tuple(_generalised(p) for p in premises if isinstance(p, Lemma))
     counted = (getattr(node, "function", None) == "factorial" for node in tree.walk(statement))
     record = Record(uses_factorials=any(counted))
-    scope = Scope(World(), record, universals=universals)
+    scope = Scope(World(store), record, universals=universals)
     try:
         for symbol in tree.free_symbols(statement, *given):
             scope = hypotheses.introduce(scope, symbol)
@@ -88,11 +132,11 @@ def _attempt(statement: tree.Statement, premises: Sequence[Premise]) -> tuple[bo
                 scope = hypotheses.suppose(scope, assumption)
             except Split:
                 continue
-        return goals.establish(scope, statement), record
+        return _Attempt(goals.establish(scope, statement), premises, record, store)
     except Impossible:
         record.vacuous = True
     except (Undecided, Split, RecursionError) as obstacle:
         record.obstacle = (
             str(obstacle) if isinstance(obstacle, Undecided) else "the proof is too long"
         )
-    return False, record
+    return _Attempt(False, premises, record, store)

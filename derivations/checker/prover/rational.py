@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from math import comb, lcm, prod
 from typing import Any
@@ -43,6 +44,8 @@ def normal(term: Expr) -> Expr:
 def fraction(term: Expr) -> tuple[Expr, Factors]:
     if term.is_Number or isinstance(term, Atom):
         return term, ()
+    if all(map(_is_plain, Add.make_args(term))):
+        return term, ()
     field = _Field(term)
     numerator, denominator = field.cancelled(term)
     top = field.to_term(numerator)
@@ -51,9 +54,23 @@ def fraction(term: Expr) -> tuple[Expr, Factors]:
     return (top, bottom) if reduced is None else fraction(reduced)
 
 
+def _is_plain(monomial: Expr) -> bool:
+    """Whether it is a number times whole powers of atoms, to which no relation applies."""
+    for factor in Mul.make_args(monomial):
+        if isinstance(factor, Atom) or factor.is_Rational:
+            continue
+        if not (factor.is_Pow and isinstance(factor.base, Atom) and factor.base.relation is None):
+            return False
+        if not (factor.exp.is_Integer and factor.exp.p > 0):
+            return False
+    return True
+
+
 @lru_cache(maxsize=4096)
 def factorise(term: Expr) -> tuple[Expr, Factors]:
     """A number times powers of atoms and of monic polynomials, irreducible unless very large."""
+    if isinstance(term, Atom):
+        return S.One, ((term, S.One),)
     numerator, denominator = fraction(term)
     below = tuple((base, -exponent) for base, exponent in denominator)
     if numerator.is_Number:
@@ -63,7 +80,8 @@ def factorise(term: Expr) -> tuple[Expr, Factors]:
     return QQ.to_sympy(number), (*(field.to_factor(*item) for item in factors.items()), *below)
 
 
-def monomials(polynomial: Expr) -> dict[Expr, Expr]:
+@lru_cache(maxsize=8192)
+def monomials(polynomial: Expr) -> Mapping[Expr, Expr]:
     """The coefficient of each monomial of an expanded polynomial."""
     pairs = (term.as_coeff_Mul() for term in Add.make_args(polynomial))
     return {monomial: number for number, monomial in pairs if number != 0}

@@ -1,4 +1,4 @@
-"""Statements that imply a goal and may be easier: term by term, or multiplied through."""
+"""Statements that imply a goal and may be easier, such as the same goal term by term."""
 
 from __future__ import annotations
 
@@ -12,12 +12,16 @@ from derivations.checker.prover.scope import Scope
 Range = tuple[type, tree.Expr, tree.Expr]
 _LOOSE: dict[str, tree.Relation] = {"<": "<=", ">": ">="}
 _MULTIPLIED = "multiplied through"  # marks a side, so that it is not done without end
+_MINUS_ONE = tree.Negate(tree.ONE)
 MOST_MULTIPLIERS = 4
 
 
 def simpler(scope: Scope, goal: tree.Compare) -> Iterator[tuple[str, tree.Statement]]:
     if goal.relation in ("=", "<", "<=", ">", ">=") and not goal.left.shape.axes:
         yield from (("term-by-term", statement) for statement in _term_by_term(goal))
+    if goal.relation in ("<=", ">=") and not goal.left.shape.axes:
+        yield from (("signs", statement) for statement in _before_the_limit(goal))
+        yield from (("signs", statement) for statement in _without_logarithms(scope, goal))
     if goal.relation == "=" and getattr(goal.left, "label", "") != _MULTIPLIED:
         yield from (("invertible", statement) for statement in _multiplied(scope, goal))
 
@@ -62,15 +66,51 @@ def _split(
     return [], [node]
 
 
+def _new_symbol(name: str, domain: tree.Domain, goal: tree.Compare) -> tree.Symbol:
+    serials = (node.serial for node in tree.walk(goal) if isinstance(node, tree.Symbol))
+    return tree.Symbol(name, min(0, *serials, 0) - 1, domain=domain)
+
+
+def _before_the_limit(goal: tree.Compare) -> Iterator[tree.Statement]:
+    """A loose bound survives a limit that exists."""
+    for side in ("left", "right"):
+        limit = lowering.unnamed(getattr(goal, side))
+        if not isinstance(limit, tree.Limit) or limits.infinity(limit.point) < 0:
+            continue
+        if limits.infinity(limit.point):
+            window = tree.Domain(limit.variable.domain.integer, tree.ONE)
+        elif limit.side == "below":
+            window = tree.Domain(False, tree.Add((limit.point, _MINUS_ONE)), limit.point, True, True)
+        else:
+            window = tree.Domain(False, limit.point, tree.Add((limit.point, tree.ONE)), True, True)
+        near = _new_symbol(limit.variable.name, window, goal)
+        before = replace(goal, **{side: tree.substitute(limit.body, {limit.variable: near})})
+        yield tree.Connect("and", (tree.ForAll((near,), before), tree.Compare("=", limit, limit)))
+
+
+def _without_logarithms(scope: Scope, goal: tree.Compare) -> Iterator[tree.Statement]:
+    """log u is u - 1 less a slack, and 1 - 1/u plus another: show the goal for any slacks."""
+    logs = [n for n in tree.walk(goal) if isinstance(n, tree.Apply) and n.function == "log"]
+    logs = [log for log in dict.fromkeys(logs) if _is_closed(log, goal, scope)]
+    slacks = [_new_symbol(f"s_{k}", tree.Domain(lower=tree.ZERO), goal) for k in range(len(logs))]
+    positive = [tree.Compare(">", log.arguments[0], tree.ZERO) for log in logs]
+    for above in (True, False) if 0 < len(logs) <= 4 else ():
+        values: dict[tree.Node, tree.Node] = {}
+        for log, slack in zip(logs, slacks, strict=True):
+            u = log.arguments[0] if above else tree.Divide(tree.ONE, log.arguments[0])
+            value = tree.Add((u, _MINUS_ONE, tree.Negate(slack)))
+            values[log] = value if above else tree.Negate(value)
+        plain = tree.transform(goal, values.get)
+        if not any(node in logs for node in tree.walk(plain) if isinstance(node, tree.Apply)):
+            yield tree.Connect("and", (tree.ForAll(tuple(slacks), plain), *positive))
+
+
 def _term_by_term(goal: tree.Compare) -> Iterator[tree.Statement]:
     ranges: list[Range] = []
     for side in (goal.left, goal.right):
         _split(side, ranges, None)
-    serial = min((n.serial for n in tree.walk(goal) if isinstance(n, tree.Symbol)), default=0)
     for kind, first, last in dict.fromkeys(ranges):
-        index = tree.Symbol(
-            "i", min(serial, 0) - 1, domain=tree.Domain(kind is tree.Reduce, first, last)
-        )
+        index = _new_symbol("i", tree.Domain(kind is tree.Reduce, first, last), goal)
         sides = [_split(side, [(kind, first, last)], index) for side in (goal.left, goal.right)]
         summands, rests = ([tree.Add((tree.ZERO, *side[k])) for side in sides] for k in (0, 1))
         is_strict = kind is tree.Integral and goal.relation in _LOOSE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import reduce
 
 from sympy import Expr, Mul, S
@@ -10,11 +10,11 @@ from sympy import Expr, Mul, S
 from derivations.checker.prover import certificates, elementary, inequalities, rewriting, sums
 from derivations.checker.prover.atoms import (
     Atom,
-    TooLarge,
     Undecided,
     atoms_of,
     by_age,
     inside,
+    mentions,
     variables_of,
 )
 from derivations.checker.prover.rational import factorise, fraction, monomials, normal
@@ -47,16 +47,10 @@ def nonnegative(world: World, term: Expr) -> bool:
 
 
 def shows(world: World, term: Expr, allowed: int) -> bool:
-    if has(world, term, allowed):
-        return True
-    while world.hints:
-        try:
-            world.hints.pop(0)(world)
-        except TooLarge:
-            raise
-        except Undecided:
-            continue
-    return inequalities.search(world, term, allowed)
+    known = sign(world, term)
+    if within(known, allowed) or not known & allowed:
+        return within(known, allowed)
+    return inequalities.patiently(world, term, allowed)
 
 
 def times(first: int, second: int) -> int:
@@ -82,8 +76,8 @@ def raised(base: int, exponent: Expr) -> int:
 
 def sign(world: World, term: Expr) -> int:
     if term.is_Number:
-        return POSITIVE if term > 0 else NEGATIVE if term < 0 else ZERO
-    key, memo = ("sign", term), world.memo
+        return POSITIVE if term.is_positive else NEGATIVE if term.is_negative else ZERO
+    key, memo = ("sign", _anonymous(world, term)), world.memo
     if key in memo:
         return memo[key]
     if world.store.depth > DEEPEST:
@@ -97,6 +91,25 @@ def sign(world: World, term: Expr) -> int:
     finally:
         world.store.depth -= 1
     return result
+
+
+def _anonymous(world: World, term: Expr) -> Hashable:
+    """One key for all terms that differ only in the names of indices that no fact mentions."""
+    atoms = atoms_of(term)
+    indices = [atom for atom in atoms if atom.tag == "index"]
+    if not indices or term.is_Pow or any(len(a.inside & {*indices}) > (a in indices) for a in atoms):
+        return term
+    if "mentioned" not in world.memo:
+        known = (*world.facts, *world.rules, *world.rules.values())
+        world.memo["mentioned"] = frozenset().union(*map(inside, known))
+    general = [pattern for pattern in world.general_facts if mentions(pattern.term, *indices)]
+    if general or not world.memo["mentioned"].isdisjoint(indices):
+        return term
+    names = {i: (k, i.parts, i.head.continuous, i.head.bound) for k, i in enumerate(indices)}
+    parts = monomials(term)
+    if any(part not in names and mentions(part, *indices) for part in parts):
+        return term
+    return frozenset((names.get(part, part), number) for part, number in parts.items())
 
 
 def _of_term(world: World, term: Expr) -> int:

@@ -16,13 +16,18 @@ NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NONNEGATIVE, NONPOSITIVE, NONZERO, ANY = 6, 3, 5, 7
 
 # Work is counted, not timed, so that a verdict does not depend on the machine.
-MOST_WORK = 150_000
+MOST_WORK = 60_000  # for one claim
+PATIENCES = (700, 12_000)  # for one search: every way is tried briefly before any is tried long
 
 Case = tuple[Expr, int]
 
 
 class Impossible(Exception):
     """What has been assumed cannot all hold, so this case needs no proof."""
+
+
+class OutOfPatience(Exception):
+    """One search has gone on long enough."""
 
 
 class Split(Exception):
@@ -48,6 +53,10 @@ class Store:
 
     atoms: dict[Hashable, Atom] = field(default_factory=dict)
     work: int = 0
+    most_work: int = MOST_WORK
+    patience: int = PATIENCES[-1]
+    search_ends: int | None = None  # the work at which the search under way is given up
+    gave_up: bool = False
     depth: int = 0
 
 
@@ -63,6 +72,7 @@ class World:
     inverted: list[Atom] = field(default_factory=list)
     # Standard inequalities about what has been read. Costly, so drawn only when one is needed.
     hints: list[Callable[[World], None]] = field(default_factory=list)
+    totals: list[Pattern] = field(default_factory=list)  # sums as written: summand, and value
     cuts: list[Expr] = field(default_factory=list)  # a sum is split before each of these
     memo: dict[Hashable, Any] = field(default_factory=dict)
     rewrites: bool = True
@@ -81,8 +91,10 @@ class World:
 
     def spend(self, amount: int = 1) -> None:
         self.store.work += amount
-        if self.store.work > MOST_WORK:
+        if self.store.work > self.store.most_work:
             raise TooLarge("the proof is too long")
+        if self.store.search_ends is not None and self.store.work > self.store.search_ends:
+            raise OutOfPatience
 
     def intern(self, tag: str, head: Any, *parts: Expr, binds: tuple[Atom, ...] = ()) -> Atom:
         self.spend()

@@ -4,10 +4,7 @@ It is a process of its own, so that `mkdocs serve` draws with the code as it was
 """
 
 import inspect
-import io
-import json
 import sys
-import warnings
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -16,7 +13,7 @@ from xml.etree.ElementTree import SubElement
 
 import matplotlib.pyplot as plt
 
-from derivations.chapters.drawing import Controls, Figure, Panel, Say
+from derivations.chapters.drawing import Controls, Figure, Panel, Say, as_svg
 from derivations.site.figures import svg
 from derivations.site.figures.frames import frames, notch, path, place
 from derivations.site.figures.sources import store
@@ -47,11 +44,7 @@ def draw(name: str, figure: Figure) -> dict[str, Any]:
 
 
 def _svg(panel: Panel, prefix: str, controls: Controls | None) -> str:
-    text = io.StringIO()
-    with warnings.catch_warnings():  # the reader's browser has the fonts
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        panel.axes.figure.savefig(text, format="svg")  # type: ignore[union-attr]
-    root = svg.inline(text.getvalue(), prefix, panel.alt)
+    root = svg.inline(as_svg(panel.axes), prefix, panel.alt)
     if controls is None:
         return svg.markup(root)
     left, bottom, width, height = panel.axes.bbox.bounds
@@ -64,6 +57,8 @@ def _svg(panel: Panel, prefix: str, controls: Controls | None) -> str:
     for index, (name, mark) in enumerate(controls.marks.items()):
         if mark.axes is panel.axes:
             attributes = {"class": f"dv-moving-{mark.kind}", "data-mark": str(index)}
+            if mark.kind == "handle":
+                attributes["data-slider"] = str(mark.slider)
             outline = path(place(mark, still.points[name]))
             SubElement(
                 layer, "path", attributes, d=outline, style=f"stroke:{svg.THEME[mark.colour]}"
@@ -91,8 +86,7 @@ def main(arguments: list[str]) -> None:
             name: {language: draw(name, figure(say)) for language, say in LANGUAGES.items()}
             for name, figure in figures(chapter).items()
         }
-        plt.close("all")
-        store(Path(file), json.dumps(drawn))
+        store(Path(file), drawn)
 
 
 if __name__ == "__main__":

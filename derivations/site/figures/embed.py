@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
 
 from derivations.site.embedded import Embedded, SiteError
-from derivations.site.figures.sources import ROOT, digest
+from derivations.site.figures.sources import ROOT, digest, recall
 from derivations.site.packages import node_modules
 from derivations.site.tex import prose
 
@@ -19,7 +19,6 @@ HERE = Path(__file__).parent
 ASSETS = "assets/figures"
 STYLE = f"{ASSETS}/figures.css"
 _CHAPTERS = ROOT / "derivations" / "chapters"
-_DRAW = "derivations.site.figures.draw"
 _LIBRARY = ("d3-path", "d3-shape")
 
 
@@ -51,20 +50,21 @@ def _drawn(chapter: str, cache: Path) -> dict[str, Any]:
     if not (_CHAPTERS / chapter / "figures.py").is_file():
         return {}
     file = _file(chapter, cache)
-    if not file.exists():
-        # Starting matplotlib costs more than a figure, so the other stale ones come along.
-        others = sorted(source.parent.name for source in _CHAPTERS.glob("*/figures.py"))
-        files = {name: _file(name, cache) for name in [chapter, *others]}
-        stale = [str(part) for pair in files.items() if not pair[1].exists() for part in pair]
-        command = [sys.executable, "-X", "utf8", "-m", _DRAW, *stale]
-        run = subprocess.run(command, capture_output=True, encoding="utf-8")
-        if not file.exists():
-            raise SiteError(f"{chapter}/figures.py could not be drawn:\n{run.stderr}")
-    return json.loads(file.read_text("utf-8"))
+    if (known := recall(file)) is not None:
+        return known
+    # Starting matplotlib costs more than a figure, so the other stale ones come along.
+    others = sorted(source.parent.name for source in _CHAPTERS.glob("*/figures.py"))
+    files = {name: _file(name, cache) for name in [chapter, *others]}
+    stale = [str(part) for pair in files.items() if recall(pair[1]) is None for part in pair]
+    command = [sys.executable, "-X", "utf8", "-m", "derivations.site.figures.draw", *stale]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if (known := recall(file)) is None:
+        raise SiteError(f"{chapter}/figures.py could not be drawn:\n{run.stderr}")
+    return known
 
 
 def _file(chapter: str, cache: Path) -> Path:
-    key = digest(f"import {_DRAW}, derivations.chapters.{chapter}.figures")
+    key = digest(__file__, f"import derivations.chapters.{chapter}.figures")
     return cache / "figures" / f"{chapter}-{key}.json"
 
 

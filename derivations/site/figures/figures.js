@@ -1,5 +1,6 @@
 // Shows the frame that a figure's sliders name. Every frame was worked out when the site was built.
 (() => {
+  const FINGER = 26; // in the units of the drawing
   const load = (src) => new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src, onerror: reject });
     script.onload = () => resolve(script.figure);
@@ -13,10 +14,11 @@
     const sliders = all("input"), play = figure.querySelector("[data-play]");
     const line = d3.line().defined(Boolean);
     const shape = (mark, frame) => shapes[frame[0][mark.dataset.mark]];
+    const frameAt = (notches) => frames[notches.reduce((at, notch, i) => at * values[i].length + notch, 0)];
     let timer;
 
     function show(notches) {
-      const frame = frames[notches.reduce((at, notch, i) => at * values[i].length + notch, 0)];
+      const frame = frameAt(notches);
       sliders.forEach((slider, i) => {
         slider.value = notches[i];
         slider.nextElementSibling.textContent = values[i][notches[i]];
@@ -45,28 +47,33 @@
       timer = setInterval(() => (++notch < values[0].length ? show([notch, ...rest]) : stop()), 350);
     });
 
-    // A drag picks the frame whose handle is nearest. A touch that scrolls the page picks none.
-    for (const handle of all(".dv-moving-handle")) {
-      const svg = handle.ownerSVGElement;
-      const follow = (event) => {
+    // A drag takes the nearest handle, and sets its slider to the notch that brings it closest.
+    for (const svg of new Set(all("[data-slider]").map((handle) => handle.ownerSVGElement))) {
+      const handles = [...svg.querySelectorAll("[data-slider]")];
+      const least = (items, size) => items.reduce((a, b) => (size(b) < size(a) ? b : a));
+      const distance = (event, handle, notches) => {
         const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
-        const distances = frames.map((frame) => {
-          const [x, y] = shape(handle, frame)[0];
-          return Math.hypot(x - at.x, y - at.y);
-        });
-        let index = distances.indexOf(Math.min(...distances));
-        choose(values.reduceRight((notches, { length }) => {
-          notches.unshift(index % length);
-          index = Math.floor(index / length);
-          return notches;
-        }, []));
+        const [x, y] = shape(handle, frameAt(notches))[0];
+        return Math.hypot(x - at.x, y - at.y);
+      };
+      let held;
+      const follow = (event) => {
+        const moved = Number(held.dataset.slider);
+        const settings = values[moved].map((_, notch) => current().map((now, i) => (i === moved ? notch : now)));
+        choose(least(settings, (notches) => distance(event, held, notches)));
       };
       svg.classList.add("dv-draggable");
-      svg.addEventListener("click", follow);
-      svg.addEventListener("pointermove", (event) => {
-        const sideways = Math.abs(event.movementX) > Math.abs(event.movementY);
-        if (event.buttons && (event.pointerType === "mouse" || sideways)) follow(event);
+      // A finger that lands on a handle drags it. Anywhere else it scrolls the page, or taps.
+      let dragging = false;
+      svg.addEventListener("pointerdown", (event) => {
+        held = least(handles, (handle) => distance(event, handle, current()));
+        dragging = event.pointerType === "mouse" || distance(event, held, current()) < FINGER;
+        if (dragging) svg.setPointerCapture(event.pointerId);
       });
+      svg.addEventListener("touchmove", (event) => dragging && event.preventDefault(), { passive: false });
+      svg.addEventListener("pointermove", (event) => dragging && follow(event));
+      svg.addEventListener("lostpointercapture", () => { dragging = false; });
+      svg.addEventListener("click", (event) => held && follow(event));
     }
     figure.querySelector("fieldset").disabled = false;
   }

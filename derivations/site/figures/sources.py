@@ -2,36 +2,50 @@
 
 import ast
 import hashlib
+import json
 import os
 import sys
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parents[3]
-_LIBRARIES = ("matplotlib", "mkdocs-jupyter", "numpy", "scikit-learn", "scipy", "statsmodels")
+_LIBRARIES = ("matplotlib", "numpy", "pandas", "scikit-learn", "scipy", "statsmodels")
 
 
-def digest(code: str, root: Path = ROOT) -> str:
-    """Of `code`, the modules under `root` that it imports at any remove, and the libraries."""
-    texts: dict[Path, str] = {}
-    waiting = list(_imports(code))
+def digest(maker: str, *code: str) -> str:
+    """Of `code`, the project's modules that it imports at any remove, and the libraries.
+
+    `maker` is the file that runs it. Its folder counts too, as it decides what is kept.
+    """
+    texts = {file: file.read_text("utf-8") for file in Path(maker).parent.glob("*.py")}
+    waiting = [name for part in code for name in _imports(part)]
     while waiting:
-        path = root.joinpath(*waiting.pop().split("."))
-        for file in (path.with_suffix(".py"), path / "__init__.py"):
-            if file not in texts and file.is_file():
-                texts[file] = file.read_text("utf-8")
-                waiting += _imports(texts[file])
-    parts = [_versions(), code, *(texts[file] for file in sorted(texts))]
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]
+        parts = waiting.pop().split(".")
+        for path in (root.joinpath(*parts) for root in (ROOT, Path.cwd())):
+            for file in (path.with_suffix(".py"), path / "__init__.py"):
+                if file not in texts and file.is_file():
+                    texts[file] = file.read_text("utf-8")
+                    waiting += _imports(texts[file])
+    everything = [_versions(), *code, *(texts[file] for file in sorted(texts))]
+    return hashlib.sha256("\0".join(everything).encode()).hexdigest()[:20]
 
 
-def store(file: Path, text: str) -> None:
-    """Written aside and then renamed, so that a killed build leaves no half of it."""
+def recall(file: Path) -> Any:
+    """`None` if it is missing or damaged."""
+    try:
+        return json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def store(file: Path, value: object) -> None:
+    """Written aside and then renamed, so that another build never reads half of it."""
     file.parent.mkdir(parents=True, exist_ok=True)
     aside = file.with_suffix(f".{os.getpid()}")
-    aside.write_text(text, "utf-8")
+    aside.write_text(json.dumps(value), "ascii")
     aside.replace(file)
 
 

@@ -33,6 +33,12 @@ def inline(svg: str, prefix: str, alt: str) -> Element:
     return root
 
 
+def captions(svg: str) -> tuple[str, str]:
+    """The title and the description that it was saved with."""
+    root = ElementTree.fromstring(svg)
+    return root.findtext("{*}title", ""), root.findtext(".//{*}description", "")
+
+
 def markup(element: Element) -> str:
     return ElementTree.tostring(element, encoding="unicode")
 
@@ -41,7 +47,7 @@ def _tidy(parent: Element, ids: dict[str, str]) -> list[Element]:
     """The children that draw something, taken out of the groups that do nothing."""
     kept = []
     for element in parent:
-        if element.tag in ("metadata", "style"):
+        if element.tag in ("metadata", "style", "title"):
             continue
         pairs = ((name.rpartition("}")[2], value) for name, value in element.items())
         element.attrib = {n: short for n, v in pairs if (short := _attribute(n, v, ids))}

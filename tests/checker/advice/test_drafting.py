@@ -36,10 +36,10 @@ from derivations.checker.pages.read import read_markdown
 )
 def test_the_draft_makes_the_page_readable(latex, declarations):
     page = read_markdown(f"$${latex}$$")
-    drafted = list(draft([page]).values())
+    drafted = draft([page])
     short = [
         text.replace(r"\in \mathbb{R}", "in R").replace(r"\in \mathbb{N}", "in N")
-        for text in drafted
+        for text in drafted.values()
     ]
     assert set(declarations) <= {text.replace(r"\in", "in") for text in short}
     (step,) = read_steps(page, [read_markdown(notation_file(drafted))])

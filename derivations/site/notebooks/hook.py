@@ -1,0 +1,97 @@
+"""The MkDocs hook. mkdocs-jupyter runs a notebook and renders its outputs; MkDocs sets the rest.
+
+The page that mkdocs-jupyter makes asks other hosts for scripts and carries JupyterLab's styles,
+and its cache does not see imported modules. So only the outputs are taken from it, and kept here.
+"""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urldefrag, urljoin
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
+
+from derivations.gate.translations import original_of
+from derivations.site.embedded import SiteError
+from derivations.site.notebooks import outputs, presentation
+from derivations.site.notebooks.notebook import Notebook, read_notebook
+from derivations.site.staging import write_files
+
+LATE = -50  # after mkdocs-jupyter and the derivations plugin
+_serving = False
+_notebooks: dict[str, Notebook] = {}  # by the path of the page
+_downloads: dict[str, bytes] = {}
+
+
+def on_startup(*, command: str, dirty: bool) -> None:
+    global _serving
+    _serving = command == "serve"
+
+
+@event_priority(LATE)
+def on_pre_page(page: Page, *, config: MkDocsConfig, files: Files) -> None:
+    path, docs = page.file.src_uri, Path(config.docs_dir)
+    _notebooks.pop(path, None)
+    render = vars(page).pop("render", None)  # how mkdocs-jupyter claims a page
+    if render is None:
+        return
+
+    def run() -> str:
+        os.environ.setdefault("JUPYTER_CONFIG_PATH", str(Path(__file__).parent))
+        render(config, files)
+        return page.content or ""
+
+    notebook = _notebooks[path] = read_notebook(docs, path)
+    try:
+        notebook.require_code_of(read_notebook(docs, original_of(path)))
+        notebook.outputs = outputs.of(notebook, run, docs.parent / ".cache" / "site")
+    except SiteError as error:
+        if not _serving:
+            raise PluginError(str(error)) from None
+        notebook.fault = str(error)
+
+
+@event_priority(LATE)
+def on_page_markdown(markdown: str, *, page: Page, **_: Any) -> str:
+    notebook = _notebooks.get(page.file.src_uri)
+    return presentation.mark_cells(markdown, notebook) if notebook else markdown
+
+
+@event_priority(LATE)
+def on_page_content(html: str, *, page: Page, files: Files, **_: Any) -> str:
+    notebook = _notebooks.get(page.file.src_uri)
+    if notebook is None:
+        return html
+    _downloads[page.file.src_uri] = notebook.ipynb(partial(_address, page, files)).encode()
+    download = get_relative_url(_download(page), page.url)
+    return presentation.content(html, notebook, download, getattr(page.file, "locale", "en"))
+
+
+def on_post_page(output: str, *, page: Page, config: MkDocsConfig) -> str:
+    ipynb = _downloads.pop(page.file.src_uri, None)
+    if ipynb is None:
+        return output
+    write_files(Path(config.site_dir), {**presentation.STYLES, _download(page): ipynb})
+    links = (get_relative_url(style, page.url) for style in presentation.STYLES)
+    head = "".join(f'<link rel="stylesheet" href="{link}">\n' for link in links)
+    return output.replace("</head>", f"{head}</head>", 1)
+
+
+def _download(page: Page) -> str:
+    """Beside the page, and named with its language so that both fit in a reader's folder."""
+    return Path(page.file.dest_uri).with_name(f"{Path(page.file.src_uri).stem}.ipynb").as_posix()
+
+
+def _address(page: Page, files: Files, link: str) -> str | None:
+    """Where a link of the page leads on the published site, if its address is known."""
+    path, anchor = urldefrag(urljoin(page.file.src_uri, link))
+    file = files.get_file_from_path(path)
+    if not (file and page.canonical_url):
+        return None
+    return urljoin(page.canonical_url, file.url_relative_to(page.file) + f"#{anchor}".rstrip("#"))

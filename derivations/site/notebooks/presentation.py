@@ -1,0 +1,61 @@
+"""Puts a notebook's outputs, and a link to its download, on its page."""
+
+import re
+from html import escape
+from pathlib import Path
+
+from derivations.site.figures import embed, svg
+from derivations.site.notebooks.notebook import Notebook, Output
+from derivations.site.notebooks.outputs import HTML, SVG
+from derivations.site.words import words
+
+STYLES = {
+    embed.STYLE: embed.HERE / "figures.css",
+    f"{embed.ASSETS}/notebooks.css": Path(__file__).with_name("notebooks.css"),
+}
+_CELL = re.compile(r"<!-- cell (\d+) -->(.*?)<!-- end of cell -->", re.DOTALL)
+
+
+def mark_cells(markdown: str, notebook: Notebook) -> str:
+    """Puts marks around each block of code that has outputs."""
+    parts = []
+    for number, (cell, outputs) in enumerate(zip(notebook.code, notebook.outputs, strict=False)):
+        code = f"```python\n{cell.source}\n```"  # without any options that Jupyter saved there
+        saved = rf"```python.*\n{re.escape(cell.source)}\s*```"
+        before, markdown = re.split(saved, markdown, maxsplit=1)
+        marked = f"\n<!-- cell {number} -->\n\n{code}\n\n<!-- end of cell -->\n"
+        parts += [before, marked if outputs else code]
+    return "".join([*parts, markdown])
+
+
+def content(html: str, notebook: Notebook, download: str, language: str) -> str:
+    said = words(language)["notebook"]
+
+    def cell(marked: re.Match[str]) -> str:
+        number, code = marked.groups()
+        outputs = notebook.outputs[int(number)]
+        shown = "".join(_output(output, f"plot-{number}-{n}") for n, output in enumerate(outputs))
+        if all(kind == SVG for kind, _ in outputs):  # the plot is the point, not how it is drawn
+            code = f'<details class="dv-plotting"><summary>{said["plotting"]}</summary>{code}</details>'
+        group = f'<div class="dv-outputs" role="group" aria-label="{said["output"]}">{shown}</div>'
+        return code + group
+
+    opening = (
+        f'<div class="dv-opening dv-download"><a href="{download}" download>{said["download"]}</a>'
+        f'<p>{said["setup"]} <code>pip install ".[site]"</code></p></div>'
+    )
+    if notebook.fault:
+        opening += f'<pre class="dv-draft" role="alert">{escape(notebook.fault)}</pre>'
+    return _CELL.sub(cell, html).replace("</h1>", f"</h1>{opening}", 1)
+
+
+def _output(output: Output, name: str) -> str:
+    kind, text = output
+    if kind == SVG:
+        title, description = svg.captions(text)
+        drawing = svg.markup(svg.inline(text, name, description))
+        heading = f'<div class="dv-panel-title">{escape(title)}</div>'
+        return f'<div class="dv-panel">{heading}{drawing}</div>'
+    if kind == HTML:
+        return f'<div class="dv-table">{text}</div>'
+    return f"<pre><samp>{escape(text)}</samp></pre>"

@@ -1,0 +1,62 @@
+"""The site's steps, each changed in a few small ways, and read again in its place on the page."""
+
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from derivations.checker.notation.reader import read_steps
+from derivations.checker.pages.model import Page
+from derivations.checker.pages.read import read_file
+from tests.trust.mutations import Mutation, mutations
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+class Mutant(NamedTuple):
+    page: Page  # cut off after the formula, which is not yet changed
+    step: str
+    mutation: Mutation
+
+    def read(self):
+        """The changed step, or None if the change has left no step of that name."""
+        *earlier, formula = self.page.formulas
+        latex = self.mutation.applied(formula.latex)
+        page = replace(self.page, formulas=(*earlier, replace(formula, latex=latex)))
+        return next((step for step in read_steps(page) if step.id == self.step), None)
+
+
+def chapters():
+    return [path for path in sorted(DOCS.glob("*.md")) if not path.name.endswith(".zh.md")]
+
+
+def mutants(page, each_kind):
+    """Up to `each_kind` of every kind for every step. The first of a chain has two sides to change."""
+    steps = read_steps(page)
+    for before, step in zip([None, *steps], steps, strict=False):
+        if not step.claim:
+            continue
+        start, end = step.span
+        opens = before is None or before.formula is not step.formula
+        context = _context(page, step)
+        for kind, changes in mutations(step.formula.latex, 0 if opens else start, end).items():
+            random = Random(f"{step.id} {kind}")
+            for change in random.sample(changes, min(each_kind, len(changes))):
+                yield Mutant(context, step.id, change)
+
+
+def _context(page, step):
+    """All that the step can rest on: the givens before it, and what its reason cites."""
+    cited = [rf"\label{{{lemma.label}}}" for lemma in step.claim.lemmas]
+    earlier = page.formulas[: page.formulas.index(step.formula)]
+    kept = [
+        formula
+        for formula in earlier
+        if any(block.kind == "given" for block in formula.blocks)
+        or any(label in formula.latex for label in cited)
+    ]
+    return replace(page, formulas=(*kept, step.formula))
+
+
+def site_mutants(each_kind):
+    return [mutant for path in chapters() for mutant in mutants(read_file(path), each_kind)]
