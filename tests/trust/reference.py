@@ -224,7 +224,9 @@ class Evaluator:
     def _reduce(self, node):
         terms = [self.at(node.index, x, node.body) for x in self.choices(node.index)]
         if node.operation == "sum":
-            return sum(terms, np.full(self.dimensions(node.shape), ZERO) if node.shape.axes else ZERO)
+            return sum(
+                terms, np.full(self.dimensions(node.shape), ZERO) if node.shape.axes else ZERO
+            )
         if node.operation == "product":
             return math.prod(terms, start=ONE)
         if not terms:
@@ -247,7 +249,9 @@ class Evaluator:
     def _limit(self, node):
         target = self.value(node.point)
         sides = {"both": (1, -1), "above": (1,), "below": (-1,)}[node.side]
-        places = [FAR.copy_sign(target)] if target.is_infinite() else [target + s / FAR for s in sides]
+        places = (
+            [FAR.copy_sign(target)] if target.is_infinite() else [target + s / FAR for s in sides]
+        )
         values = [self.at(node.variable, place, node.body) for place in places]
         if max(map(abs, values)) > FAR.sqrt():
             return FAR.copy_sign(values[0])  # it stands for infinity

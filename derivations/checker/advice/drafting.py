@@ -66,7 +66,11 @@ def _definitions(steps: Sequence[Step]) -> dict[str, str]:
     for step in steps:
         left, _, right = step.latex.partition(" = ")
         head = left.partition("(")[0]
-        if step.role == "definition" and head != left and head not in re.findall(r"\w+(?=\()", right):
+        if (
+            step.role == "definition"
+            and head != left
+            and head not in re.findall(r"\w+(?=\()", right)
+        ):
             found.setdefault(_bare(left), f"{left} := {right}")
             if not re.search(r"[|,;]|\\mid", left):
                 found.setdefault(_bare(head), f"{left} := {right}")

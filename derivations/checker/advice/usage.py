@@ -26,7 +26,9 @@ class Usage:
         self.clues: defaultdict[str, set[str]] = defaultdict(set)
         self.indices: set[str] = set()
         self.ranges: dict[str, tuple[str, str]] = {}  # of each index, in its first sum
-        self.arguments: dict[str, str] = {}  # the first lone letter that each function is applied to
+        self.arguments: dict[
+            str, str
+        ] = {}  # the first lone letter that each function is applied to
         for _, tokens in tokenized(pages):
             for row in rows_of(tokens):
                 for at, term in enumerate(row):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import connect
 from derivations.checker.notation.errors import Unreadable, unsupported
-from derivations.checker.notation.names import stated_range, value_of, value_use
+from derivations.checker.notation.names import stated_range, value_use
 from derivations.checker.notation.patterns import INDEX_LETTERS, Pattern, as_name, pattern_of
 from derivations.checker.notation.scope import Context, Fact, Meaning, Scope, Work
 from derivations.checker.notation.sets import Kind, bounded, counted, factors_of, set_of

@@ -23,12 +23,11 @@ from derivations.checker.notation.names import uses_of
 from derivations.checker.notation.patterns import holders
 from derivations.checker.notation.printer import to_text
 from derivations.checker.notation.scope import Context, Fact, Scope
-from derivations.checker.notation.sets import counted, set_of
 from derivations.checker.notation.source import Macro
 from derivations.checker.notation.spellings import LOOSE_RELATIONS
 from derivations.checker.notation.steps import Claim, Lemma, Name, Problem, Role, Step
-from derivations.checker.notation.syntax import Syntax, joined
-from derivations.checker.notation.tokens import Token, tokens_of
+from derivations.checker.notation.syntax import Syntax
+from derivations.checker.notation.tokens import tokens_of
 from derivations.checker.pages.model import Block, Formula, Page
 
 _ASSIGNS = (":=", r"\leftarrow")

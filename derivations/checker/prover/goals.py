@@ -22,7 +22,15 @@ from derivations.checker.prover import (
     rewriting,
     signs,
 )
-from derivations.checker.prover.atoms import TooLarge, Undecided, atoms_of, by_age, inside, is_ground, variables_of
+from derivations.checker.prover.atoms import (
+    TooLarge,
+    Undecided,
+    atoms_of,
+    by_age,
+    inside,
+    is_ground,
+    variables_of,
+)
 from derivations.checker.prover.piecewise import SIGNS
 from derivations.checker.prover.rational import normal
 from derivations.checker.prover.scope import Scope

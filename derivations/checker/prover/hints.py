@@ -8,11 +8,27 @@ from itertools import combinations
 from sympy import Expr, S
 
 from derivations.checker.notation import tree
-from derivations.checker.prover import elementary, knowledge, lowering, matrices, rewriting, signs, sums
+from derivations.checker.prover import (
+    elementary,
+    knowledge,
+    lowering,
+    matrices,
+    rewriting,
+    signs,
+    sums,
+)
 from derivations.checker.prover.atoms import Atom
 from derivations.checker.prover.rational import reciprocal
 from derivations.checker.prover.scope import Scope, is_moving
-from derivations.checker.prover.world import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Pattern, World, within
+from derivations.checker.prover.world import (
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    ZERO,
+    Pattern,
+    World,
+    within,
+)
 
 # For f(u) = v: terms that are at least 0, and terms that are also 0 only where the last one is.
 _BOUNDS: dict[str, Callable[[Expr, Expr], tuple[list[Expr], Expr]]] = {

@@ -114,10 +114,7 @@ def _by_exponentiating(world: World, polynomial: Expr, allowed: int, prove: Prov
         return False
     value = elementary.exp(world, polynomial)
     plain = all(
-        a.tag != "log"
-        for atom in atoms_of(value)
-        if atom.tag == "exp"
-        for a in atoms_of(atom.body)
+        a.tag != "log" for atom in atoms_of(value) if atom.tag == "exp" for a in atoms_of(atom.body)
     )
     return plain and prove(value - 1, allowed)
 

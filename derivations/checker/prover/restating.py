@@ -80,7 +80,9 @@ def _before_the_limit(goal: tree.Compare) -> Iterator[tree.Statement]:
         if limits.infinity(limit.point):
             window = tree.Domain(limit.variable.domain.integer, tree.ONE)
         elif limit.side == "below":
-            window = tree.Domain(False, tree.Add((limit.point, _MINUS_ONE)), limit.point, True, True)
+            window = tree.Domain(
+                False, tree.Add((limit.point, _MINUS_ONE)), limit.point, True, True
+            )
         else:
             window = tree.Domain(False, limit.point, tree.Add((limit.point, tree.ONE)), True, True)
         near = _new_symbol(limit.variable.name, window, goal)

@@ -151,11 +151,7 @@ def instances(world: World, pattern: Pattern, target: Expr) -> Iterator[Values]:
 
 def _fits(world: World, index: Atom, values: Values) -> bool:
     value = values[index]
-    if (
-        index.tag == "index"
-        and getattr(value, "tag", "") == "index"
-        and value.parts == index.parts
-    ):
+    if index.tag == "index" and getattr(value, "tag", "") == "index" and value.parts == index.parts:
         return True
     return all(
         signs.has(world, substitute(world, bound, values), sign)

@@ -97,7 +97,11 @@ def _anonymous(world: World, term: Expr) -> Hashable:
     """One key for all terms that differ only in the names of indices that no fact mentions."""
     atoms = atoms_of(term)
     indices = [atom for atom in atoms if atom.tag == "index"]
-    if not indices or term.is_Pow or any(len(a.inside & {*indices}) > (a in indices) for a in atoms):
+    if (
+        not indices
+        or term.is_Pow
+        or any(len(a.inside & {*indices}) > (a in indices) for a in atoms)
+    ):
         return term
     if "mentioned" not in world.memo:
         known = (*world.facts, *world.rules, *world.rules.values())

@@ -54,7 +54,9 @@ def _weights(rows: list[Row], spend: Callable[[int], None]) -> dict[int, Fractio
     basis: list[int | None] = []
     cost: Row = {}
     for at, row in enumerate(rows):
-        alone = [k for k in row if k != TARGET and uses[k] == 1 and (row[k] > 0 or TARGET not in row)]
+        alone = [
+            k for k in row if k != TARGET and uses[k] == 1 and (row[k] > 0 or TARGET not in row)
+        ]
         basis.append(alone[0] if alone else None)
         if not alone:
             for place, value in row.items():
