@@ -97,7 +97,7 @@ class GatePlugin:
 PLUGIN = pytest.StashKey[GatePlugin]()
 
 
-class Folder(pytest.Dir):
+class Folder(pytest.Dir):  # type: ignore[misc]  # final, but no hook adds an item to a folder
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         yield from super().collect()
         yield SiteItem.from_parent(self, name="whole-folder")

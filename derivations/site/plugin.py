@@ -39,6 +39,7 @@ class Options(base.Config):
 
 class DerivationsPlugin(BasePlugin[Options]):
     _serving = False
+    _depth = 0  # languages under way, one inside the other
     _build: Build | None = None
     _edition: Edition
 
@@ -51,7 +52,7 @@ class DerivationsPlugin(BasePlugin[Options]):
             name = self.config.chapters.partition(".")[0]
             package = find_spec(name)
             installed = package and package.submodule_search_locations
-            paths += installed or [Path(config.docs_dir).parent / name]
+            paths += installed or [str(Path(config.docs_dir).parent / name)]
         for path in filter(os.path.exists, paths):
             server.watch(str(path))
 

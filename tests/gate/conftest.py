@@ -37,7 +37,7 @@ $$
     $$
 
 !!! summary
-    $\frac{\partial J(\theta)}{\partial \theta_j} = \sum_{i=1}^m (\theta^T x^{(i)}-y^{(i)})x_j^{(i)}$
+    $\frac{\partial J(\theta)}{\partial \theta_j} = \sum_{i=1}^m (\theta^Tx^{(i)}-y^{(i)})x_j^{(i)}$
 """
 SYMBOLIC = """
 from sympy import Dummy, IndexedBase, Sum, Symbol, expand

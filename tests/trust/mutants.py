@@ -31,7 +31,7 @@ def chapters():
 
 
 def mutants(page, each_kind):
-    """Up to `each_kind` of every kind for every step. The first of a chain has two sides to change."""
+    """Up to `each_kind` of each kind a step. The first of a chain has two sides to change."""
     steps = read_steps(page)
     for before, step in zip([None, *steps], steps, strict=False):
         if not step.claim:

@@ -99,19 +99,23 @@ def step_size(say: Say) -> Figure:
                 fall,
                 say("The height after each step", "每一步之后的函数值"),
                 say(
-                    "On a logarithmic scale, the height ends up falling for step sizes below 0.5 and rising above it.",
+                    "On a logarithmic scale, "
+                    "the height ends up falling for step sizes below 0.5 and rising above it.",
                     "对数刻度下的函数值：步长小于 0.5 时下降，大于 0.5 时最终上升。",
                 ),
             ),
         ],
         say(
-            "Drag the large dot, or the slider. This bowl is two parabolas at once, of curvatures 1 and 4. Each step multiplies each "
+            "Drag the large dot, or the slider. This bowl is two parabolas at once, "
+            "of curvatures 1 and 4. Each step multiplies each "
             r"coordinate by its own factor $1 - \eta\lambda$. The steep direction sets the limit: "
             r"past $\eta = 1/4$ the path zigzags, and past $\eta = 2/4$ it flies out. Can you find "
             "the fastest step size?",
             "拖动大圆点或滑块试试。"
-            r"这个碗由两条抛物线合成，曲率分别为 1 和 4。每走一步，各坐标都乘以自己的因子 $1 - \eta\lambda$。"
-            r"步长的上限由陡的方向决定：超过 $\eta = 1/4$，路径开始来回折返；超过 $\eta = 2/4$，就越走越远。"
+            r"这个碗由两条抛物线合成，曲率分别为 1 和 4。每走一步，"
+            r"各坐标都乘以自己的因子 $1 - \eta\lambda$。"
+            r"步长的上限由陡的方向决定：超过 $\eta = 1/4$，路径开始来回折返；超过 $\eta = 2/4$，"
+            r"就越走越远。"
             "你能找到收敛最快的步长吗？",
         ),
         controls,

@@ -46,8 +46,8 @@ def residuals(say: Say) -> Figure:
         points = {
             "gaps": strokes(observed, np.column_stack([XS, fitted])),
             "line": np.column_stack([ends, intercept + slope * ends]),
-            "middle": [(0, intercept)],
-            "end": [(3.4, intercept + 3.4 * slope)],
+            "middle": np.array([0, intercept]),
+            "end": np.array([3.4, intercept + 3.4 * slope]),
             "stems": strokes(tops * [1, 0], tops),
             "tops": tops,
         }
@@ -89,14 +89,16 @@ def residuals(say: Say) -> Figure:
                 bell,
                 say("How likely each residual is", "每个残差有多大可能"),
                 say(
-                    "A bell curve with a stem at each residual. The smaller the residual, the taller its stem.",
+                    "A bell curve with a stem at each residual. The smaller the residual, "
+                    "the taller its stem.",
                     "钟形曲线下，每个残差处立着一条竖线。残差越小，竖线越高。",
                 ),
             ),
         ],
         say(
             r"Each residual picks a height on the bell curve, here with $\sigma = 1$. The "
-            "likelihood is the product of the seven heights. Drag the line by its two handles, and watch the "
+            "likelihood is the product of the seven heights. Drag the line by its two handles, "
+            "and watch the "
             "numbers: whatever the cost loses, the log-likelihood gains.",
             r"每个残差对应钟形曲线上的一个高度（这里 $\sigma = 1$），似然就是这七个高度的乘积。"
             "拖动直线上的两个圆点，留意数字的变化：代价减少多少，对数似然就增加多少。",

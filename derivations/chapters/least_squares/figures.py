@@ -74,7 +74,8 @@ def cost_bowl(say: Say) -> Figure:
                 data,
                 say("Three lines through the data", "穿过数据的三条直线"),
                 say(
-                    "Eight points and three lines: A is too high and flat, B too low and steep, and C fits best.",
+                    "Eight points and three lines: A is too high and flat, B too low and steep, "
+                    "and C fits best.",
                     "八个点和三条直线：A 偏高偏平，B 偏低偏陡，C 拟合得最好。",
                 ),
             ),
@@ -82,7 +83,8 @@ def cost_bowl(say: Say) -> Figure:
                 bowl,
                 say("Three points on the bowl", "碗面上的三个点"),
                 say(
-                    "The cost is a bowl over intercept and slope. A and B lie on its sides, and C at the bottom.",
+                    "The cost is a bowl over intercept and slope. A and B lie on its sides, "
+                    "and C at the bottom.",
                     "代价是截距和斜率上方的一个碗。A 和 B 在碗壁上，C 在碗底。",
                 ),
             ),
@@ -91,7 +93,8 @@ def cost_bowl(say: Say) -> Figure:
             r"An intercept and a slope make one line, and one point of the bowl $J(\theta)$. The "
             "numbers are the costs. The best line, C, is at the bottom. Its cost is still above "
             "zero, because no line passes through all the points.",
-            r"一个截距加一个斜率，既确定一条直线，也确定碗面 $J(\theta)$ 上的一个点，旁边的数字是它的代价。"
+            r"一个截距加一个斜率，既确定一条直线，也确定碗面 $J(\theta)$ 上的一个点，"
+            r"旁边的数字是它的代价。"
             "最好的直线 C 位于碗底。它的代价仍大于零，因为没有哪条直线能穿过所有的点。",
         ),
     )

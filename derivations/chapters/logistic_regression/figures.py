@@ -47,7 +47,8 @@ def losses(say: Say) -> Figure:
                 chance,
                 say("Two curves, by probability", "按概率看，是两条曲线"),
                 say(
-                    "Two mirrored curves cross at one half. Each is zero at its own label and unbounded at the other.",
+                    "Two mirrored curves cross at one half. "
+                    "Each is zero at its own label and unbounded at the other.",
                     "两条互为镜像的曲线在 0.5 处相交，各自在正确的一端为零，在错误的一端趋于无穷。",
                 ),
             ),
@@ -55,7 +56,8 @@ def losses(say: Say) -> Figure:
                 margin,
                 say("One curve, by margin", "按间隔看，是一条曲线"),
                 say(
-                    "The loss falls almost straight for negative margins, then flattens towards zero.",
+                    "The loss falls almost straight for negative margins, "
+                    "then flattens towards zero.",
                     "间隔为负时损失几乎沿直线下降，间隔为正时逐渐贴近零。",
                 ),
             ),
@@ -64,7 +66,8 @@ def losses(say: Say) -> Figure:
             r"A shrug costs $\log 2$, and a confident mistake costs without limit. Counting errors "
             "would give flat steps, with no slope to follow. The logistic loss slopes everywhere, "
             "and most steeply where the model is most wrong.",
-            r"不置可否，损失是 $\log 2$；自信却答错，损失没有上限。若只数错误的个数，得到的是平坦的台阶，"
+            r"不置可否，损失是 $\log 2$；自信却答错，损失没有上限。若只数错误的个数，"
+            r"得到的是平坦的台阶，"
             "没有坡度可循。对数几率损失处处有坡度，而且错得越厉害，坡越陡。",
         ),
     )

@@ -56,7 +56,8 @@ def gradient_field(say: Say) -> Figure:
                 field,
                 say("An arrow at every point", "每一点都有一个箭头"),
                 say(
-                    "Arrows point outwards from the bottom of an oval bowl, longer on its steep sides.",
+                    "Arrows point outwards from the bottom of an oval bowl, "
+                    "longer on its steep sides.",
                     "箭头从椭圆形的碗底指向四周，越陡的地方越长。",
                 ),
             ),

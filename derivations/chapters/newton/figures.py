@@ -107,7 +107,8 @@ def boundary(say: Say) -> Figure:
                 plane,
                 say("The decision boundary", "决策边界"),
                 say(
-                    "Two overlapping classes of points, and the boundary that each method has reached.",
+                    "Two overlapping classes of points, "
+                    "and the boundary that each method has reached.",
                     "两类互有重叠的点，以及两种方法各自得到的决策边界。",
                 ),
             ),
@@ -115,14 +116,16 @@ def boundary(say: Say) -> Figure:
                 race,
                 say("How far there is to go", "离终点还有多远"),
                 say(
-                    "Newton's loss reaches its minimum within ten steps. Gradient descent needs thousands.",
+                    "Newton's loss reaches its minimum within ten steps. "
+                    "Gradient descent needs thousands.",
                     "牛顿法不到十步就达到最小损失，梯度下降却要走几千步。",
                 ),
             ),
         ],
         say(
             "Both methods start from the same weights, and head for the grey band. Gradient "
-            "descent (dashed) takes the safe step $1/L$, and needs thousands of them, largely because these features are "
+            "descent (dashed) takes the safe step $1/L$, and needs thousands of them, "
+            "largely because these features are "
             "not centred. Newton's method (solid) corrects for the curvature, and within ten steps "
             "only rounding error is left. The data are synthetic.",
             "两种方法从同一组权重出发，目标都是灰色的那条带。梯度下降（虚线）采用稳妥的步长 $1/L$，"

@@ -50,7 +50,8 @@ def projection(say: Say) -> Figure:
     label(axes, oblique((Y + fit) / 2) + [-0.1, -0.2], say("residual", "残差"), RED, "right")
 
     alt = say(
-        "The target vector rises out of a flat sheet. The fit lies in the sheet, straight below its tip.",
+        "The target vector rises out of a flat sheet. The fit lies in the sheet, "
+        "straight below its tip.",
         "目标向量伸出一个平面之外。拟合值在平面内，恰好位于目标向量端点的正下方。",
     )
     return Figure(

@@ -38,7 +38,7 @@ def shrinkage(say: Say) -> Figure:
     circle = np.linalg.norm(chosen) * np.array([np.cos(angles), np.sin(angles)])
     plane.fill(*circle, facecolor=(AMBER, 0.1), edgecolor=AMBER, lw=1)
     plane.plot(*path.T, color=RED)
-    dot(plane, [UNPENALISED, (0, 0)], INK)
+    dot(plane, [UNPENALISED, np.zeros(2)], INK)
     dot(plane, chosen, RED, size=10)
     label(plane, UNPENALISED + [0.1, -0.4], "λ = 0")
     label(plane, chosen + [0.2, 0.3], f"λ = {CHOSEN}", RED, "left")
@@ -60,7 +60,8 @@ def shrinkage(say: Say) -> Figure:
                 plane,
                 say("From the best fit to zero", "从最佳拟合走向原点"),
                 say(
-                    "A curved path runs from the least-squares weights to the origin. On it, a circle touches an oval level curve.",
+                    "A curved path runs from the least-squares weights to the origin. On it, "
+                    "a circle touches an oval level curve.",
                     "一条弯曲的路径从最小二乘解通向原点。路径上的一点处，圆与椭圆形的等高线相切。",
                 ),
             ),
@@ -68,7 +69,8 @@ def shrinkage(say: Say) -> Figure:
                 weights,
                 say("Each weight on the way", "途中的各个权重"),
                 say(
-                    "The first weight falls from 3 to zero. The second rises from −1, turns positive, then falls to zero.",
+                    "The first weight falls from 3 to zero. The second rises from −1, "
+                    "turns positive, then falls to zero.",
                     "第一个权重从 3 降到零。第二个从 −1 升为正数，再回落到零。",
                 ),
             ),

@@ -64,7 +64,8 @@ def odds(say: Say) -> Figure:
                 ratio,
                 say("The odds are lopsided", "几率两边不对称"),
                 say(
-                    "The odds stay below 1 until the probability is one half, then rise without bound.",
+                    "The odds stay below 1 until the probability is one half, "
+                    "then rise without bound.",
                     "概率不到一半时几率小于 1，此后几率无限增大。",
                 ),
             ),
@@ -72,7 +73,8 @@ def odds(say: Say) -> Figure:
                 score,
                 say("Their logarithm is symmetric", "取对数后就对称了"),
                 say(
-                    "The log-odds pass through zero at one half, and run off to infinity on both sides.",
+                    "The log-odds pass through zero at one half, "
+                    "and run off to infinity on both sides.",
                     "对数几率在概率为一半时等于零，向两端分别趋于正负无穷。",
                 ),
             ),

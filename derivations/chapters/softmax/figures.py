@@ -60,7 +60,8 @@ def regions(say: Say) -> Figure:
                 plane,
                 say("The highest score wins", "得分最高的类别胜出"),
                 say(
-                    "Three clusters of points in three regions, whose straight borders meet at one point.",
+                    "Three clusters of points in three regions, "
+                    "whose straight borders meet at one point.",
                     "三簇点分处三个区域，区域之间的直线边界交于一点。",
                 ),
             ),
@@ -68,7 +69,8 @@ def regions(say: Say) -> Figure:
                 section,
                 say("Along the dashed line", "沿着虚线看"),
                 say(
-                    "From left to right, each of the three classes in turn has the greatest probability.",
+                    "From left to right, "
+                    "each of the three classes in turn has the greatest probability.",
                     "从左到右，三个类别依次成为概率最大的一类。",
                 ),
             ),

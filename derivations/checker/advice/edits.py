@@ -125,8 +125,8 @@ def _signs(side: Side) -> Iterator[Change]:
                 leading = token.text == "-" and (not before or before.token.kind in BEFORE_A_TERM)
                 yield token.start, token.end, "" if leading else OPPOSITES[token.text]
     starts = [start for start in _term_starts(side.rows[0]) if start[0] != "SIGN"]
-    for before, token in starts:
-        if before != "LBRACE":
+    for kind, token in starts:
+        if kind != "LBRACE":
             yield token.start, token.start, "-"
     for term in side.terms:
         for kind, script in term.scripts:

@@ -95,8 +95,8 @@ class Algebra:
         return t.index_over(axis, name, next(self._serials))
 
     def table(self, shape: t.Shape, entry: Callable[..., t.Expr]) -> t.Expr:
-        row = shape.rows and self.index(shape.rows, "r")
-        column = shape.columns and self.index(shape.columns, "c")
+        row = self.index(shape.rows, "r") if shape.rows else None
+        column = self.index(shape.columns, "c") if shape.columns else None
         body = entry(*filter(None, (row, column)))
         return t.Table(row, column, body) if shape.axes else body
 

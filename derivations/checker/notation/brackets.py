@@ -21,9 +21,9 @@ def paired(tokens: Sequence[Token]) -> list[Token]:
             levels.append([token])
             check_nesting(len(levels) - 1, token.start)
         elif token.kind in CLOSERS:
-            opener, *inner = levels.pop() if len(levels) > 1 else [None]
-            if opener is None or (token.kind == "CLOSE" and opener.kind != "OPEN"):
+            if len(levels) == 1 or (token.kind == "CLOSE" and levels[-1][0].kind != "OPEN"):
                 raise Unreadable("syntax", f"this {_shown(token)} closes nothing", token.start)
+            opener, *inner = levels.pop()
             if (opener.kind, token.kind) not in _PAIRS:
                 raise Unreadable("syntax", f"this {_shown(opener)} is never closed", opener.start)
             inner = _cells(inner) if opener.kind == "BEGIN" else _flat(inner)

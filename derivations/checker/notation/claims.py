@@ -21,9 +21,9 @@ Result = TypeVar("Result")
 _TOO_DEEP = "this nests too deeply, with its definitions written out"
 
 
-def attempt(action: Callable[[], Result]) -> Result | Unreadable:
+def attempt(action: Callable[..., Result], *arguments: object) -> Result | Unreadable:
     try:
-        return action()
+        return action(*arguments)
     except Unreadable as error:
         return error
     except RecursionError:
@@ -60,7 +60,7 @@ def claim_of(outer: Context, chain: Chain, link: Link) -> Claim | Problem | str:
         link_error = Unreadable("syntax", "nothing stands before this", link.relation.start)
         return problem_at(link.right.formula, link_error)
     for side in (link.left, link.right, *chain.conditions):
-        if isinstance(error := attempt(lambda side=side: side.syntax), Unreadable):
+        if isinstance(error := attempt(getattr, side, "syntax"), Unreadable):
             if link.relation.text in (r"\sim", r"\approx", r"\propto"):
                 return f"{link.relation.text} makes no exact claim"
             return problem_at(side.formula, error)
@@ -127,10 +127,7 @@ def _sizes_are_tied(context: Context) -> bool:
 
 
 def names_in(context: Context, functions: bool = False) -> tuple[Name, ...]:
-    found = (
-        attempt(lambda m=meaning: _name(context, m, functions))
-        for meaning in context.scope.meanings
-    )
+    found = (attempt(_name, context, meaning, functions) for meaning in context.scope.meanings)
     return tuple(name for name in found if isinstance(name, Name))
 
 

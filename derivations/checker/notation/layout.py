@@ -228,11 +228,7 @@ def _statements(tokens: list[Token]) -> list[list[Token]]:
             before = _trimmed(tokens[:place])
             after = _trimmed(tokens[place + 1 :])
             apart = before and after and before[-1].kind in OPERAND_ENDS | {"BAR"}
-            if (
-                apart
-                and after[0].kind in _STARTS
-                and not _trimmed(tokens[cuts[-1] + 1 : place]) == []
-            ):
+            if apart and after[0].kind in _STARTS and _trimmed(tokens[cuts[-1] + 1 : place]) != []:
                 if token.kind == "GAP":
                     tokens[place] = token = replace(token, kind="SEPARATOR", text=",")
                 elif not _has(tokens, "ARROW") and not _has(tokens, "OR"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import bare
-from derivations.checker.notation.errors import Unreadable, ambiguous, unsupported
+from derivations.checker.notation.errors import Kind, Unreadable, ambiguous, unsupported
 from derivations.checker.notation.marks import index_in, marked
 from derivations.checker.notation.patterns import (
     Mark,
@@ -144,7 +144,7 @@ def _written_out(context: Context, meaning: Meaning, bound: dict[Pattern, t.Expr
     except Unreadable as error:
         if error.kind == "limit":
             raise Unreadable("limit", error.message) from None
-        kind = "undeclared" if error.kind == "undeclared" else "unsupported"
+        kind: Kind = "undeclared" if error.kind == "undeclared" else "unsupported"
         where = "" if error.message.startswith("in ") else f"in {meaning.pattern.latex}, "
         raise Unreadable(kind, where + error.message, None, error.name) from None
     return (

@@ -141,7 +141,7 @@ class _Reader:
                     re.findall(r"^\s*([A-Z][a-z]{2,}|[A-Z]{3,})\s*(?::=|\\in\b)", formula.latex)
                 )
             chains = attempt(
-                lambda f=formula: chains_of(f, tokens_of(f.latex, self.macros, self.words))
+                lambda f: chains_of(f, tokens_of(f.latex, self.macros, self.words)), formula
             )
             before = run[-1][1] if run and run[-1][0].blocks == formula.blocks else None
             goes_on = False
@@ -210,9 +210,7 @@ class _Reader:
                 t.kind in ("AND", "OR", "BEGIN") for t in chain.whole.tokens
             ):
                 continue
-            error = attempt(
-                lambda chain=chain: self._given(chain, Givens(self._fresh(), formula, ranges))
-            )
+            error = attempt(self._given, chain, Givens(self._fresh(), formula, ranges))
             if isinstance(error, Unreadable):
                 self._whole_step(chain.whole, "definition", error)
                 self._doubt(chain, error)
@@ -226,7 +224,7 @@ class _Reader:
         for side in sides:
             if any(token.text == r"\dots" for token in side.tokens):
                 givens = Givens(self._fresh(), None, {})
-                attempt(lambda side=side, givens=givens: givens.read(side.syntax))
+                attempt(lambda reader, each: reader.read(each.syntax), givens, side)
                 for meaning in givens.scope.meanings[len(self.context.scope.meanings) :]:
                     domain = meaning.symbol.domain if meaning.symbol else t.REALS
                     if domain.integer and domain.lower and domain.upper:

@@ -1,4 +1,4 @@
-"""Sizes compare up to linear arithmetic. One that the page leaves unsaid is a hole, until it fits."""
+"""Sizes compare up to linear arithmetic. One left unsaid is a hole, until it fits."""
 
 from __future__ import annotations
 

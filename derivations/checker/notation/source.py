@@ -72,7 +72,7 @@ def _scan(latex: str) -> list[Piece]:
 
 
 def _unicode_as_latex(character: str) -> list[str]:
-    base, *marks = unicodedata.normalize("NFKD", character)
+    base, *marks = list(unicodedata.normalize("NFKD", character))
     if marks and marks[0] == "⁄":
         return [r"\frac", base, "{", *marks[1:], "}"]
     if not all(mark in COMBINING_ACCENTS for mark in marks):

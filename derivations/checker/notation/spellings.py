@@ -174,7 +174,20 @@ BARE_WORDS = (  # noqa: SIM905
 ).split()
 
 LAYOUTS = frozenset(
-    ["aligned", "align", "alignat", "alignedat", "flalign", "equation", "split", "gather", "gathered", "eqnarray", "multline", "displaymath"]  # noqa: SIM905
+    [
+        "aligned",
+        "align",
+        "alignat",
+        "alignedat",
+        "flalign",
+        "equation",
+        "split",
+        "gather",
+        "gathered",
+        "eqnarray",
+        "multline",
+        "displaymath",
+    ]
 )
 # The brackets that each environment draws around its cells.
 GRIDS = {

@@ -70,7 +70,8 @@ class Syntax:
                 braced = parts[0] if len(parts[0]) == 1 else f"{{{parts[0]}}}"
                 return ("_" if self.kind == "sub" else "^") + braced
             case "fraction" | "binomial":
-                return rf"\{'frac' if self.kind == 'fraction' else 'binom'}{{{parts[0]}}}{{{parts[1]}}}"
+                command = "frac" if self.kind == "fraction" else "binom"
+                return rf"\{command}{{{parts[0]}}}{{{parts[1]}}}"
             case "root":
                 return rf"\sqrt{'' if parts[0] == '2' else f'[{parts[0]}]'}{{{parts[1]}}}"
             case "grid":

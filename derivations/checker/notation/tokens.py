@@ -131,8 +131,8 @@ class _Tokenizer:
     def _argument(self, queue: deque[Piece], command: Piece) -> list[Token]:
         queue.appendleft(first := take(queue, command))
         inner = self._item(queue)
-        last = max([first, *inner[-1:]], key=lambda each: each.end)
-        return [_token("LBRACE", "{", first), *inner, Token("RBRACE", "}", last.end - 1, last.end)]
+        end = max(first.end, inner[-1].end) if inner else first.end
+        return [_token("LBRACE", "{", first), *inner, Token("RBRACE", "}", end - 1, end)]
 
     def _command(self, piece: Piece, queue: deque[Piece]) -> list[Token]:
         text = piece.text

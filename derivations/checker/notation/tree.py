@@ -217,7 +217,7 @@ class Table(Expr):
 
     @property
     def shape(self) -> Shape:
-        return Shape(*(index and axis_of(index) for index in (self.row, self.column)))
+        return Shape(*(axis_of(index) if index else None for index in (self.row, self.column)))
 
 
 @dataclass(frozen=True)

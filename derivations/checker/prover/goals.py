@@ -136,11 +136,17 @@ def _ways(scope: Scope, goal: tree.Compare) -> Iterator[Callable[[Scope], bool]]
     if any(isinstance(lowering.unnamed(side), tree.Optimum) for side in (goal.left, goal.right)):
         yield noting("monotone", partial(optima.compare, goal))
         return
-    yield partial(_directly, goal)
-    for count in lemmas.ROUNDS if scope.universals else ():
-        yield noting("lemma", partial(after_lemmas, count))
+    # What holds for all values was given for a reason, so it is tried first.
+    first, *later = lemmas.ROUNDS
+    if scope.universals:
+        yield noting("lemma", partial(after_lemmas, first))
+    else:
+        yield partial(_directly, goal)
     for method, simpler in restating.simpler(scope, goal):
         yield noting(method, partial(lambda new, inner: establish(inner, new), simpler))
+    if scope.universals:
+        yield partial(_directly, goal)
+        yield from (noting("lemma", partial(after_lemmas, count)) for count in later)
     if goal.relation == "!=":
         yield noting("contradiction", partial(_refutes, replace(goal, relation="=")))
 

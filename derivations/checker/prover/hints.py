@@ -93,9 +93,13 @@ def triangle(scope: Scope, vector: tree.Add) -> None:
     """The inner products of the terms under a norm, which give the triangle inequality."""
     (index,) = lowering.indices_for(scope, vector.shape)
     entries = [lowering.lower(scope.over(index), term, index) for term in vector.terms[:3]]
-    for first, second in combinations(entries, 2):
-        value = sums.total(scope.world, (index,), first * second)
-        inner_product(scope.world, index, first, second, value)
+
+    def hint(world: World) -> None:
+        for first, second in combinations(entries, 2):
+            value = sums.total(world, (index,), first * second)
+            inner_product(world, index, first, second, value)
+
+    _later(scope.world, sum(entries), hint)
 
 
 def determinant(world: World, matrix: Atom, value: Expr) -> None:

@@ -86,7 +86,8 @@ def _before_the_limit(goal: tree.Compare) -> Iterator[tree.Statement]:
         else:
             window = tree.Domain(False, limit.point, tree.Add((limit.point, tree.ONE)), True, True)
         near = _new_symbol(limit.variable.name, window, goal)
-        before = replace(goal, **{side: tree.substitute(limit.body, {limit.variable: near})})
+        body = tree.substitute(limit.body, {limit.variable: near})
+        before = replace(goal, left=body) if side == "left" else replace(goal, right=body)
         yield tree.Connect("and", (tree.ForAll((near,), before), tree.Compare("=", limit, limit)))
 
 

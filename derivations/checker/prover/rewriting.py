@@ -123,8 +123,8 @@ class _Rebuild:
 
     def plain(self, atom: Atom) -> Expr:
         parts = [self.term(part) for part in atom.parts]
-        if atom.tag == "entry" and atom.head.near and atom.head is self.released:
-            indices, point = atom.head.near
+        if atom.tag == "entry" and (near := atom.head.near) and atom.head is self.released:
+            indices, point = near
             return substitute(self.world, point, dict(zip(indices, parts, strict=True)))
         return build(self.world, atom, *parts)
 

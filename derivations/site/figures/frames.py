@@ -19,8 +19,8 @@ def frames(controls: Controls) -> dict[str, Any]:
         frame = controls.frame(*values)
         drawn = [place(mark, frame.points[name]) for name, mark in controls.marks.items()]
         rows.append([[shapes.setdefault(points, len(shapes)) for points in drawn], frame.readings])
-    values = [[number(value, s.digits) for value in s.values] for s in controls.sliders]
-    return {"values": values, "shapes": list(shapes), "frames": rows}
+    shown = [[number(value, s.digits) for value in s.values] for s in controls.sliders]
+    return {"values": shown, "shapes": list(shapes), "frames": rows}
 
 
 def place(mark: Mark, points: ArrayLike) -> Points:

@@ -36,7 +36,8 @@ def content(html: str, notebook: Notebook, download: str, language: str) -> str:
         outputs = notebook.outputs[int(number)]
         shown = "".join(_output(output, f"plot-{number}-{n}") for n, output in enumerate(outputs))
         if all(kind == SVG for kind, _ in outputs):  # the plot is the point, not how it is drawn
-            code = f'<details class="dv-plotting"><summary>{said["plotting"]}</summary>{code}</details>'
+            summary = f"<summary>{said['plotting']}</summary>"
+            code = f'<details class="dv-plotting">{summary}{code}</details>'
         group = f'<div class="dv-outputs" role="group" aria-label="{said["output"]}">{shown}</div>'
         return code + group
 

@@ -23,7 +23,8 @@ from derivations.checker.pages.read import read_markdown
             ["x^{(i)} in R^n", "y^{(i)} in R", r"j in \{1, \dots, n\}"],
         ),
         (
-            r"\sum_{i=1}^N \mathbf{w}^\top \mathbf{x}_i = \mathbf{w}^\top \sum_{i=1}^N \mathbf{x}_i",
+            r"\sum_{i=1}^N \mathbf{w}^\top \mathbf{x}_i = \mathbf{w}^\top \sum_{i=1}^N "
+            r"\mathbf{x}_i",
             [r"\mathbf{x}_i in R^n", "N in N"],
         ),
         (r"(A^{-1})^T A^T u = u", [r"A in R^{n \times n}", "u in R^n"]),
