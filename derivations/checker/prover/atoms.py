@@ -80,6 +80,9 @@ class Atom(Symbol):
         atom.height = max((inner.height for inner in below), default=0) + bool(binds)
         return atom
 
+    # SymPy's own comparison, by content, would take most of a proof's time.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
     def _hashable_content(self) -> tuple[str]:
         return (self.name,)
 

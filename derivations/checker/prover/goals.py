@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from sympy import Expr, S, oo
 
@@ -130,23 +131,23 @@ def _ways(scope: Scope, goal: tree.Compare) -> Iterator[Callable[[Scope], bool]]
 
         return noted
 
+    def restated(statement: tree.Statement) -> Callable[[Scope], bool]:
+        return lambda inner: establish(inner, statement)
+
     def after_lemmas(count: int, inner: Scope) -> bool:
         return _directly(goal, lemmas.instantiate(inner, goal, count))
 
     if any(isinstance(lowering.unnamed(side), tree.Optimum) for side in (goal.left, goal.right)):
         yield noting("monotone", partial(optima.compare, goal))
         return
-    # What holds for all values was given for a reason, so it is tried first.
-    first, *later = lemmas.ROUNDS
-    if scope.universals:
-        yield noting("lemma", partial(after_lemmas, first))
+    direct = [partial(_directly, goal)]
+    termwise = (noting("term-by-term", restated(new)) for new in restating.term_by_term(goal))
+    simpler = (noting(method, restated(new)) for method, new in restating.simpler(scope, goal))
+    if scope.universals:  # what holds for all values was given for a reason, so it comes first
+        few, many = (noting("lemma", partial(after_lemmas, count)) for count in lemmas.ROUNDS)
+        yield from chain(termwise, [few], direct, [many], simpler)
     else:
-        yield partial(_directly, goal)
-    for method, simpler in restating.simpler(scope, goal):
-        yield noting(method, partial(lambda new, inner: establish(inner, new), simpler))
-    if scope.universals:
-        yield partial(_directly, goal)
-        yield from (noting("lemma", partial(after_lemmas, count)) for count in later)
+        yield from chain(direct, termwise, simpler)
     if goal.relation == "!=":
         yield noting("contradiction", partial(_refutes, replace(goal, relation="=")))
 

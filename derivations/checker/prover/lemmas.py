@@ -107,7 +107,8 @@ def _bindings(
         plain = [s for s in plain if s.domain.integer == variable.domain.integer]
         plain.sort(key=lambda symbol: (symbol != variable, symbol.name != variable.name))
         own = [variable] if universal.are_free else []
-        return list(dict.fromkeys([*matched[:1], *own, *matched, *plain]))[:4]
+        early = own if variable in free else []
+        return list(dict.fromkeys([*matched[:1], *early, *matched, *own, *plain]))[:4]
 
     def completions(binding: Binding) -> Iterator[Binding]:
         missing = next((variable for variable in variables if variable not in binding), None)

@@ -12,7 +12,7 @@ from derivations.checker.notation.steps import Assumption, Claim, Lemma
 from derivations.checker.prover import export, goals, hypotheses
 from derivations.checker.prover.atoms import Undecided
 from derivations.checker.prover.scope import Record, Scope, Universal
-from derivations.checker.prover.world import MOST_WORK, PATIENCES, Impossible, Split, Store, World
+from derivations.checker.prover.world import BRIEF_WORK, MOST_WORK, PATIENCES, Impossible, Split, Store, World
 
 Premise = Assumption | Lemma
 
@@ -53,20 +53,19 @@ def _search(statement: tree.Statement, premises: list[Premise]) -> _Attempt:
     """Without the premises and then with them; patiently only where a brief search was cut off."""
     attempts: list[_Attempt] = []
     options, work = ([[], premises] if premises else [premises]), MOST_WORK
-    for patience in PATIENCES:
+    for patience, most in zip(PATIENCES, (BRIEF_WORK, MOST_WORK), strict=True):
         for option in options:
-            # The attempt without premises must leave work for the one with them.
-            store = Store(most_work=work if option is premises else work // 4, patience=patience)
+            store = Store(most_work=min(work, most), patience=patience)
             attempts.append(_attempt(statement, option, store))
             work -= store.work
             if attempts[-1].is_complete or attempts[-1].record.vacuous:
                 return attempts[-1]
-        options = [premises] if attempts[-1].store.gave_up else []
+        options = [premises] if store.gave_up or store.work > store.most_work else []
     return max(attempts[::-1], key=lambda a: (a.proved, a.proved and -len(a.record.missing)))
 
 
 def _with_fewer_premises(statement: tree.Statement, best: _Attempt) -> _Attempt:
-    enough, patience = 2 * best.store.work + PATIENCES[0], best.store.patience
+    enough, patience = best.store.work + PATIENCES[0], best.store.patience
     for premise in best.premises[::-1]:
         fewer = [other for other in best.premises if other is not premise]
         if fewer or patience > PATIENCES[0]:

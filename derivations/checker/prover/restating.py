@@ -17,8 +17,6 @@ MOST_MULTIPLIERS = 4
 
 
 def simpler(scope: Scope, goal: tree.Compare) -> Iterator[tuple[str, tree.Statement]]:
-    if goal.relation in ("=", "<", "<=", ">", ">=") and not goal.left.shape.axes:
-        yield from (("term-by-term", statement) for statement in _term_by_term(goal))
     if goal.relation in ("<=", ">=") and not goal.left.shape.axes:
         yield from (("signs", statement) for statement in _before_the_limit(goal))
         yield from (("signs", statement) for statement in _without_logarithms(scope, goal))
@@ -108,7 +106,9 @@ def _without_logarithms(scope: Scope, goal: tree.Compare) -> Iterator[tree.State
             yield tree.Connect("and", (tree.ForAll(tuple(slacks), plain), *positive))
 
 
-def _term_by_term(goal: tree.Compare) -> Iterator[tree.Statement]:
+def term_by_term(goal: tree.Compare) -> Iterator[tree.Statement]:
+    if goal.relation not in ("=", "<", "<=", ">", ">=") or goal.left.shape.axes:
+        return
     ranges: list[Range] = []
     for side in (goal.left, goal.right):
         _split(side, ranges, None)

@@ -16,7 +16,8 @@ NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 NONNEGATIVE, NONPOSITIVE, NONZERO, ANY = 6, 3, 5, 7
 
 # Work is counted, not timed, so that a verdict does not depend on the machine.
-MOST_WORK = 60_000  # for one claim
+MOST_WORK = 50_000  # for one claim
+BRIEF_WORK = 5_000  # for each of the first attempts at it
 PATIENCES = (700, 12_000)  # for one search: every way is tried briefly before any is tried long
 
 Case = tuple[Expr, int]
