@@ -39,10 +39,19 @@ markdown_extensions:
       permalink_title: ""
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
 
+hooks:
+  - derivations/site/notebooks/hook.py
+
 plugins:
   - derivations:
       chapters: derivations.chapters
       search: true
+  - mkdocs-jupyter:
+      include: [notebooks/*.md]
+      ignore: [docs/*.md, manual/*.md]  # or it parses each of them, to look for a kernel
+      execute: true
+      allow_errors: false
+      cache: false  # the hook has one that sees the imported modules
   - i18n:
       languages:
         - locale: en
@@ -62,6 +71,7 @@ plugins:
             Linear regression: 线性回归
             Classification: 分类
             One step beyond: 更进一步
+            On real data: 真实数据
             Reference: 参考
             Manual: 使用手册
 
@@ -84,6 +94,11 @@ nav:
   - One step beyond:
       - ridge.md
       - softmax.md
+  - On real data:
+      - notebooks/diabetes.md
+      - notebooks/longley.md
+      - notebooks/breast-cancer.md
+      - notebooks/wine.md
   - Reference:
       - formula-sheet.md
       - map.md
