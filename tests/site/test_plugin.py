@@ -77,7 +77,8 @@ def notes(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    files = {**FILES, "mkdocs.yml": BILINGUAL, "docs/index.md": "# Home"}
+    homes = dict.fromkeys(["docs/index.md", "docs/index.zh.md"], "# Home")
+    files = {**FILES, **homes, "mkdocs.yml": BILINGUAL}
     project = make(tmp_path_factory.mktemp("book"), files)
     assert (run := build(project, "--strict")).returncode == 0, run.stderr
     return project
@@ -132,9 +133,14 @@ def test_both_languages_have_the_same_steps_and_their_evidence(book):
         ("book/bowl/numeric.py", "return xs.T", "return 2 * xs.T", "numeric"),
         ("book/bowl/symbolic.py", "m)) / 2", "m))", "symbolic"),
         ("book/bowl/numeric.py", "def square_slip", "def _square_slip", "square_slip"),
-        ("docs/index.md", "Home", "Home\n\n$\\frac12 \\oops$", "index.md:3: TeX error"),
-        ("docs/index.md", "Home", "Home\n\n`$` and $x$\n\nthen $y more", "index.md:5: a stray `$`"),
-        ("docs/index.md", "Home", "Home\n\n$\\eqref{gone}$", "index.md:3: `\\eqref{gone}`"),
+        ("docs/index*.md", "Home", "Home\n\n$\\frac12 \\oops$", "index.md:3: TeX error"),
+        (
+            "docs/index*.md",
+            "Home",
+            "Home\n\n`$` and $x$\n\nthen $y more",
+            "index.md:5: a stray `$`",
+        ),
+        ("docs/index*.md", "Home", "Home\n\n$\\eqref{gone}$", "index.md:3: `\\eqref{gone}`"),
         ("docs/index.md", "Home", "Home\n\n[a link](gone.md)", "gone.md"),
     ],
     ids=[

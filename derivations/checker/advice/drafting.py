@@ -39,7 +39,7 @@ def draft(pages: Sequence[Page], notation: Sequence[Page] = ()) -> dict[str, str
     length = sum(len(formula.latex) for page in pages for formula in page.formulas)
     others = [(name, other) for name, options in choices.items() for other in options[1:]]
     for name, other in (others * 2)[: CHARACTERS_TO_REREAD // (length + 1000)]:
-        if not _problems(steps, "shape"):
+        if not _problems(steps, "shape", "unsupported"):
             break
         tried = read(chosen | {name: other})
         if _misfit(tried) < _misfit(steps):
@@ -96,8 +96,8 @@ def _ordered(givens: dict[str, str], usage: Usage) -> dict[str, str]:
     return {size: rf"{size} \in {WHOLE}" for size in needed} | dict(ranked)
 
 
-def _problems(steps: Sequence[Step], kind: str) -> list[Problem]:
-    return [step.problem for step in steps if step.problem and step.problem.kind == kind]
+def _problems(steps: Sequence[Step], *kinds: str) -> list[Problem]:
+    return [step.problem for step in steps if step.problem and step.problem.kind in kinds]
 
 
 def _misfit(steps: Sequence[Step]) -> tuple[int, int, int]:

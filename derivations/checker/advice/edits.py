@@ -110,6 +110,13 @@ def _neighbours(token: Token) -> Iterator[Change]:
             yield token.start, token.end, str(number)
 
 
+def _doubled_and_halved(token: Token) -> Iterator[Change]:
+    if token.text.isdecimal():
+        yield token.start, token.end, str(2 * int(token.text))
+        if int(token.text) % 2 == 0:
+            yield token.start, token.end, str(int(token.text) // 2)
+
+
 def _relations(side: Side) -> Iterator[Change]:
     for term in side.rows[0]:
         for other in OTHER_RELATIONS.get(term.token.text, ()):
@@ -144,6 +151,7 @@ def _factors(side: Side) -> Iterator[Change]:
         if term.token.kind == "NUMBER" and not term.scripts and term.token.text not in "01":
             yield term.token.start, term.end, ""
             yield from _neighbours(term.token)
+            yield from _doubled_and_halved(term.token)
     factors = [each for size in ("2", *side.sizes) for each in (size, rf"\frac{{1}}{{{size}}}")]
     for factor in factors:
         yield from _whole(side, f"{factor} ")

@@ -110,7 +110,7 @@ def _reach(indices: list[str], rest: Row) -> int:
             rebinds = binds(following[0]) and any(following[0].mentions(i) for i in indices)
             uses = any(each.mentions(index) for each in following for index in indices)
             if binds(following[0]) and (
-                not uses or (rebinds and _first_name(following[0]) in indices)
+                not uses or (rebinds and first_name(following[0]) in indices)
             ):
                 return place
             if not uses and factor.text != "/":
@@ -118,7 +118,7 @@ def _reach(indices: list[str], rest: Row) -> int:
     return len(rest)
 
 
-def _first_name(head: Syntax) -> str:
+def first_name(head: Syntax) -> str:
     under = head.script("sub")
     return next((each.text for each in under.walk() if each.kind == "name"), "") if under else ""
 
@@ -208,9 +208,18 @@ def _optimum(context: Context, word: str, under: Syntax, rest: Row) -> t.Expr:
     return t.Optimum(word[-3:], word.startswith("arg"), tuple(variables), body)  # type: ignore[arg-type]
 
 
+def integral_ends(row: Row) -> list[int]:
+    """The place of the d of each dx. In `d dt` the first d is a name."""
+    return [
+        n
+        for n in range(len(row) - 1)
+        if row[n].text == "d" and row[n + 1].name and (row[n + 1].text != "d" or n + 2 == len(row))
+    ]
+
+
 def _integral(context: Context, head: Syntax, rest: Row) -> Taken:
     lower, upper = head.script("sub"), head.script("sup")
-    ends = [n for n in range(len(rest) - 1) if rest[n].text == "d" and rest[n + 1].name]
+    ends = integral_ends(rest)
     inner_integrals = sum(each.name == r"\int" for each in rest[: ends[0]]) if ends else 0
     if len(ends) <= inner_integrals:
         raise unsupported("this integral does not end in its dx", head.start)

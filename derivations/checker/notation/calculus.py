@@ -34,6 +34,12 @@ def differentiates(factor: Syntax) -> bool:
     return factor.name in (r"\nabla", r"\partial") or _leibniz(factor.base) is not None
 
 
+def awaits_operand(factor: Syntax) -> bool:
+    """Whether it is a derivative with nothing of its own to act on, as d/dx is and dy/dx is not."""
+    parts = _leibniz(factor.base)
+    return len(parts[0]) == 1 if parts else differentiates(factor)
+
+
 def _order(power: Syntax | None) -> int:
     if power is None:
         return 1

@@ -11,6 +11,7 @@ from derivations.checker.notation.errors import Unreadable, ambiguous, unsupport
 from derivations.checker.notation.marks import is_transposition, marked
 from derivations.checker.notation.patterns import marks_of
 from derivations.checker.notation.products import product
+from derivations.checker.notation.reach import regrouped
 from derivations.checker.notation.scope import Context
 from derivations.checker.notation.sizes import misfit, same_shape
 from derivations.checker.notation.spellings import GRIDS
@@ -32,7 +33,7 @@ def expression(context: Context, syntax: Syntax) -> t.Expr:
 
 def _sum(context: Context, syntax: Syntax) -> t.Expr:
     terms, negated = [], False
-    for part in syntax.parts:
+    for part in regrouped(context, syntax.parts):
         if part.kind == "sign":
             negated ^= part.text == "-"
         else:

@@ -12,7 +12,15 @@ from derivations.checker.notation.steps import Assumption, Claim, Lemma
 from derivations.checker.prover import export, goals, hypotheses
 from derivations.checker.prover.atoms import Undecided
 from derivations.checker.prover.scope import Record, Scope, Universal
-from derivations.checker.prover.world import BRIEF_WORK, MOST_WORK, PATIENCES, Impossible, Split, Store, World
+from derivations.checker.prover.world import (
+    BRIEF_WORK,
+    MOST_WORK,
+    PATIENCES,
+    Impossible,
+    Split,
+    Store,
+    World,
+)
 
 Premise = Assumption | Lemma
 

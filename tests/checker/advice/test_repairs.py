@@ -1,7 +1,9 @@
 import pytest
 
-from derivations.checker.advice.repairs import CONDITION, DEFINITION, repair
+from derivations.checker.advice.repairs import CONDITION, DEFINITION
+from derivations.checker.checking import PageCheck
 from derivations.checker.pages.read import read_markdown
+from derivations.checker.runner import Runner
 
 GIVEN = r"""
 !!! given
@@ -11,20 +13,25 @@ GIVEN = r"""
 """
 
 
-def advice(latex, number=0, left_too=False):
-    return repair(read_markdown(f"{GIVEN}$${latex}$$"), (), number, left_too)
+@pytest.fixture(scope="module")
+def advice():
+    def for_the_last_step(latex):
+        return PageCheck(runner, read_markdown(f"{GIVEN}$${latex}$$")).results()[-1].suggestion
+
+    with Runner(cache=False, jobs=1) as runner:
+        yield for_the_last_step
 
 
 @pytest.mark.parametrize(
     ("latex", "kind", "new"),
     [
-        ("g'(z) = g(z) (1 + g(z))", "sign", "(1 - g(z))"),
-        (r"\frac{d}{dz} e^{-z} = e^{-z}", "sign", "= -e^{-z}"),
+        ("g'(z) = g(z) (1 + g(z))", "sign", "1 - g(z)"),
+        (r"\frac{d}{dz} e^{-z} = e^{-z}", "sign", "-e^{-z}"),
         (r"1 - g(z) = \frac{1}{1 + e^{-z}}", "sign", "e^{z}"),
-        (r"z^2 \le 0", "sign", r"\ge 0"),
+        (r"z^2 \le 0", "relation", r"\ge 0"),
         (r"\nabla_w \|w\|^2 = w", "factor", "2 w"),
-        (r"\nabla_w w^T w = 4 w", "factor", None),
-        (r"\frac{d}{dz} z^2 = \frac{1}{2} 2z", "factor", "= 2z"),
+        (r"\nabla_w w^T w = 4 w", "factor", "2 w"),
+        (r"\frac{d}{dz} z^2 = \frac{1}{2} 2z", "factor", "2"),
         (r"\frac{d}{dz} \frac{z^3}{3} = z", "exponent", "z^2"),
         (r"g'(z) = \frac{e^{-z}}{(1 + e^{-z})^3}", "exponent", ")^2"),
         (r"\frac{\partial}{\partial w_j} w^T x = x_i", "index", "x_j"),
@@ -32,22 +39,22 @@ def advice(latex, number=0, left_too=False):
         (r"\nabla_w y^T X w = X y", "transpose", "X^T y"),
     ],
 )
-def test_one_small_edit_is_found(latex, kind, new):
+def test_one_small_edit_is_found(advice, latex, kind, new):
     text = advice(latex)
     assert text.startswith(f"check the {kind}")
-    assert new is None or new in text.split("`")[1]
+    assert new in text.split("`")[1]
 
 
-def test_the_step_after_a_wrong_line_points_at_that_line():
-    assert "z + 2 z" in advice("3 z = z - 2 z = 2 z + z", number=1, left_too=True)
+def test_the_step_after_a_wrong_line_points_at_that_line(advice):
+    assert "z + 2 z" in advice("3 z = z - 2 z = 2 z + z")
 
 
-def test_an_edit_that_is_not_proved_is_not_offered():
+def test_an_edit_that_is_not_proved_is_not_offered(advice):
     assert advice(r"g(z) = \sin z + z^5") == ""
     assert "check the" not in advice(r"\frac{z^2}{z} = -z")  # only conditional once edited
 
 
-def test_a_condition_and_a_definition_are_told_how_to_be_marked():
+def test_a_condition_and_a_definition_are_told_how_to_be_marked(advice):
     assert advice("X^T (X w - y) = 0") == CONDITION
     assert advice("X^T X w = X^T y") == CONDITION
     assert advice("z = w^T x").startswith(DEFINITION)
