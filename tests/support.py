@@ -1,5 +1,7 @@
 """Short ways for a test to get a page, its steps or a claim."""
 
+import pytest
+
 from derivations.checker.notation.reader import read_steps
 from derivations.checker.pages.model import Block, Formula, Page, Position
 
@@ -28,3 +30,15 @@ def claim(givens, latex):
     assert not problems, problems
     assert found[-1].claim, found[-1].note
     return found[-1].claim
+
+
+def pairs(path):
+    """Each line of a table that is marked `+`, `-` or `?`, with the givens above it."""
+    givens, found = [], []
+    for number, line in enumerate(path.read_text("utf-8").splitlines(), start=1):
+        kind, _, text = line.partition(" ")
+        if kind == "given":
+            givens = text.split(" ;; ")
+        elif kind in ("+", "-", "?"):
+            found.append(pytest.param(kind, givens, text, id=f"line-{number}"))
+    return found

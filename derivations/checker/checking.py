@@ -57,7 +57,7 @@ class PageCheck:
         claims = {task.key: task.claim for task in tasks if task.claim}
         trials = {key: self._submit("trial", key, claim) for key, claim in claims.items()}
         proofs = {
-            key: self._submit("proof", key, claim)
+            key: self._submit(_proof_job(trials[key].result()), key, claim)
             for key, claim in claims.items()
             if not trials[key].exception()
         }
@@ -108,6 +108,10 @@ class PageCheck:
         if result.verdict == "refuted":
             return result
         return replace(result, verdict="unchecked", message=excuse)
+
+
+def _proof_job(trial: dict[str, Any]) -> str:
+    return "brief_proof" if trial["outcome"] == "refuted" else "proof"
 
 
 def _stand(ids: Sequence[str], verdicts: dict[str, list[Verdict]]) -> bool:

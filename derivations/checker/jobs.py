@@ -30,7 +30,12 @@ def trial(claim: bytes) -> dict[str, Any]:
     return asdict(sample(pickle.loads(claim)))
 
 
-def proof(claim: bytes) -> dict[str, Any]:
+def proof(claim: bytes, briefly: bool = False) -> dict[str, Any]:
     from derivations.checker.prover.prove import prove
 
-    return asdict(prove(pickle.loads(claim)))
+    return asdict(prove(pickle.loads(claim), briefly))
+
+
+def brief_proof(claim: bytes) -> dict[str, Any]:
+    """For a claim with a counterexample, where a proof could only reveal a bug."""
+    return proof(claim, briefly=True)

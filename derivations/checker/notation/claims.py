@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.errors import MAX_DEPTH, Unreadable, unsupported
-from derivations.checker.notation.givens import local_givens
+from derivations.checker.notation.givens import for_every_index, local_givens
 from derivations.checker.notation.layout import Chain, Link, Side
-from derivations.checker.notation.names import Use, named_value, value_use
+from derivations.checker.notation.names import Use, named_value, uses_of, value_use
 from derivations.checker.notation.scope import Context, Meaning
 from derivations.checker.notation.sizes import filled, fits, is_open
 from derivations.checker.notation.statements import implied, related
@@ -83,10 +84,15 @@ def claim_of(outer: Context, chain: Chain, link: Link) -> Claim | Problem | str:
 def _claim(context: Context, chain: Chain, link: Link) -> Claim:
     context = local_givens(context, [side.syntax for side in chain.conditions])
     left, right, relation = link.left.syntax, link.right.syntax, link.relation
-    if relation.kind == "ARROW":
-        statement = implied(context, left, relation.text, right)
-    else:
-        statement = related(context, left, relation.text, right, relation.start)
+
+    def read(inner: Context) -> t.Statement:
+        if relation.kind == "ARROW":
+            return implied(inner, left, relation.text, right)
+        return related(inner, left, relation.text, right, relation.start)
+
+    statement = for_every_index(context, read, partial(_names_a_member, context, (left, right)))
+    if isinstance(statement, t.ForAll):
+        statement = statement.body  # a claim is made for all values of its free names anyway
     for fact in context.scope.facts:
         if fact.assumption is None and fact.uses & context.work.used:
             raise unsupported(f"it may rest on the given of line {fact.line}, which was not read")
@@ -96,6 +102,18 @@ def _claim(context: Context, chain: Chain, link: Link) -> Claim:
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
     return Claim(statement, tuple(assumptions))
+
+
+def _names_a_member(context: Context, sides: Sequence[Syntax], letter: str) -> bool:
+    """Whether it stands just as a family's declaration had it, like the i of x^{(i)}."""
+    factors = (part for side in sides for part in side.walk() if part.kind == "scripted")
+    uses = (use for factor in factors for use in uses_of(context, factor))
+    return any(
+        formal.base == index.text == letter
+        for use in uses
+        if not use.meaning.is_function
+        for formal, index in zip(use.meaning.pattern.formals, use.indices, strict=True)
+    )
 
 
 def _close_ranges(context: Context, statement: t.Statement) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from derivations.checker.notation import tree as t
@@ -195,7 +195,12 @@ class Givens:
 
     def assume(self, syntax: Syntax, latex: str, conditions: Sequence[Syntax] = ()) -> None:
         context = replace(self.context, work=Work()) if self.formula else self.context
-        statement = _for_every_index(context, syntax, conditions)
+        scripts = [part for part in syntax.walk() if part.kind in ("sub", "sup")]
+        statement = for_every_index(
+            context,
+            lambda inner: quantified(inner, conditions, syntax),
+            lambda name: name in INDEX_LETTERS and any(each.mentions(name) for each in scripts),
+        )
         assumption = Assumption(
             latex or str(syntax), filled(statement) if self.formula else statement
         )
@@ -225,16 +230,16 @@ def _narrows(new: t.Domain, old: t.Domain) -> bool:
     return True
 
 
-def _for_every_index(context: Context, syntax: Syntax, conditions: Sequence[Syntax]) -> t.Statement:
+def for_every_index(
+    context: Context, read: Callable[[Context], t.Statement], is_index: Callable[[str], bool]
+) -> t.Statement:
     """An index that is not declared stands for every index."""
     indices: list[t.Symbol] = []
     while True:
         try:
-            body = quantified(context, conditions, syntax) if conditions else context.claim(syntax)
+            body = read(context)
         except Unreadable as error:
-            scripts = [part for part in syntax.walk() if part.kind in ("sub", "sup")]
-            is_index = error.name in INDEX_LETTERS and any(s.mentions(error.name) for s in scripts)
-            if not is_index or context.scope.find(Pattern(error.name)):
+            if not is_index(error.name) or context.scope.find(Pattern(error.name)):
                 raise
             indices.append(context.algebra.index(open_axis("a range"), error.name))
             context = context.binding(Pattern(error.name), indices[-1])

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 
 from derivations.checker.notation.brackets import as_cases
 from derivations.checker.notation.spellings import LAYOUTS, word_of
@@ -110,12 +112,19 @@ def _cut_margin(latex: str, row: Row) -> None:
             and _is_margin(token, rest)
         ):
             words = [each for each in (token, *rest) if each.kind not in ("CELL", "GAP")]
-            row.reason = latex[words[0].start : words[-1].end] if words else ""
+            row.reason = _with_braces(latex, words[0].start, words[-1].end) if words else ""
             row.tokens = tokens[:place]
             break
         seen |= token.kind in OPERAND_ENDS
     while row.tokens and row.tokens[-1].kind in _EDGES - {"SEPARATOR"}:
         row.tokens.pop()
+
+
+def _with_braces(latex: str, start: int, end: int) -> str:
+    """Braces that only group leave no token, so a run of tokens may have lost some at its ends."""
+    braces = [each for each in re.findall(r"\\.|[{}]", latex[start:end]) if each in "{}"]
+    depths = list(accumulate((1 if each == "{" else -1 for each in braces), initial=0))
+    return "{" * -min(depths) + latex[start:end] + "}" * (depths[-1] - min(depths))
 
 
 def _is_margin(first: Token, rest: list[Token]) -> bool:

@@ -13,6 +13,7 @@ from derivations.checker.notation import tree
 from derivations.checker.prover import (
     equality,
     hypotheses,
+    induction,
     knowledge,
     lemmas,
     limits,
@@ -148,8 +149,16 @@ def _ways(scope: Scope, goal: tree.Compare) -> Iterator[Callable[[Scope], bool]]
         yield from chain(termwise, [few], direct, [many], simpler)
     else:
         yield from chain(direct, termwise, simpler)
+    if goal.relation == "=" and not goal.left.shape.axes:
+        yield from (noting("induction", partial(_fully, new)) for new in induction.by_length(goal))
     if goal.relation == "!=":
         yield noting("contradiction", partial(_refutes, replace(goal, relation="=")))
+
+
+def _fully(statement: tree.Statement, scope: Scope) -> bool:
+    """With no condition missing: one would speak of a statement that the page never made."""
+    missing = len(scope.record.missing)
+    return establish(scope, statement) and len(scope.record.missing) == missing
 
 
 def _refutes(opposite: tree.Compare, scope: Scope) -> bool:

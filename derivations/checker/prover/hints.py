@@ -67,6 +67,10 @@ def total(world: World, index: Atom, summand: Expr, value: Expr) -> None:
     _later(world, summand, hint)
 
 
+def maximum(world: World, indices: tuple[Atom, ...], term: Expr, value: Expr) -> None:
+    _later(world, term, lambda world: knowledge.assume(world, value - term, NONNEGATIVE, indices))
+
+
 def vector(world: World, indices: tuple[Atom, ...], entry: Expr) -> None:
     """The quadratic forms of the matrices assumed definite, at this vector."""
     if len(indices) == 1 and world.definite:

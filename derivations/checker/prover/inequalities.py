@@ -7,7 +7,7 @@ from functools import reduce
 
 from sympy import Expr, S
 
-from derivations.checker.prover import certificates, elementary, equality, signs, sums
+from derivations.checker.prover import certificates, convexity, elementary, equality, signs, sums
 from derivations.checker.prover.atoms import TooLarge, Undecided, atoms_of
 from derivations.checker.prover.rational import coefficients, factorise, linear_in, normal
 from derivations.checker.prover.world import (
@@ -173,6 +173,10 @@ def _by_one_term(world: World, polynomial: Expr, allowed: int, prove: Prover) ->
     return False
 
 
+def _by_convexity(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    return any(prove(bound, allowed) for bound in convexity.lower_bounds(world, polynomial))
+
+
 _MOVES = (
     _by_factors,
     _by_exponentiating,
@@ -180,4 +184,5 @@ _MOVES = (
     _by_completing_the_square,
     _by_one_term,
     _term_by_term,
+    _by_convexity,
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from sympy import Add, Expr
 
 from derivations.checker.prover import elementary, rewriting, signs, sums
@@ -147,8 +149,7 @@ def add_rule(world: World, polynomial: Expr, indices: Indices, only: str = "") -
             continue
         if is_whole(atom) and atom.tag != "sum" and not is_whole(value):
             continue
-        alike = (a for a in descend(value) if (a.tag, a.variables) == (atom.tag, atom.variables))
-        if indices and any(len(a.binds) == len(atom.binds) for a in alike):
+        if indices and _outline(atom) in map(_outline, descend(value)):
             continue  # the rule could apply to its own result
         own = [(atom, signs.sign(world, atom)), *signs.range_of(atom)]
         if indices:
@@ -163,6 +164,13 @@ def add_rule(world: World, polynomial: Expr, indices: Indices, only: str = "") -
             assume(world, rewriting.substitute(world, bound, {atom: value}), sign, indices)
         return True
     return False
+
+
+def _outline(atom: Atom) -> Hashable:
+    """What an atom shares with all that differ from it only in subscripts."""
+    factors = atoms_of(atom.body) if atom.binds else ()
+    inner = frozenset((a.tag, a.variables) for a in factors if a.tag != "index")
+    return atom.tag, atom.variables, len(atom.binds), inner
 
 
 def _relearn(world: World, changed: Atom) -> None:

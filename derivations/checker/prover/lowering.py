@@ -11,6 +11,7 @@ from sympy import Add, Expr, Rational, S
 from derivations.checker.notation import tree
 from derivations.checker.prover import (
     calculus,
+    definite,
     elementary,
     functions,
     hints,
@@ -203,7 +204,10 @@ def invertible(scope: Scope, node: tree.Expr, matrix: Atom) -> None:
     world, there = scope.world, rewriting.at_the_point(scope.world, matrix)
     determinant = matrices.determinant(world, there)
     unknown = not scope.trusting and not signs.has(world, determinant, NONZERO)
-    if unknown and matrices.form_has_sign(world, there, POSITIVE):
+    if unknown and (
+        (there is matrix and definite.form_sign(scope, node) == POSITIVE)
+        or matrices.form_has_sign(world, there, POSITIVE)
+    ):
         knowledge.assume(world, determinant, POSITIVE, scope.indices)
     scope.require(determinant, NONZERO, tree.Compare("!=", tree.Determinant(node), tree.ZERO))
 
@@ -260,7 +264,9 @@ def _reduce(scope: Scope, node: tree.Reduce, place: Place) -> Expr:
         hints.total(world, index, body, value)
         return value
     side = 1 if node.operation == "max" else -1
-    return side * sums.maximum(world, index, side * body)
+    value = sums.maximum(world, index, side * body)
+    hints.maximum(world, (*scope.indices, index), side * body, value)
+    return side * value
 
 
 def _derivative(scope: Scope, node: tree.Derivative, place: Place) -> Expr:

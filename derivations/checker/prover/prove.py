@@ -37,8 +37,8 @@ class _Attempt:
         return self.proved and not self.record.missing
 
 
-def prove(claim: Claim) -> Proof:
-    best = _search(claim.statement, [*_relevant(claim), *claim.lemmas])
+def prove(claim: Claim, briefly: bool = False) -> Proof:
+    best = _search(claim.statement, [*_relevant(claim), *claim.lemmas], briefly)
     if best.proved:
         best = _with_fewer_premises(claim.statement, best)
     proved, record, used = best.proved, best.record, best.premises
@@ -57,7 +57,7 @@ def prove(claim: Claim) -> Proof:
     )
 
 
-def _search(statement: tree.Statement, premises: list[Premise]) -> _Attempt:
+def _search(statement: tree.Statement, premises: list[Premise], briefly: bool) -> _Attempt:
     """Without the premises and then with them; patiently only where a brief search was cut off."""
     attempts: list[_Attempt] = []
     options, work = ([[], premises] if premises else [premises]), MOST_WORK
@@ -68,7 +68,8 @@ def _search(statement: tree.Statement, premises: list[Premise]) -> _Attempt:
             work -= store.work
             if attempts[-1].is_complete or attempts[-1].record.vacuous:
                 return attempts[-1]
-        options = [premises] if store.gave_up or store.work > store.most_work else []
+        was_cut_off = store.gave_up or store.work > store.most_work
+        options = [premises] if was_cut_off and not briefly else []
     return max(attempts[::-1], key=lambda a: (a.proved, a.proved and -len(a.record.missing)))
 
 

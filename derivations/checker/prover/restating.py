@@ -64,7 +64,7 @@ def _split(
     return [], [node]
 
 
-def _new_symbol(name: str, domain: tree.Domain, goal: tree.Compare) -> tree.Symbol:
+def new_symbol(name: str, domain: tree.Domain, goal: tree.Compare) -> tree.Symbol:
     serials = (node.serial for node in tree.walk(goal) if isinstance(node, tree.Symbol))
     return tree.Symbol(name, min(0, *serials, 0) - 1, domain=domain)
 
@@ -83,7 +83,7 @@ def _before_the_limit(goal: tree.Compare) -> Iterator[tree.Statement]:
             )
         else:
             window = tree.Domain(False, limit.point, tree.Add((limit.point, tree.ONE)), True, True)
-        near = _new_symbol(limit.variable.name, window, goal)
+        near = new_symbol(limit.variable.name, window, goal)
         body = tree.substitute(limit.body, {limit.variable: near})
         before = replace(goal, left=body) if side == "left" else replace(goal, right=body)
         yield tree.Connect("and", (tree.ForAll((near,), before), tree.Compare("=", limit, limit)))
@@ -93,7 +93,7 @@ def _without_logarithms(scope: Scope, goal: tree.Compare) -> Iterator[tree.State
     """log u is u - 1 less a slack, and 1 - 1/u plus another: show the goal for any slacks."""
     logs = [n for n in tree.walk(goal) if isinstance(n, tree.Apply) and n.function == "log"]
     logs = [log for log in dict.fromkeys(logs) if _is_closed(log, goal, scope)]
-    slacks = [_new_symbol(f"s_{k}", tree.Domain(lower=tree.ZERO), goal) for k in range(len(logs))]
+    slacks = [new_symbol(f"s_{k}", tree.Domain(lower=tree.ZERO), goal) for k in range(len(logs))]
     positive = [tree.Compare(">", log.arguments[0], tree.ZERO) for log in logs]
     for above in (True, False) if 0 < len(logs) <= 4 else ():
         values: dict[tree.Node, tree.Node] = {}
@@ -113,7 +113,7 @@ def term_by_term(goal: tree.Compare) -> Iterator[tree.Statement]:
     for side in (goal.left, goal.right):
         _split(side, ranges, None)
     for kind, first, last in dict.fromkeys(ranges):
-        index = _new_symbol("i", tree.Domain(kind is tree.Reduce, first, last), goal)
+        index = new_symbol("i", tree.Domain(kind is tree.Reduce, first, last), goal)
         sides = [_split(side, [(kind, first, last)], index) for side in (goal.left, goal.right)]
         summands, rests = ([tree.Add((tree.ZERO, *side[k])) for side in sides] for k in (0, 1))
         is_strict = kind is tree.Integral and goal.relation in _LOOSE

@@ -5,21 +5,10 @@ from pathlib import Path
 import pytest
 
 from derivations.checker.prover.prove import prove
-from tests.support import claim
+from tests.support import claim, pairs
 
 
-def rows():
-    givens = []
-    lines = Path(__file__).with_name("pairs.txt").read_text("utf-8").splitlines()
-    for number, line in enumerate(lines, start=1):
-        kind, _, text = line.partition(" ")
-        if kind == "given":
-            givens = text.split(" ;; ")
-        elif kind in ("+", "-", "?"):
-            yield pytest.param(kind, givens, text, id=f"line-{number}")
-
-
-@pytest.mark.parametrize(("kind", "givens", "latex"), list(rows()))
+@pytest.mark.parametrize(("kind", "givens", "latex"), pairs(Path(__file__).with_name("pairs.txt")))
 def test_pair(kind, givens, latex):
     proof = prove(claim(givens, latex))
     if kind == "-":
