@@ -19,19 +19,19 @@ class Mutant(NamedTuple):
     mutation: Mutation
 
     def read(self):
-        """The changed step, or None if the change has left no step of that name."""
+        """The changed page, and its steps."""
         *earlier, formula = self.page.formulas
         latex = self.mutation.applied(formula.latex)
         page = replace(self.page, formulas=(*earlier, replace(formula, latex=latex)))
-        return next((step for step in read_steps(page) if step.id == self.step), None)
+        return page, read_steps(page)
 
 
 def chapters():
     return [path for path in sorted(DOCS.glob("*.md")) if not path.name.endswith(".zh.md")]
 
 
-def mutants(page, each_kind):
-    """Up to `each_kind` of each kind a step. The first of a chain has two sides to change."""
+def mutants(page):
+    """One of each kind that fits a step. The first of a chain has two sides to change."""
     steps = read_steps(page)
     for before, step in zip([None, *steps], steps, strict=False):
         if not step.claim:
@@ -40,9 +40,8 @@ def mutants(page, each_kind):
         opens = before is None or before.formula is not step.formula
         context = _context(page, step)
         for kind, changes in mutations(step.formula.latex, 0 if opens else start, end).items():
-            random = Random(f"{step.id} {kind}")
-            for change in random.sample(changes, min(each_kind, len(changes))):
-                yield Mutant(context, step.id, change)
+            if changes:
+                yield Mutant(context, step.id, Random(f"{step.id} {kind}").choice(changes))
 
 
 def _context(page, step):
@@ -56,7 +55,3 @@ def _context(page, step):
         or any(label in formula.latex for label in cited)
     ]
     return replace(page, formulas=(*kept, step.formula))
-
-
-def site_mutants(each_kind):
-    return [mutant for path in chapters() for mutant in mutants(read_file(path), each_kind)]

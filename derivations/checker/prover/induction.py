@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypeGuard
 
 from derivations.checker.notation import tree
 from derivations.checker.prover.restating import new_symbol
@@ -14,7 +15,7 @@ def by_length(goal: tree.Compare) -> Iterator[tree.Statement]:
 
     Arrays keep their size. Any family of claims will do whose last member is the goal.
     """
-    ends = (node.index.domain.upper for node in tree.walk(goal) if _is_sum(node))
+    ends = (node.index.domain.upper for node in filter(_is_sum, tree.walk(goal)))
     sizes = [s for s in tree.free_symbols(goal) if s.domain == tree.Domain(True, tree.ONE)]
     for size in dict.fromkeys(end for end in ends if end in sizes):
         assert isinstance(size, tree.Symbol)
@@ -26,7 +27,7 @@ def by_length(goal: tree.Compare) -> Iterator[tree.Statement]:
         yield tree.Connect("and", (first, tree.ForAll((k,), step)))
 
 
-def _is_sum(node: tree.Node) -> bool:
+def _is_sum(node: tree.Node) -> TypeGuard[tree.Reduce]:
     return isinstance(node, tree.Reduce) and node.operation == "sum"
 
 
@@ -37,9 +38,7 @@ def _at(root: tree.Expr, size: tree.Symbol, k: tree.Expr, one_more: bool = False
     def rule(node: tree.Node) -> tree.Node | None:
         if isinstance(node, tree.Symbol | tree.Shape):
             return length if node == size else node
-        if not (_is_sum(node) and isinstance(node, tree.Reduce)):
-            return None
-        if node.index.domain.upper != size or node.shape.axes:
+        if not _is_sum(node) or node.index.domain.upper != size or node.shape.axes:
             return None
         index = replace(node.index, domain=replace(node.index.domain, upper=k))
         body = tree.transform(tree.substitute(node.body, {node.index: index}), rule)

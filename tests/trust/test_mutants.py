@@ -1,0 +1,39 @@
+"""A seeded sample of the mutation study."""
+
+from random import Random
+
+import pytest
+
+from derivations.checker.pages.read import read_file
+from derivations.checker.runner import Runner
+from tests.support import claim
+from tests.trust.mutants import chapters, mutants
+from tests.trust.oracle import decide
+from tests.trust.study import outcomes
+
+SAMPLE = 60
+
+
+def test_no_false_mutant_is_accepted():
+    everything = [mutant for path in chapters() for mutant in mutants(read_file(path))]
+    assert len(everything) >= 2000
+    with Runner(cache=False) as runner:
+        found = list(outcomes(runner, Random(0).sample(everything, SAMPLE)))
+    assert [each for each in found if each.is_unsound or each.is_missed] == []
+    assert sum(each.truth == "false" for each in found) > SAMPLE / 2
+
+
+@pytest.mark.parametrize(
+    ("latex", "truth"),
+    [
+        (r"\nabla_x x^T x = 2 x", "true"),
+        (r"\nabla_x x^T x = x", "false"),
+        (r"z^2 > 0", "false"),
+        (r"\log z^2 = 2 \log z", "undefined"),
+        (r"z^2 = 4 \implies |z| = 2", "true"),
+        (r"z^2 = 4 \implies z = 2", "false"),
+    ],
+)
+def test_the_evaluator_tells_true_from_false(latex, truth):
+    givens = [r"n \in \mathbb{N}", r"x \in \mathbb{R}^n", r"z \in \mathbb{R}"]
+    assert decide(claim(givens, latex)) == truth
