@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from derivations.checker.notation.reader import read_steps
 from derivations.checker.pages.model import Page
-from derivations.checker.pages.read import read_file
 from tests.trust.mutations import Mutation, mutations
 
 DOCS = Path(__file__).parents[2] / "docs"
