@@ -32,6 +32,9 @@ AXE = """async () => {
     .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`);
 }"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+SQUEEZED = """[...document.querySelectorAll(".dv-right")]
+  .filter((line) => line.scrollWidth > line.clientWidth + 2 && line.clientWidth < 120)
+  .map((line) => line.closest("[id]").id)"""
 UNFOLD = """() => {
   document.querySelectorAll("details").forEach((fold) => (fold.open = true));
   document.querySelectorAll("button.dv-mark[aria-expanded=false]").forEach((mark) => mark.click());
@@ -61,6 +64,7 @@ def test_every_page_is_sound_on_a_phone(site, address, visit, axe, language):
         page.goto(address + path)
         page.evaluate(UNFOLD)
         found = [f"raw TeX: {text}" for text in page.evaluate(RAW_TEX)]
+        found += [f"no room for the line of {step}" for step in page.evaluate(SQUEEZED)]
         if excess := page.evaluate(OVERFLOW):
             found.append(f"scrolls sideways by {excess} px")
         page.evaluate(axe)
@@ -106,3 +110,23 @@ def test_no_heading_takes_the_anchor_of_a_derivation(site):
         html = file_at(site, path).read_text("utf-8")
         ids = re.findall(r'<(?:h\d|div|section)\b[^<>]* id="([^"]*)"', html)
         assert [name for name in set(ids) if ids.count(name) > 1] == [], path
+
+
+def test_the_addresses_of_the_pages_are_pinned(site):
+    chapters = """notation matrix-calculus gradient-descent convergence least-squares
+        normal-equations gaussian-likelihood sigmoid logistic-regression newton
+        exponential-family ridge softmax""".split()  # noqa: SIM905
+    manual = "getting-started writing notation verdicts command site architecture trust speed"
+    names = [
+        *chapters,
+        *(
+            f"code/{c.replace('-', '_')}/{kind}"
+            for c in chapters
+            for kind in ("symbolic", "numeric")
+        ),
+        *(f"notebooks/{name}" for name in ("diabetes", "longley", "breast-cancer", "wine")),
+        *(f"manual/{name}" for name in manual.split()),
+        *("formula-sheet", "map", "glossary", "status"),
+    ]
+    english = {"", *(f"{name}/" for name in names)}
+    assert set(pages(site)) == english | {f"zh/{path}" for path in english}

@@ -204,7 +204,7 @@ def test_one_command_prints_the_book_in_each_language(site, tmp_path):
     for language in ("en", "zh"):
         pdf = (tmp_path / f"book-{language}.pdf").read_bytes()
         assert len(re.findall(rb"/Type /Page\b", pdf)) > 50
-        assert b"NewCM" in pdf or b"NCM" in pdf  # the font of the formulas
+        assert b"mjx-ncm" in pdf  # the font of the formulas
 
 
 def test_the_site_reads_from_a_folder_with_no_network(browser, site, tmp_path):

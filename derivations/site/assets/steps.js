@@ -84,7 +84,10 @@
   const sizes = new ResizeObserver((entries) =>
     entries.map(({ target }) => noteOverflow(target)).forEach((write) => write()),
   );
-  for (const line of all(".dv-scroll, .md-typeset__scrollwrap, .highlight code")) sizes.observe(line);
+  const watchSizes = () =>
+    all(".dv-scroll, .md-typeset__scrollwrap, .highlight code").forEach((line) => sizes.observe(line));
+  watchSizes();
+  addEventListener("load", watchSizes); // the theme wraps tables later
   document.addEventListener(
     "scroll",
     ({ target }) => target.matches?.(".dv-scroll") && noteOverflow(target)(),
