@@ -61,6 +61,9 @@ class PageCheck:
             for key, claim in claims.items()
             if not trials[key].exception()
         }
+        for key, proof in proofs.items():
+            if _has_only_passed(trials[key], proof):
+                trials[key] = self._submit("long_trial", key, claims[key])
         verdicts: defaultdict[str, list[Verdict]] = defaultdict(list)
         results = []
         for task in tasks:
@@ -98,7 +101,7 @@ class PageCheck:
         self, step: StepResult, testing: Future[Any], proving: Future[Any] | None, fallen: list[str]
     ) -> StepResult:
         tested = self._outcome(testing)
-        if proving is None:
+        if proving is None or isinstance(tested, JobFailed):
             return replace(step, verdict="unchecked", message=_excuse("the numeric test", tested))
         trial, proved = restore(Trial, tested), self._outcome(proving)
         if not isinstance(proved, JobFailed):
@@ -112,6 +115,11 @@ class PageCheck:
 
 def _proof_job(trial: dict[str, Any]) -> str:
     return "brief_proof" if trial["outcome"] == "refuted" else "proof"
+
+
+def _has_only_passed(trial: Future[Any], proof: Future[Any]) -> bool:
+    is_unproved = not proof.exception() and not proof.result()["proved"]
+    return is_unproved and trial.result()["outcome"] == "holds" and not trial.result()["undefined"]
 
 
 def _stand(ids: Sequence[str], verdicts: dict[str, list[Verdict]]) -> bool:

@@ -24,10 +24,15 @@ def tasks(page: Page, notation: Sequence[Page]) -> list[Task]:
     return tasks_of(page, read_steps(page, notation))
 
 
-def trial(claim: bytes) -> dict[str, Any]:
+def trial(claim: bytes, thoroughly: bool = False) -> dict[str, Any]:
     from derivations.checker.sampler.trial import sample
 
-    return asdict(sample(pickle.loads(claim)))
+    return asdict(sample(pickle.loads(claim), thoroughly))
+
+
+def long_trial(claim: bytes) -> dict[str, Any]:
+    """For a claim without a proof, whose verdict rests on the test alone."""
+    return trial(claim, thoroughly=True)
 
 
 def proof(claim: bytes, briefly: bool = False) -> dict[str, Any]:

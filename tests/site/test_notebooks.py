@@ -31,5 +31,5 @@ def test_a_cell_is_run_and_one_that_raises_fails_the_build(tmp_path):
     project.write("docs/notebooks/halves.md", NOTEBOOK.replace("1 / 2", "1 / 0"))
     run = build(project)
     assert run.returncode != 0
-    assert "notebooks/halves.md:8: this cell raised ZeroDivisionError" in run.stderr
+    assert "notebooks/halves.md:9: this cell raised ZeroDivisionError" in run.stderr
     assert "half is 0.5" in page.read_text("utf-8")

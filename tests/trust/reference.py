@@ -277,7 +277,7 @@ class Evaluator:
                 terms.append(weight * self.at(node.variable, x, node.body))
             if abs(terms[0]) + abs(terms[-1]) > sum(map(abs, terms)) / 1000:
                 raise Undefined("divergent")
-            if abs(sum(terms) - 2 * sum(terms[::2])) > sum(map(abs, terms)) / 10**6:
+            if abs(sum(terms) - 2 * sum(terms[::2])) > sum(map(abs, terms)) / 10**10:
                 raise Unknown("an unsettled integral")
             total += sum(terms)
         return total.quantize(Decimal("1e-12"))
@@ -292,7 +292,10 @@ class Evaluator:
             found = self.at(variable, np.array([[x]]) if variable.shape.axes else x, node.body)
             return found if node.sense == "min" else -found
 
-        costs = list(map(cost, SCAN))
+        try:
+            costs = list(map(cost, SCAN))
+        except Undefined:
+            raise Unknown("far out, a probability rounds to 0 or 1") from None
         best = costs.index(min(costs))
         if min(costs[0], costs[-1]) - costs[best] <= ROUNDING * abs(costs[best]):
             if abs(max(costs) - min(costs)) <= ROUNDING:

@@ -12,7 +12,7 @@ from derivations.checker.sampler.errors import Imprecise
 from derivations.checker.sampler.intervals import Rational
 
 Manner = Literal["whole", "simple", "generic", "scaled", "mixed", "edge", "tied", "landmark"]
-Sizes = Literal["distinct", "equal", "one", "two", "any", "large"] | int
+Sizes = Literal["distinct", "equal", "one", "two", "any", "large", "lopsided"] | int
 
 WHOLE: tuple[Rational, ...] = (1, 2, -1, 3, -2, 1, 2, -3)
 SIMPLE: tuple[Rational, ...] = (

@@ -49,6 +49,15 @@ ROUND = (
     Style("scaled", "two", scale=Fraction(1, 10)),
 )
 ROUNDS = 5
+# Small points are cheap, and bounds are tight at them. A lopsided one has more data than weights.
+SECOND_LOOK = (
+    Style("simple", "lopsided"),
+    Style("whole", "one"),
+    Style("generic", "lopsided"),
+    Style("generic", "one"),
+    Style("mixed", "two"),
+)
+SECOND_ROUNDS = 20
 GROWING_SIZES = (5, 6, 8, 10, 13, 20, 40, 100, 400)
 MOST_LANDMARKS = 8
 
@@ -71,10 +80,11 @@ def goals(statement: tree.Statement, premises: tuple[tree.Statement, ...] = ()) 
     return [Goal(statement, premises)]
 
 
-def schedule(landmarks: Sequence[Rational]) -> Iterator[tuple[Style, int, int]]:
+def schedule(landmarks: Sequence[Rational], thorough: bool = False) -> Iterator[tuple[Style, int, int]]:
     """A style, a seed, and how often that manner came before."""
     turns: Counter[str] = Counter()
-    for seed, style in enumerate(OPENING + ROUND * ROUNDS):
+    styles = (SECOND_LOOK * 2 + ROUND) * SECOND_ROUNDS if thorough else ROUND * ROUNDS
+    for seed, style in enumerate(OPENING[: 1 if thorough else None] + styles):
         yield replace(style, landmarks=tuple(landmarks)), seed, turns[style.manner]
         turns[style.manner] += 1
 

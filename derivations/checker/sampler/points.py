@@ -123,6 +123,7 @@ class Setting:
             "two": (random.randint(1, 2) for _ in sizes),
             "any": (random.randint(1, 4) for _ in sizes),
             "large": (random.randint(4, 7) for _ in sizes),
+            "lopsided": (6 if at == point.turn % used else 1 for at in range(len(sizes))),
         }
         pool = pools.get(style.sizes) or itertools.repeat(int(style.sizes))
         marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]

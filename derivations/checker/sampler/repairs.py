@@ -168,6 +168,7 @@ class Repairer:
     def _solutions(self, variables: Sequence[Variable], gap: Fraction | int) -> Iterator[Point]:
         """For each symbol (all the members of a family together), then for all at once."""
         groups: dict[Variable, list[Variable]] = {}
+        trivial = []  # u = 0 solves A u = λ u, but tests nothing
         for variable in variables:
             groups.setdefault(variable[:2], []).append(variable)
         for group in [*groups.values(), *([list(variables)] if len(groups) > 1 else [])]:
@@ -177,7 +178,16 @@ class Repairer:
                 for point in system.solutions():
                     if self.wanted.relation != "=":
                         point.granted.pop(self.wanted.name(point), None)
-                    yield point
+                    if self.point.style.manner != "edge" and _vanish(point, group):
+                        trivial.append(point)
+                    else:
+                        yield point
+        yield from trivial
+
+
+def _vanish(point: Point, variables: Sequence[Variable]) -> bool:
+    values = (x for variable in variables for x in entries(point.values[variable]))
+    return all(not isinstance(x, Interval) and x == 0 for x in values)
 
 
 def _tidy(x: Value) -> Value:

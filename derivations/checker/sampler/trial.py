@@ -28,6 +28,7 @@ from derivations.checker.sampler.truth import Truth, truth
 LADDER = (Exact(128), Exact(512), Exact(2048))
 EXACT_POINTS = 2  # the first ones skip floats, which would not see 10^30 + z change
 ENOUGH = ((12, 15_000), (6, 200_000), (2, 800_000), (0, 4_000_000))  # points compared, work
+THOROUGH_WORK = 1_500_000  # for all the goals of a claim together
 MOST_INDEX_CASES = 27
 DESCENTS, DESCENT_WORK = 4, 40_000
 GROWTH_WORK = 4_000  # sizes stop growing once a point costs more
@@ -42,13 +43,14 @@ class Finding(NamedTuple):
     obstacle: str = ""
 
 
-def sample(claim: Claim) -> Trial:
+def sample(claim: Claim, thoroughly: bool = False) -> Trial:
     assumptions = [assumption.statement for assumption in claim.assumptions]
     trials = []
+    extra_work = THOROUGH_WORK // len(goals(claim.statement)) if thoroughly else 0
     try:
         with np.errstate(all="raise"):
             for goal in goals(claim.statement):
-                trials.append(Test(goal, assumptions).run())
+                trials.append(Test(goal, assumptions, extra_work).run())
                 if trials[-1].outcome == "refuted":
                     return trials[-1]
             if all(trial.outcome == "unsatisfiable" for trial in trials):
@@ -76,8 +78,8 @@ def _without_points(claim: Claim, assumptions: Sequence[tree.Statement]) -> Tria
 
 
 class Test:
-    def __init__(self, goal: Goal, assumptions: Sequence[tree.Statement]) -> None:
-        self.goal, self.statement = goal, goal.statement
+    def __init__(self, goal: Goal, assumptions: Sequence[tree.Statement], extra_work: int) -> None:
+        self.goal, self.statement, self.extra_work = goal, goal.statement, extra_work
         everything = [*assumptions, *goal.premises]
         self.setting = Setting([goal.statement, *goal.premises], everything)
         self.landmarks = landmarks(goal.statement, *self.setting.near, *self.setting.on_counters)
@@ -133,8 +135,9 @@ class Test:
     def _points(self) -> Iterator[Point]:
         seen = set()
         varied = any(symbol.family or symbol.shape.axes for symbol in self.setting.symbols)
-        for style, seed, turn in schedule(self.landmarks):
-            if any(len(self.passed) >= points and self.work > limit for points, limit in ENOUGH):
+        enough = ((2, self.extra_work), ENOUGH[-1]) if self.extra_work else ENOUGH
+        for style, seed, turn in schedule(self.landmarks, thorough=self.extra_work > 0):
+            if any(len(self.passed) >= points and self.work > limit for points, limit in enough):
                 return
             if self.estimates and style.manner == "scaled":  # too sharp a peak would be missed
                 continue

@@ -13,3 +13,20 @@ def test_pair(kind, givens, latex):
     trial = sample(claim(givens, latex))
     assert trial.outcome == ("refuted" if kind == "-" else "holds"), trial
     assert kind == "-" or bool(trial.undefined) == (kind == "?"), trial
+
+
+CONVEX = r"""\forall a, b \in \mathbb{R}^n,\ \tau \in [0, 1] :
+    f(a + \tau (b - a)) \le f(a) + \tau (f(b) - f(a))"""
+
+
+@pytest.mark.parametrize(("point", "outcome"), [("x", "holds"), ("2 x", "refuted")])
+def test_a_thorough_trial_reaches_further_and_raises_no_false_alarm(point, outcome):
+    givens = [
+        r"n \in \mathbb{N}",
+        r"x, z \in \mathbb{R}^n",
+        r"f : \mathbb{R}^n \to \mathbb{R}",
+        r"\lambda \in (0, 1]",
+        CONVEX,
+    ]
+    latex = rf"f(z) < f(x) \implies f(x) + \lambda (f(z) - f(x)) < f({point})"
+    assert sample(claim(givens, latex), thoroughly=True).outcome == outcome
