@@ -117,6 +117,10 @@ class _Printer:
                 return _FORMS.get(function, f"\\{function}(%s)") % self._list(arguments), _POWER
             case t.Entry(operand, indices):
                 return f"{show(operand, _ATOM)}_{{{self._list(indices)}}}", _POWER
+            case t.Table(body=t.Multiply(t.Entry(left, at), t.Entry(right, also))) if (
+                at == also == t.bound_by(node) and not set(at) & set(t.free_symbols(left, right))
+            ):
+                return rf"({show(left, _POWER)} \odot {show(right, _POWER)})", _ATOM
             case t.Table(body=body):
                 return f"[{show(body)}]_{{{self._list(t.bound_by(node))}}}", _POWER
             case t.Blocks(cells) if self.explicit:

@@ -163,15 +163,14 @@ KEYWORDS = {
     for word in words.split("|")
 }
 
-FUNCTION_COMMANDS = commands(
-    "log ln lg exp sin cos tan sinh cosh tanh arctan det max min sup inf lim arg argmax argmin tr"
-    " Tr diag sgn sign"
+# The functions of one number that have a node of their own, with or without a backslash.
+PRIMITIVES = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "sign")
+_OPERATORS = " ".join(PRIMITIVES) + " ln det max min lim arg argmax argmin tr Tr diag sgn"
+FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf")
+# Runs of letters that are read as one word even without a backslash, the longest first.
+BARE_WORDS = sorted(
+    f"{_OPERATORS} softplus softmax sigmoid logit trace relu ReLU".split(), key=len, reverse=True
 )
-# Runs of letters that are read as one word even without a backslash.
-BARE_WORDS = (  # noqa: SIM905
-    "softplus softmax sigmoid argmax argmin arctan logit trace diag relu ReLU sinh cosh tanh sign"
-    " log exp det sin cos tan max min arg lim sgn ln tr Tr"
-).split()
 
 LAYOUTS = frozenset(
     [

@@ -12,6 +12,7 @@ from derivations.checker.notation.marks import index_in, marked, spread
 from derivations.checker.notation.patterns import marks_of
 from derivations.checker.notation.scope import Context
 from derivations.checker.notation.sizes import describe, open_axis
+from derivations.checker.notation.spellings import PRIMITIVES
 from derivations.checker.notation.syntax import Syntax
 
 Function = Callable[[Algebra, t.Expr], t.Expr]
@@ -67,8 +68,7 @@ def _one_plus_exp(x: t.Expr) -> t.Expr:
     return t.Add((t.ONE, apply("exp", x)))
 
 
-PRIMITIVES = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "sign", "abs")
-FUNCTIONS: dict[str, Function] = {name: _primitive(name) for name in PRIMITIVES} | {
+FUNCTIONS: dict[str, Function] = {name: _primitive(name) for name in (*PRIMITIVES, "abs")} | {
     "ln": _primitive("log"),
     "sgn": _primitive("sign"),
     "sigmoid": _entrywise(lambda x: t.Divide(t.ONE, _one_plus_exp(t.Negate(x)))),

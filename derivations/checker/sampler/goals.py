@@ -80,7 +80,9 @@ def goals(statement: tree.Statement, premises: tuple[tree.Statement, ...] = ()) 
     return [Goal(statement, premises)]
 
 
-def schedule(landmarks: Sequence[Rational], thorough: bool = False) -> Iterator[tuple[Style, int, int]]:
+def schedule(
+    landmarks: Sequence[Rational], thorough: bool = False
+) -> Iterator[tuple[Style, int, int]]:
     """A style, a seed, and how often that manner came before."""
     turns: Counter[str] = Counter()
     styles = (SECOND_LOOK * 2 + ROUND) * SECOND_ROUNDS if thorough else ROUND * ROUNDS

@@ -134,7 +134,7 @@ class Problem:
         typical = self.cost(ranked[3]) - least
         attained = (
             all(settled for _, settled in runs)
-            and math.isfinite(typical)
+            and 0 < typical < math.inf  # level ground may be an exponential that underflowed
             and self.cost(places[-1]) - least <= 1e-7 * typical
             and not self._slides(best, least, typical)
         )

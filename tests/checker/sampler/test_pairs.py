@@ -30,3 +30,11 @@ def test_a_thorough_trial_reaches_further_and_raises_no_false_alarm(point, outco
     ]
     latex = rf"f(z) < f(x) \implies f(x) + \lambda (f(z) - f(x)) < f({point})"
     assert sample(claim(givens, latex), thoroughly=True).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [r"\max_w e^{-900 (w - 40)^2} = 1", r"\arg\max_w e^{-900 (w - 40)^2} = \arg\min_w (w - 40)^2"],
+)
+def test_a_peak_that_floats_cannot_see_refutes_nothing(latex):
+    assert sample(claim([r"w \in \mathbb{R}"], latex), thoroughly=True).outcome != "refuted"

@@ -1,0 +1,61 @@
+"""Random formulas that are well typed and defined everywhere, as LaTeX."""
+
+import re
+
+from hypothesis import strategies as st
+
+GIVENS = [
+    r"m, n \in \mathbb{N}",
+    r"s, t \in \mathbb{R}",
+    r"p \in (0, 1)",
+    r"u, w \in \mathbb{R}^n",
+    r"y \in \mathbb{R}^m",
+    r"A \in \mathbb{R}^{n \times n}",
+    r"X \in \mathbb{R}^{m \times n}",
+]
+LEAVES = {
+    "S": ["s", "t", "p", "2", "n", r"\frac{1}{3}", "u_1", "w_n", r"\log p", r"p^{s}"],
+    "V": ["u", "w", "X^T y"],
+    "M": ["A", "A^T", "X^T X", "u w^T"],
+    "E": ["u_i", "w_i", "A_{ii}", "i", "s", "(A w)_i", r"(\sum_{j=1}^n A_{ij} u_j)", "w_1"],
+}
+_ARITHMETIC = [
+    "(<> + <>)",
+    "(<> - <>)",
+    r"(<> \cdot <>)",
+    "(-<>)",
+    "(<>)^2",
+    r"\frac{<>}{1 + (<>)^2}",
+    r"\exp(\frac{<>}{9})",
+    r"\log(2 + (<>)^2)",
+    r"\sqrt{1 + (<>)^2}",
+    r"\tanh(<>)",
+]
+# S is a scalar, V a vector, M a square matrix, and E a scalar that may hold the index i.
+FORMS = {
+    "S": [
+        *(form.replace("<>", "<S>") for form in _ARITHMETIC),
+        "((<V>)^T (<V>))",
+        r"\|<V>\|^2",
+        r"\operatorname{tr}(<M>)",
+        r"(\sum_{i=1}^n <E>)",
+        r"(\sum_{i=2}^n <E>)",
+        r"(\prod_{i=1}^n (1 + (<E>)^2))",
+    ],
+    "V": ["(<V> + <V>)", "(<V> - <V>)", "((<S>) (<V>))", "((<M>) (<V>))", r"(<V> \odot <V>)"],
+    "M": ["(<M> + <M>)", "((<M>) (<M>))", "(<M>)^T", "((<S>) (<M>))", "((<V>) (<V>)^T)"],
+    "E": [form.replace("<>", "<E>") for form in _ARITHMETIC],
+}
+
+
+@st.composite
+def formulas(draw, kind="S", depth=3):
+    if not depth or not draw(st.integers(0, 4)):
+        return f"({draw(st.sampled_from(LEAVES[kind]))})"
+    form = draw(st.sampled_from(FORMS[kind]))
+    return f"({re.sub('<(.)>', lambda hole: draw(formulas(hole[1], depth - 1)), form)})"
+
+
+def derivatives():
+    operators = [r"\frac{\partial}{\partial s}", r"\nabla_w", r"\nabla_A"]
+    return st.builds("{} {}".format, st.sampled_from(operators), formulas())
