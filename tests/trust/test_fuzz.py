@@ -30,4 +30,4 @@ def test_any_formula_that_is_found_lies_in_the_file(text):
         assert str(error).startswith("notes.md")
     else:
         lines = 1 + text.count("\n") + text.count("\r")
-        assert all(1 <= formula.position.line <= lines for formula in formulas)
+        assert all(1 <= formula.position(0).line <= lines for formula in formulas)
