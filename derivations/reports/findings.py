@@ -26,7 +26,8 @@ def _visible(character: str) -> str:
 def findings(report: Report) -> Iterator[StepResult]:
     """The steps that are amiss. An undeclared name is shown where it first occurs."""
     uses = Counter(step.undeclared for step in report.steps)
-    for step in report.steps:
+    # A side that cannot be read belongs to two steps.
+    for step in {(s.file, s.line, s.column, s.message): s for s in report.steps}.values():
         if step.severity == "error" or (step.severity == "warning" and not step.undeclared):
             yield step
         elif step.undeclared in uses and step.undeclared:

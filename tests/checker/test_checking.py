@@ -51,6 +51,7 @@ def verdicts(report):
         ("$$(x + 1)^2 = x^2 + 2x + 1$$\n\n$= x (x + 2) + 2$", ["proved", "refuted"], 1),
         ("$$（x − 1）^2 ＝ x^2\u200b − 2x + 1，$$", ["proved"], 0),
         ("Only $x = 1$ in passing.", [], 3),
+        ("Only $f(x) = [0, 1)$ in passing, and $f(x)) = 1$.", ["unchecked"], 3),
     ],
 )
 def test_a_page(check, text, expected, code):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import Algebra, connect
+from derivations.checker.notation.brackets import paired
 from derivations.checker.notation.claims import (
     attempt,
     claim_of,
@@ -318,6 +319,10 @@ class _Reader:
         equalities = sum(link.relation.text in ("=", *_ASSIGNS) for link in links)
         continued = first.left.formula is not links[-1].right.formula
         is_checked = formula.display or equalities > 1 or continued
+        if equalities and not is_checked:  # it claims nothing, but may have been meant to define
+            brackets = [token for token in chain.whole.tokens if token.text in tuple("()[]")]
+            if isinstance(error := attempt(paired, brackets), Unreadable):
+                return self._whole_step(chain.whole, _role(formula), error)
         if first.relation.text in ("=", ":=") and self.defines_freely:
             outcome = attempt(lambda: self._defines(chain, is_checked))
             links = links[1:] if outcome is True else links
