@@ -47,6 +47,9 @@ def simplifying(label):
     from tests.benchmarks.baseline import DIFFERENCES, RIGHT_SIDES
 
     start = time.process_time()
-    difference = DIFFERENCES[label].doit()
-    rest = simplify(difference - RIGHT_SIDES[label] if label in RIGHT_SIDES else difference)
+    try:
+        difference = DIFFERENCES[label].doit()
+        rest = simplify(difference - RIGHT_SIDES[label] if label in RIGHT_SIDES else difference)
+    except Exception:  # SymPy raises on some sums: its time counts until then
+        rest = None
     return time.process_time() - start, rest == 0 or isinstance(rest, ZeroMatrix)
