@@ -1,6 +1,7 @@
 """The speed table: `python -m tests.benchmarks [ROW ...]`. Each row is a ratio from one run."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from derivations.checker.workers import core_count
 from tests.benchmarks import command, proving, serving
+from tests.benchmarks.measure import ROOT
 
 ROWS = {
     "proving": proving.against_simplify,
@@ -25,6 +27,7 @@ def main():
     names = parser.parse_args().rows or ROWS
     if unknown := set(names) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    compileall.compile_dir(ROOT / "derivations", quiet=1)  # as pip has done for SymPy
     print(f"{platform.platform()}, {core_count()} cores, Python {platform.python_version()}\n")
     print("| Work | Measured | Against | Ratio | Target | Met |\n|---|---|---|---|---|---|")
     met = True
