@@ -16,6 +16,7 @@ def against_simplify(folder):
 
     steps = read_steps(read_file(Path(__file__).with_name("steps.md")))
     with Runner(cache=False, jobs=1) as runner:
+        import_all(runner)
         proofs = [runner.submit(f"{__name__}:proving", step.claim).result() for step in steps]
     with Runner(cache=False, jobs=1) as runner:
         attempts = [simplified(runner, step.label) for step in steps]
@@ -25,8 +26,13 @@ def against_simplify(folder):
     yield Row(work, ours, theirs, 1 / 20)
 
 
+def import_all(runner):
+    """SymPy imports a part of itself only when it first adds two terms."""
+    runner.submit("tests.benchmarks.baseline:sigmoid", 0).result()
+
+
 def simplified(runner, label):
-    runner.submit("tests.benchmarks.baseline:sigmoid", 0).result()  # imports, outside the cap
+    import_all(runner)
     try:
         return runner.submit(f"{__name__}:simplifying", label, seconds=CAP_SECONDS).result()
     except Stopped:
