@@ -12,7 +12,7 @@ from derivations.checker.notation.errors import Unreadable, ambiguous, undeclare
 from derivations.checker.notation.marks import marked
 from derivations.checker.notation.names import stated_range
 from derivations.checker.notation.patterns import (
-    INDEX_LETTERS,
+    Mark,
     Pattern,
     as_name,
     fixed_pattern,
@@ -58,10 +58,10 @@ def bound(context: Context, row: Row) -> Taken:
         raise unsupported(f"{word} needs its variable written under it", head.start)
     if word == "lim":
         return _limit(context, under, rest), ()
-    first = next(each for each in under.walk() if each.kind == "name")
-    meaning = context.scope.find(Pattern(first.text))
-    is_real = meaning and not stated_range(context, first.text) and not _is_count(meaning.symbol)
-    counts = first.text in INDEX_LETTERS and not is_real and not under.mentions(r"\mathbb{R}")
+    first = first_name(head).rstrip("'")
+    meaning = context.scope.find(Pattern(first))
+    is_real = meaning and not stated_range(context, first) and not _is_count(meaning.symbol)
+    counts = first in context.index_letters and not is_real and not under.mentions(r"\mathbb{R}")
     if word in ("max", "min") and counts and not _over_interval(under):
         return _reduction(context, word, head, rest)
     return _optimum(context, word, under, rest), ()
@@ -83,12 +83,12 @@ def _reduction(context: Context, operation: str, head: Syntax, rest: Row) -> Tak
     if under is None:
         raise unsupported(f"this {operation} does not name its index", head.start)
     ranges, conditions = _ranges(context, under, head.script("sup"))
-    reach = len(rest) if operation == "sum" else _reach(list(ranges), rest)
+    reach = len(rest) if operation == "sum" else _reach([n.rstrip("'") for n in ranges], rest)
     indices, inner = [], context
     for name, stated in ranges.items():
         axis = stated or stated_range(context, name) or open_axis(f"the range of {name}")
         indices.append(context.algebra.index(axis, name))
-        inner = inner.binding(Pattern(name), indices[-1])
+        inner = inner.binding(_index_pattern(name), indices[-1])
     body = inner.read(joined("product", rest[:reach]))
     if operation != "sum":
         scalar(body, f"what a {operation} runs over")
@@ -120,7 +120,22 @@ def _reach(indices: list[str], rest: Row) -> int:
 
 def first_name(head: Syntax) -> str:
     under = head.script("sub")
-    return next((each.text for each in under.walk() if each.kind == "name"), "") if under else ""
+    names = (_index_name(each) or each.name for each in (under.walk() if under else ()))
+    return next(filter(None, names), "")
+
+
+def _index_name(syntax: Syntax) -> str:
+    """i, or i'."""
+    primes = [each for each in syntax.scripts if each.kind == "prime"]
+    return (
+        syntax.name + "'" * len(primes)
+        if syntax.name and len(primes) == len(syntax.scripts)
+        else ""
+    )
+
+
+def _index_pattern(name: str) -> Pattern:
+    return Pattern(name.rstrip("'"), (Mark("'", Syntax("prime", "'")),) * name.count("'"))
 
 
 def _ranges(
@@ -140,7 +155,7 @@ def _ranges(
     for item in under.listed("items")[::2]:
         parts = item.listed("relation")
         relations = [part.text for part in parts[1::2]]
-        names = [each.text for each in parts[0].listed("product") if each.kind == "name"]
+        names = list(filter(None, map(_index_name, parts[0].listed("product"))))
         axis = None
         if len(parts) == 5 and parts[2].kind == "name" and set(relations) <= {r"\le", "<"}:
             strict = [int(relation == "<") for relation in relations]

@@ -17,10 +17,10 @@ from derivations.checker.notation.names import (
     named_value,
     value_use,
 )
-from derivations.checker.notation.patterns import as_name, fixed_pattern, marks_of
+from derivations.checker.notation.patterns import as_name, fixed_pattern, marks_of, square_root
 from derivations.checker.notation.scope import Context, Work
 from derivations.checker.notation.sets import Kind
-from derivations.checker.notation.sizes import describe
+from derivations.checker.notation.sizes import constant, describe
 from derivations.checker.notation.syntax import Syntax, joined
 
 Row = Sequence[Syntax]
@@ -286,6 +286,10 @@ def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
     use = value_use(context, name) if name else None
     if name and use is None:
         raise undeclared(str(name), written.start)
+    root = square_root(name) if name and use and use.rest else None
+    if root and use and _is_positive(use.meaning.symbol) and not context.read(root).shape.axes:
+        twice = t.Add((context.read(root),) * 2)
+        return context.algebra.divide(_by(context, root, body), twice)
     if use is None or any(m.slot != "_" and not is_transposition(m) for m in use.rest):
         raise unsupported(f"a derivative by {written} needs it to have a name", written.start)
     subscripts = [mark.syntax for mark in use.rest if mark.slot == "_"]
@@ -321,6 +325,12 @@ def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
     if subscripts:
         return entry(context, value, subscripts)
     return transpose(value) if use.rest and not inner.shape.axes else value
+
+
+def _is_positive(symbol: t.Symbol | None) -> bool:
+    """Then its square determines it, and a derivative may be taken by that."""
+    least = constant(symbol.domain.lower) if symbol and symbol.domain.lower else None
+    return bool(symbol and least is not None and least >= 0 and (least or symbol.domain.lower_open))
 
 
 def evaluated(context: Context, row: Row) -> t.Expr | None:

@@ -65,7 +65,7 @@ def claim_of(outer: Context, chain: Chain, link: Link) -> Claim | Problem | str:
             if link.relation.text in (r"\sim", r"\approx", r"\propto"):
                 return f"{link.relation.text} makes no exact claim"
             return problem_at(side.formula, error)
-    context = Context(outer.scope, outer.algebra)
+    context = outer.afresh()
     outcome = attempt(lambda: _claim(context, chain, link))
     if isinstance(outcome, Claim):
         return outcome
@@ -150,7 +150,7 @@ def names_in(context: Context, functions: bool = False) -> tuple[Name, ...]:
 
 
 def _name(outer: Context, meaning: Meaning, functions: bool) -> Name | None:
-    pattern, context = meaning.pattern, Context(outer.scope, outer.algebra)
+    pattern, context = meaning.pattern, outer.afresh()
     assert meaning.given is not None
     if meaning.body is not None and (pattern.formals or pattern.arguments):
         whole = value_use(context, Syntax("name", pattern.base))

@@ -8,8 +8,15 @@ from dataclasses import dataclass, replace
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import connect
 from derivations.checker.notation.errors import Unreadable, unsupported
+from derivations.checker.notation.marks import is_transposition
 from derivations.checker.notation.names import stated_range, value_use
-from derivations.checker.notation.patterns import INDEX_LETTERS, Pattern, as_name, pattern_of
+from derivations.checker.notation.patterns import (
+    Pattern,
+    as_name,
+    fixed_pattern,
+    pattern_of,
+    square_root,
+)
 from derivations.checker.notation.scope import Context, Fact, Meaning, Scope, Work
 from derivations.checker.notation.sets import Kind, bounded, counted, factors_of, set_of
 from derivations.checker.notation.sizes import (
@@ -24,6 +31,8 @@ from derivations.checker.notation.steps import Assumption
 from derivations.checker.notation.syntax import Syntax, joined
 from derivations.checker.pages.model import Formula
 
+_POSITIVE = Kind(t.SCALAR, t.Domain(lower=t.ZERO, lower_open=True))
+
 
 def new_name(context: Context, syntax: Syntax, body: Syntax | None = None) -> Pattern | None:
     """A letter beside a name is formal if it is an index, or a function's body holds it."""
@@ -31,12 +40,34 @@ def new_name(context: Context, syntax: Syntax, body: Syntax | None = None) -> Pa
     def is_formal(letter: str, has_arguments: bool) -> bool:
         if has_arguments and body is not None and body.mentions(letter):
             return True
-        meaning = context.scope.find(Pattern(letter))
-        if meaning and meaning.symbol and meaning.symbol.domain.integer:
-            return letter.islower()
-        return letter in INDEX_LETTERS and (meaning is None or letter in "ijkt")
+        return _is_index(context, letter)
 
-    return pattern_of(syntax, is_formal)
+    return pattern_of(syntax, is_formal, context.index_letters)
+
+
+def _is_index(context: Context, letter: str) -> bool:
+    meaning = context.scope.find(Pattern(letter))
+    if meaning and meaning.symbol and meaning.symbol.domain.integer:
+        return letter.islower()
+    return letter in context.index_letters and (meaning is None or letter in "ijkt")
+
+
+def odd_name(context: Context, syntax: Syntax) -> Pattern | None:
+    """c_{t-1}, w^L or σ^2 as a name of its own, where it cannot be read as anything else."""
+    name = as_name(syntax)
+    if name is None or name.name in ("e", r"\pi") or value_use(context, name):
+        return None
+    if new_name(context, name.base) is None:
+        return None
+    pattern = fixed_pattern(name)
+    for mark in pattern.marks:
+        letters = [part.text for part in mark.syntax.walk() if part.kind == "name"]
+        is_label = mark.slot == "^" and mark.syntax.kind == "name"
+        if not is_label and any(_is_index(context, letter) for letter in letters):
+            return None
+        if mark.slot == "!" or is_transposition(mark) or str(mark.syntax) == "- 1":
+            return None
+    return pattern
 
 
 @dataclass
@@ -78,6 +109,8 @@ class Givens:
 
     def _relation(self, relation: Syntax, latex: str) -> None:
         left, sign, right = relation.parts[:3]
+        if deviation := self._new_deviation(relation):
+            return self._declare(deviation, _POSITIVE)
         if sign.text == r"\in" and len(relation.parts) == 3:
             kind = set_of(self.context, right)
             if self.formula is None or not self._only_constrains(left, kind):
@@ -92,6 +125,23 @@ class Givens:
                 self._declare(subject, Kind())
         return self.assume(relation, latex)
 
+    def _new_deviation(self, relation: Syntax) -> Syntax | None:
+        """A page that introduces σ by σ^2 > 0 means the positive root."""
+        left, sign, right, *more = relation.parts
+        root = square_root(left) if left.name == r"\sigma" and not more else None
+        if root is None or value_use(self.context, left):
+            return None
+        if sign.text == r"\in":
+            return root if set_of(self.context, right) == _POSITIVE else None
+        return root if (sign.text, right.text) == (">", "0") else None
+
+    def _declarable(self, syntax: Syntax) -> Pattern | None:
+        is_power = any(
+            each.kind == "sup" and each.parts[0].kind == "number" for each in syntax.scripts
+        )
+        odd = None if is_power else odd_name(self.context, syntax)
+        return new_name(self.context, syntax) or odd
+
     def _new_subject(self, relation: Syntax) -> Syntax | None:
         for side in relation.parts[:3:2]:
             name = as_name(side)
@@ -102,7 +152,7 @@ class Givens:
 
     def _only_constrains(self, syntax: Syntax, kind: Kind) -> bool:
         """Whether `syntax ∈ set` speaks of something that is there already, and narrows it."""
-        pattern, name = new_name(self.context, syntax), as_name(syntax)
+        pattern, name = self._declarable(syntax), as_name(syntax)
         if pattern is None or name is None:
             return True
         if (old := self.scope.find(pattern)) is not None:
@@ -124,7 +174,7 @@ class Givens:
         return len(subscripts) == len(axes) and not kind.shape.axes and not below_first
 
     def _declare(self, syntax: Syntax, kind: Kind, parameters: tuple[t.Shape, ...] = ()) -> None:
-        pattern = new_name(self.context, syntax)
+        pattern = self._declarable(syntax)
         if pattern is None or pattern.arguments:
             raise unsupported(f"{syntax} is not a name that can be declared", syntax.start)
         stated = tuple(self.ranges.get(formal.base) for formal in pattern.formals)
@@ -199,7 +249,9 @@ class Givens:
         statement = for_every_index(
             context,
             lambda inner: quantified(inner, conditions, syntax),
-            lambda name: name in INDEX_LETTERS and any(each.mentions(name) for each in scripts),
+            lambda name: (
+                name in context.index_letters and any(each.mentions(name) for each in scripts)
+            ),
         )
         assumption = Assumption(
             latex or str(syntax), filled(statement) if self.formula else statement

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import bare, scalar, transpose, whole
 from derivations.checker.notation.errors import ambiguous, unsupported
-from derivations.checker.notation.patterns import Mark
+from derivations.checker.notation.patterns import Mark, spread
 from derivations.checker.notation.scope import Context
 from derivations.checker.notation.sizes import describe, fits, is_open
 from derivations.checker.notation.syntax import Syntax
@@ -40,17 +39,6 @@ def index_in(context: Context, syntax: Syntax, axis: t.Axis | None) -> t.Expr:
         if is_open(own) or is_open(axis):
             fits(own, axis)
     return index
-
-
-def spread(subscripts: Sequence[Syntax], wanted: int) -> list[Syntax]:
-    """Where two indices are wanted, `12` and `2j` are two."""
-    only = subscripts[0]
-    if wanted == 2 and len(subscripts) == 1:
-        if only.kind == "number" and len(only.text) == 2:
-            return [replace(only, text=digit) for digit in only.text]
-        if only.kind == "product" and len(only.parts) == 2:
-            return list(only.parts)
-    return list(subscripts)
 
 
 def entry(context: Context, value: t.Expr, subscripts: Sequence[Syntax]) -> t.Expr:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from derivations.checker.notation import tree as t
-from derivations.checker.notation.algebra import bare
+from derivations.checker.notation.algebra import bare, is_whole
 from derivations.checker.notation.errors import Kind, Unreadable, ambiguous, unsupported
 from derivations.checker.notation.marks import index_in, marked
 from derivations.checker.notation.patterns import (
@@ -104,10 +104,27 @@ def indices_of(context: Context, use: Use) -> tuple[t.Expr, ...]:
     return tuple(index_in(context, s, axis) for s, axis in zip(use.indices, ranges, strict=True))
 
 
+def _note_use(context: Context, meaning: Meaning) -> None:
+    """A fixed mark must not look like one that varies: Q_z in a sum over z, or σ^2 beside σ."""
+    context.work.used.add(meaning)
+    pattern = meaning.pattern
+    for mark in pattern.marks if meaning.given else ():
+        for letter in (part.text for part in mark.syntax.walk() if part.kind == "name"):
+            bound = None if mark.formal else context.scope.find(Pattern(letter))
+            if bound and bound.given is None and bound.value and is_whole(bound.value):
+                advice = f"declare {letter} as an index first, or use another letter for it"
+                raise ambiguous(f"the {letter} of {pattern.latex}", None, advice)
+        if mark.slot == "^" and mark.syntax.kind == "number":
+            others = tuple(each for each in pattern.marks if each is not mark)
+            root = context.scope.find(replace(pattern, marks=others))
+            if root and root.body is None:
+                raise ambiguous(pattern.latex, None, "give the power a letter of its own")
+
+
 def named_value(context: Context, use: Use, indices: tuple[t.Expr, ...]) -> t.Expr:
     """The name itself, before any marks that are left over."""
     meaning = use.meaning
-    context.work.used.add(meaning)
+    _note_use(context, meaning)
     if use.as_table:
         return _table(context, meaning)
 
@@ -269,7 +286,7 @@ def _applied(
     context: Context, use: Use, values: list[t.Expr], label: str, bracketed: bool
 ) -> Application:
     meaning = use.meaning
-    context.work.used.add(meaning)
+    _note_use(context, meaning)
     if symbol := meaning.symbol:
         formals: list[Pattern | None] = [None] * len(values)
         return Application(use, values, lambda xs: _call(context, symbol, xs), formals, bracketed)

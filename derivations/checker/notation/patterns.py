@@ -61,6 +61,10 @@ class Pattern:
     def match(self, marks: Sequence[Mark]) -> tuple[list[Syntax], list[Mark]] | None:
         """What stands for each formal mark, and the marks that are left over."""
         rest, actual = list(marks), []
+        if below := [mark.syntax for mark in marks if mark.slot == "_"]:
+            wanted = sum(mark.slot == "_" and mark.formal for mark in self.marks)
+            if len(apart := spread(below, wanted)) > len(below):
+                rest = [Mark("_", each) for each in apart] + [m for m in marks if m.slot != "_"]
         for own in self.marks:
             place = next((n for n, mark in enumerate(rest) if mark.slot == own.slot), None)
             if place is None:
@@ -114,6 +118,17 @@ def _indices(subscript: Syntax) -> list[Syntax]:
     return [subscript]
 
 
+def spread(subscripts: Sequence[Syntax], wanted: int) -> list[Syntax]:
+    """Where two indices are wanted, `12` and `2j` are two."""
+    only = subscripts[0]
+    if wanted == 2 and len(subscripts) == 1:
+        if only.kind == "number" and len(only.text) == 2:
+            return [replace(only, text=digit) for digit in only.text]
+        if only.kind == "product" and len(only.parts) == 2:
+            return list(only.parts)
+    return list(subscripts)
+
+
 def _raised(superscript: Syntax) -> list[Mark]:
     """`^{(i)T}` and `^{*2}` are two marks each."""
     first, *others = superscript.listed("product")
@@ -128,6 +143,12 @@ def _raised(superscript: Syntax) -> list[Mark]:
 
 def fixed_pattern(name: Syntax) -> Pattern:
     return Pattern(name.name, tuple(marks_of(name.scripts)), latex=str(name))
+
+
+def square_root(name: Syntax) -> Syntax | None:
+    """σ_k, of σ_k^2."""
+    kept = [each for each in name.scripts if each.kind != "sup" or each.parts[0].text != "2"]
+    return joined("scripted", [name.base, *kept]) if len(kept) < len(name.scripts) else None
 
 
 def with_increments(factors: Sequence[Syntax], is_name: Callable[[str], bool]) -> list[Syntax]:
@@ -149,7 +170,9 @@ def as_name(syntax: Syntax) -> Syntax | None:
     return factors[0] if len(factors) == 1 and factors[0].name else None
 
 
-def pattern_of(syntax: Syntax, is_formal: Callable[[str, bool], bool]) -> Pattern | None:
+def pattern_of(
+    syntax: Syntax, is_formal: Callable[[str, bool], bool], index_letters: frozenset[str]
+) -> Pattern | None:
     """The name that a declaration introduces, if that is what `syntax` is.
 
     `is_formal` is asked of each letter among the marks, and told whether arguments follow.
@@ -161,7 +184,7 @@ def pattern_of(syntax: Syntax, is_formal: Callable[[str, bool], bool]) -> Patter
         return None
     marks = marks_of(name.scripts)
     letters = [m.syntax.text for m in marks if m.slot == "_" and m.syntax.kind == "name"]
-    is_word = len(letters) > 1 and not set(letters) <= INDEX_LETTERS | {":"}
+    is_word = len(letters) > 1 and not set(letters) <= index_letters | {":"}
     for place, mark in enumerate(marks):
         if mark.slot == _PLAIN and mark.syntax.text not in ("*", "+", "-"):
             if not word_of(mark.syntax.text):

@@ -18,20 +18,22 @@ from derivations.checker.notation.claims import (
 )
 from derivations.checker.notation.definitions import define, defined_name
 from derivations.checker.notation.errors import Unreadable
-from derivations.checker.notation.givens import Givens
+from derivations.checker.notation.givens import Givens, odd_name
 from derivations.checker.notation.layout import Chain, Link, Side, chains_of, rows_of
 from derivations.checker.notation.names import uses_of
-from derivations.checker.notation.patterns import holders
+from derivations.checker.notation.patterns import Pattern, holders
 from derivations.checker.notation.printer import to_text
 from derivations.checker.notation.scope import Context, Fact, Scope
 from derivations.checker.notation.source import Macro
 from derivations.checker.notation.spellings import LOOSE_RELATIONS
 from derivations.checker.notation.steps import Claim, Lemma, Name, Problem, Role, Step
+from derivations.checker.notation.survey import index_letters
 from derivations.checker.notation.syntax import Syntax
 from derivations.checker.notation.tokens import tokens_of
 from derivations.checker.pages.model import Block, Formula, Page
 
 _ASSIGNS = (":=", r"\leftarrow")
+Run = list[tuple[Formula, list[Chain] | Unreadable]]
 
 
 @dataclass
@@ -60,11 +62,9 @@ def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
 
 def read_page(page: Page, notation: Sequence[Page] = ()) -> Reading:
     """The givens of the `notation` pages hold before the page's own."""
-    reader = _Reader()
-    for each in notation:
-        reader.read(each)
-    reader.reading, reader.lemmas = Reading(), {}
-    reader.read(page)
+    reader = _Reader([*notation, page])
+    for each, runs in reader.pages:
+        reader.read(each, runs)
     names = {scope: names_in(reader.context.within(scope)) for scope in set(reader.scopes.values())}
     steps = reader.reading.steps
     steps[:] = [replace(step, names=names[reader.scopes[id(step)]]) for step in steps]
@@ -106,20 +106,24 @@ def _is_given(formula: Formula) -> bool:
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self.context = Context(Scope(), Algebra())
+    def __init__(self, pages: Sequence[Page]) -> None:
         self.macros: dict[str, Macro] = {}
         self.words: set[str] = set()
+        self.pages = [(page, list(self._runs(page.formulas))) for page in pages]
+        chains: dict[bool, list[Chain]] = {True: [], False: []}
+        for formula, found in (each for _, runs in self.pages for run in runs for each in run):
+            chains[_is_given(formula)] += found if isinstance(found, list) else []
+        self.context = Context(Scope(), Algebra(), index_letters(chains[True], chains[False]))
         self.reading = Reading()
         self.lemmas: dict[str, list[Step]] = {}
         self.scopes: dict[int, Scope] = {}
         self.file, self.defines_freely = "", False
 
-    def read(self, page: Page) -> None:
-        self.file, self.scopes = page.file, {}
+    def read(self, page: Page, runs: Sequence[Run]) -> None:
+        self.file, self.scopes, self.reading, self.lemmas = page.file, {}, Reading(), {}
         self.defines_freely = not any(map(_is_given, page.formulas))
         suppositions: list[tuple[Block, Scope]] = []
-        for run in self._runs(page.formulas):
+        for run in runs:
             blocks = [block for block in run[0][0].blocks if block.kind == "suppose"]
             while suppositions and suppositions[-1][0] not in blocks:
                 self._enter(suppositions.pop()[1])
@@ -129,13 +133,11 @@ class _Reader:
             self._enter(suppositions[0][1])
 
     def _enter(self, scope: Scope) -> None:
-        self.context = Context(scope, self.context.algebra)
+        self.context = self.context.afresh().within(scope)
 
-    def _runs(
-        self, formulas: Sequence[Formula]
-    ) -> Iterator[list[tuple[Formula, list[Chain] | Unreadable]]]:
+    def _runs(self, formulas: Sequence[Formula]) -> Iterator[Run]:
         """A formula that opens with a relation goes on from the one just before it."""
-        run: list[tuple[Formula, list[Chain] | Unreadable]] = []
+        run: Run = []
         for formula in formulas:
             if _is_given(formula):
                 self.words.update(
@@ -172,7 +174,7 @@ class _Reader:
         if run:
             yield run
 
-    def _run(self, run: list[tuple[Formula, list[Chain] | Unreadable]]) -> None:
+    def _run(self, run: Run) -> None:
         for formula, chains in run:
             if isinstance(chains, Unreadable):
                 self._unreadable(formula, chains)
@@ -211,20 +213,17 @@ class _Reader:
                 t.kind in ("AND", "OR", "BEGIN") for t in chain.whole.tokens
             ):
                 continue
-            error = attempt(self._given, chain, Givens(self._fresh(), formula, ranges))
+            error = attempt(self._given, chain, Givens(self.context.afresh(), formula, ranges))
             if isinstance(error, Unreadable):
                 self._whole_step(chain.whole, "definition", error)
                 self._doubt(chain, error)
-
-    def _fresh(self) -> Context:
-        return Context(self.context.scope, self.context.algebra)
 
     def _stated_ranges(self, chains: list[Chain]) -> dict[str, t.Axis]:
         sides = [side for chain in chains for side in (chain.whole, *chain.conditions)]
         ranges = {}
         for side in sides:
             if any(token.text == r"\dots" for token in side.tokens):
-                givens = Givens(self._fresh(), None, {})
+                givens = Givens(self.context.afresh(), None, {})
                 attempt(lambda reader, each: reader.read(each.syntax), givens, side)
                 for meaning in givens.scope.meanings[len(self.context.scope.meanings) :]:
                     domain = meaning.symbol.domain if meaning.symbol else t.REALS
@@ -266,6 +265,8 @@ class _Reader:
             head = left.listed("product")[0]
             uses = uses_of(self.context, head) if head.name else []
             pattern = defined_name(self.context, left, first.right.syntax)
+            if first.relation.text == ":=":
+                pattern = pattern or odd_name(self.context, left)
             if (
                 first.relation.text == ":="
                 and pattern
@@ -276,7 +277,7 @@ class _Reader:
                     and not any(map(self.context.scope.named, holders(head.name)))
                 )
             ):
-                self._define(chain)
+                self._define(chain, pattern)
                 return self._steps(chain, chain.links[1:])
             whole = len(left.listed("product")) == 1 + (bool(uses) and uses[0].meaning.is_function)
             if (
@@ -298,11 +299,11 @@ class _Reader:
             givens.read(chain.whole.syntax, latex)
         return self._enter(givens.scope)
 
-    def _define(self, chain: Chain) -> None:
+    def _define(self, chain: Chain, pattern: Pattern) -> None:
         link = chain.links[0]
-        pattern = defined_name(self.context, link.left.syntax, link.right.syntax)
-        assert pattern is not None
-        scope, failure = define(self._fresh(), pattern, link.right.syntax, link.right.formula)
+        scope, failure = define(
+            self.context.afresh(), pattern, link.right.syntax, link.right.formula
+        )
         self._enter(scope)
         outcome = (
             problem_at(link.right.formula, failure)
@@ -322,7 +323,8 @@ class _Reader:
         if equalities and not is_checked:  # it claims nothing, but may have been meant to define
             brackets = [token for token in chain.whole.tokens if token.text in tuple("()[]")]
             if isinstance(error := attempt(paired, brackets), Unreadable):
-                return self._whole_step(chain.whole, _role(formula), error)
+                self._whole_step(chain.whole, _role(formula), error)
+                return
         if first.relation.text in ("=", ":=") and self.defines_freely:
             outcome = attempt(lambda: self._defines(chain, is_checked))
             links = links[1:] if outcome is True else links
@@ -355,10 +357,10 @@ class _Reader:
                 return True
             return False
         if isinstance(right, Unreadable):
-            self._enter(define(self._fresh(), pattern, body, link.right.formula)[0])
+            self._enter(define(self.context.afresh(), pattern, body, link.right.formula)[0])
             self._step(chain, link, "definition", problem_at(link.right.formula, right))
             return True
-        if isinstance(attempt(lambda: self._define(chain)), Unreadable):
+        if isinstance(attempt(self._define, chain, pattern), Unreadable):
             self._step(chain, link, "remark", "it is an update")
         return True
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import Algebra
 from derivations.checker.notation.errors import MAX_WORK, Unreadable
-from derivations.checker.notation.patterns import Pattern
+from derivations.checker.notation.patterns import INDEX_LETTERS, Pattern
 from derivations.checker.notation.steps import Assumption
 from derivations.checker.notation.syntax import Syntax
 from derivations.checker.pages.model import Formula
@@ -100,6 +100,7 @@ class Context:
 
     scope: Scope
     algebra: Algebra
+    index_letters: frozenset[str] = INDEX_LETTERS
     work: Work = field(default_factory=Work)
     held: Mapping[Meaning, Stand] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
@@ -113,6 +114,9 @@ class Context:
         from derivations.checker.notation.statements import statement
 
         return statement(self, syntax)
+
+    def afresh(self) -> Context:
+        return Context(self.scope, self.algebra, self.index_letters)
 
     def within(self, scope: Scope) -> Context:
         return replace(self, scope=scope)

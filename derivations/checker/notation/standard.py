@@ -8,8 +8,8 @@ from fractions import Fraction
 from derivations.checker.notation import tree as t
 from derivations.checker.notation.algebra import Algebra, at, kronecker, square
 from derivations.checker.notation.errors import unsupported
-from derivations.checker.notation.marks import index_in, marked, spread
-from derivations.checker.notation.patterns import marks_of
+from derivations.checker.notation.marks import index_in, marked
+from derivations.checker.notation.patterns import marks_of, spread
 from derivations.checker.notation.scope import Context
 from derivations.checker.notation.sizes import describe, open_axis
 from derivations.checker.notation.spellings import PRIMITIVES
