@@ -9,20 +9,19 @@ from derivations.gate.report import Failure
 from derivations.site import documents, search
 from derivations.site.edition import ASSETS, Edition
 from derivations.site.embedded import SiteError
+from derivations.site.press import Press
 from derivations.site.staging import write_files
-from derivations.site.typesetter import Typesetter
 
 
 class Build:
     """A draft shows its faults in place; any other build raises `SiteError` at them."""
 
     def __init__(
-        self, docs: Path, cache: Path, chapters: str | None, notation: Sequence[Path], draft: bool
+        self, docs: Path, press: Press, chapters: str | None, notation: Sequence[Path], draft: bool
     ) -> None:
         from derivations.gate.run import run_gate
 
-        self.docs, self.cache, self.draft = docs, cache, draft
-        self.typesetter = Typesetter(cache)
+        self.docs, self.press, self.draft = docs, press, draft
         self.report = run_gate(docs, chapters, notation)
         if not draft and not self.report.passed:
             raise SiteError(_listing(self.report.failures))
@@ -43,13 +42,13 @@ class Build:
         placed = {failure for report in reports.values() for failure in report.failures}
         others = [failure for failure in self.report.failures if failure not in placed]
         self.titles[language] = title
-        self.editions.append(Edition(language, read, self.typesetter, self.cache, others))
+        self.editions.append(Edition(language, read, self.press, others))
         return self.editions[-1]
 
     def finish(self, site: Path) -> list[Failure]:
         """Writes all but the pages. Returns the faults of a draft."""
         own = {file.name: file for file in (Path(__file__).parent / "assets").iterdir()}
-        files = {**own, **self.typesetter.finish()}
+        files = {**own, **self.press.typesetter.finish()}
         contents = {}
         for edition in self.editions:
             write_files(site, edition.files)

@@ -11,8 +11,8 @@ from derivations.site import article, overviews, search
 from derivations.site.derivation import derivation
 from derivations.site.documents import Document
 from derivations.site.embedded import Embedded, SiteError
+from derivations.site.press import Press
 from derivations.site.source_pages import CHECKS, functions, source_page
-from derivations.site.typesetter import Typesetter
 from derivations.site.words import words
 from derivations.site.writer import Writer
 
@@ -39,8 +39,7 @@ class Generated:
 class Edition:
     language: str
     documents: dict[str, Document]  # by path, in reading order
-    typesetter: Typesetter
-    cache: Path
+    press: Press
     failures: list[Failure]  # of the gate, but on no page
     faults: list[Failure] = field(default_factory=list)
     files: dict[str, Path | bytes] = field(default_factory=dict)
@@ -77,7 +76,7 @@ class Edition:
         if document is None:
             return html
         html = article.name_blocks(html, writer.words["block"])
-        html = article.restore_formulas(html, writer)
+        html = self.press.restore_formulas(html, writer)
         html = _DIRECTIVE.sub(lambda found: self._directive(writer, found), html)
         html = writer.fill_placeholders(html)
         before, heading_end, after = html.partition("</h1>")
@@ -106,7 +105,7 @@ class Edition:
     def _writer(self, path: str, root: str) -> Writer:
         document = self.documents.get(path)
         return Writer(
-            self.typesetter, self.language, root, self.faults, path, document, self.code_urls
+            self.press.typesetter, self.language, root, self.faults, path, document, self.code_urls
         )
 
     def _opening(self, writer: Writer, document: Document) -> str:
@@ -144,7 +143,7 @@ class Edition:
         from derivations.site.figures.embed import embed
 
         assert writer.document
-        figure = embed(writer.document.chapter, name, self.language, self.cache)
+        figure = embed(writer.document.chapter, name, self.language, self.press.cache)
         self.files.update(figure.files)
         self._embedded.setdefault(writer.file, []).append(figure)
         return figure.html.replace("{root}", writer.root)

@@ -24,6 +24,7 @@ from derivations.site.article import take_formulas
 from derivations.site.build import Build
 from derivations.site.edition import Edition
 from derivations.site.embedded import SiteError
+from derivations.site.press import Press
 from derivations.site.staging import publish
 from derivations.site.words import words
 
@@ -41,10 +42,16 @@ class DerivationsPlugin(BasePlugin[Options]):
     _serving = False
     _depth = 0  # languages under way, one inside the other
     _build: Build | None = None
+    _press: Press | None = None
     _edition: Edition
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._serving = command == "serve"
+
+    def on_shutdown(self) -> None:
+        press, self._press = self._press, None
+        if press:
+            press.typesetter.close()
 
     def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, **_: Any) -> None:
         paths = list(self.config.notation)
@@ -65,16 +72,21 @@ class DerivationsPlugin(BasePlugin[Options]):
         cache = Path(config.config_file_path or ".").parent / ".cache" / "site"
         notation = [Path(file) for file in self.config.notation]
         with _reported():
+            self._press = self._press or Press(cache)
             self._build = Build(
-                Path(config.docs_dir), cache, self.config.chapters, notation, draft=self._serving
+                Path(config.docs_dir),
+                self._press,
+                self.config.chapters,
+                notation,
+                draft=self._serving,
             )
-        self._cleanup.callback(self._build.typesetter.close)
         # MkDocs only warns of a dangling link, and in strict mode gives up after the last event.
         self._warnings = CountHandler(level=logging.WARNING)
         logger = logging.getLogger("mkdocs" if config.strict else "mkdocs.structure")
         logger.addHandler(self._warnings)
         self._cleanup.callback(logger.removeHandler, self._warnings)
         if not self._serving:
+            self._cleanup.callback(self.on_shutdown)
             scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory())
             config.site_dir = os.path.join(scratch, "site")
             self._cleanup.callback(setattr, config, "site_dir", str(self._site))
@@ -148,6 +160,7 @@ class DerivationsPlugin(BasePlugin[Options]):
         if self._build:
             self._build = None
             self._cleanup.close()
+        self.on_shutdown()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A chapter's module as a page: each function, with the evidence for each of its steps."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -46,5 +47,9 @@ def source_page(writer: Writer, check: str) -> Markup:
 
 
 def _highlight(lines: list[str]) -> str:
-    code = "\n".join(lines).strip()
+    return _highlighted("\n".join(lines).strip())
+
+
+@lru_cache(maxsize=4096)
+def _highlighted(code: str) -> str:
     return code and highlight(code, PythonLexer(), HtmlFormatter(wrapcode=True))

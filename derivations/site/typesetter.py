@@ -51,7 +51,6 @@ class Typesetter:
             rules = re.findall(r"[^{}]+\{(?:[^{}]|\{[^{}]*\})*\}", css)
             self._rules = list(dict.fromkeys([*self._rules, *map(str.strip, rules)]))
             self._save()
-        self.close()
         css = "\n".join(self._rules)
         fonts = re.findall(r'url\("fonts/([^"]+)"\)', css)
         return {"math.css": css.encode()} | {f"fonts/{f}": self._modules / FONTS / f for f in fonts}

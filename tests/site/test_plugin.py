@@ -198,6 +198,8 @@ def test_serve_shows_a_failing_step_in_place_and_follows_the_code(book, spoil):
         html = page_when(lambda html: 'data-verdict="refuted" data-failing' in html)
         details = re.search(r'id="cost-gradient-2:details"([^>]*)>(.*?)</div>', html, re.DOTALL)
         assert "hidden" not in details[1] and "Counterexample" in details[2]
+        spoil(book, "docs/bowl*.md", "+ y^{(i)}) x_j", "- y^{(i)}) x_j")
+        page_when(lambda html: "cost-gradient-2" in html and "data-failing" not in html)
         spoil(book, "book/bowl/numeric.py", "def square_slip", "def misnamed")
         page_when(lambda html: "misnamed" in html)
     finally:

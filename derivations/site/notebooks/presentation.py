@@ -1,11 +1,12 @@
 """Puts a notebook's outputs, and a link to its download, on its page."""
 
 import re
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 
 from derivations.site.figures import embed, svg
-from derivations.site.notebooks.notebook import Notebook, Output
+from derivations.site.notebooks.notebook import Notebook
 from derivations.site.notebooks.outputs import HTML, SVG
 from derivations.site.words import words
 
@@ -34,7 +35,7 @@ def content(html: str, notebook: Notebook, download: str, language: str) -> str:
     def cell(marked: re.Match[str]) -> str:
         number, code = marked.groups()
         outputs = notebook.outputs[int(number)]
-        shown = "".join(_output(output, f"plot-{number}-{n}") for n, output in enumerate(outputs))
+        shown = "".join(_output(*each, f"plot-{number}-{n}") for n, each in enumerate(outputs))
         if all(kind == SVG for kind, _ in outputs):  # the plot is the point, not how it is drawn
             summary = f"<summary>{said['plotting']}</summary>"
             code = f'<details class="dv-plotting">{summary}{code}</details>'
@@ -50,8 +51,8 @@ def content(html: str, notebook: Notebook, download: str, language: str) -> str:
     return _CELL.sub(cell, html).replace("</h1>", f"</h1>{opening}", 1)
 
 
-def _output(output: Output, name: str) -> str:
-    kind, text = output
+@lru_cache(maxsize=256)
+def _output(kind: str, text: str, name: str) -> str:
     if kind == SVG:
         title, description = svg.captions(text)
         drawing = svg.markup(svg.inline(text, name, description))
