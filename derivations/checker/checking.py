@@ -26,8 +26,10 @@ def check_steps(runner: Runner, page: Page, steps: Sequence[Step]) -> list[StepR
 
 def read_page(runner: Runner, text: str, file: str) -> Page:
     """Raises `UnreadableFile`."""
+    job = runner.submit(f"{JOBS}:page", text, file)
+    runner.expect_claims()
     try:
-        page = runner.submit(f"{JOBS}:page", text, file).result()
+        page = job.result()
     except JobFailed as failure:
         raise UnreadableFile(f"{file}: {_excuse('reading', failure)}") from None
     if isinstance(page, UnreadableFile):

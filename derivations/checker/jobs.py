@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Sequence
 from dataclasses import asdict
+from importlib import import_module
 from typing import Any
 
 from derivations.checker.pages.model import Page, UnreadableFile
@@ -22,6 +23,11 @@ def tasks(page: Page, notation: Sequence[Page]) -> list[Task]:
     from derivations.checker.notation.reader import read_steps
 
     return tasks_of(page, read_steps(page, notation))
+
+
+def import_checks() -> None:
+    import_module("derivations.checker.prover.prove")
+    import_module("derivations.checker.sampler.trial")
 
 
 def trial(claim: bytes, thoroughly: bool = False) -> dict[str, Any]:

@@ -31,6 +31,10 @@ class Runner:
     def close(self) -> None:
         self._workers.close()
 
+    def expect_claims(self) -> None:
+        """A page is being read, which takes about as long as another core takes to import SymPy."""
+        self._workers.prepare("derivations.checker.jobs:import_checks")
+
     def submit(
         self, function: str, *arguments: Any, key: object = None, seconds: float | None = None
     ) -> Future[Any]:

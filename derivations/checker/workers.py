@@ -117,6 +117,7 @@ class Workers:
         self._idle: list[Worker] = []
         self._unfinished = 0
         self._closed = False
+        self._has_spare_core = count > 1
 
     def submit(self, function: str, arguments: tuple[Any, ...], seconds: float) -> Future[Any]:
         """Call `function`, named as `module:name`. The future may raise `JobFailed`."""
@@ -124,6 +125,15 @@ class Workers:
             self._unfinished += 1
             self._changed.notify_all()
         return self._threads.submit(self._run, function, arguments, seconds)
+
+    def prepare(self, function: str) -> None:
+        """Once, on a spare core: call `function` in a worker of its own, ahead of its jobs."""
+        with self._changed:
+            if not self._has_spare_core or self._closed:
+                return
+            self._has_spare_core = False
+            self._unfinished += 1
+            self._threads.submit(self._run, function, (), limits.SECONDS, at_once=True)
 
     def close(self) -> None:
         with self._changed:
@@ -135,8 +145,10 @@ class Workers:
         while self._all:
             self._all.pop().close()
 
-    def _run(self, function: str, arguments: tuple[Any, ...], seconds: float) -> Any:
-        worker = self._take()
+    def _run(
+        self, function: str, arguments: tuple[Any, ...], seconds: float, at_once: bool = False
+    ) -> Any:
+        worker = self._take(at_once)
         try:
             return worker.run(function, arguments, seconds)
         finally:
@@ -149,10 +161,10 @@ class Workers:
                     worker.close()
                 self._changed.notify_all()
 
-    def _take(self) -> Worker:
+    def _take(self, at_once: bool) -> Worker:
         def ready() -> bool:
             worth_another = self._unfinished > JOBS_PER_WORKER * len(self._all)
-            return bool(self._closed or self._idle or worth_another)
+            return bool(at_once or self._closed or self._idle or worth_another)
 
         with self._changed:
             self._changed.wait_for(ready, PATIENCE_SECONDS)

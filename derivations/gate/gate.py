@@ -124,6 +124,7 @@ class Gate:
         job = self._runner.submit(
             "derivations.gate.jobs:read", *self._input(file), seconds=limits.PAGE_SECONDS
         )
+        self._runner.expect_claims()
         try:
             reading = job.result()
         except JobFailed as failure:
