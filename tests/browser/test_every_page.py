@@ -34,7 +34,7 @@ AXE = """async () => {
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 SQUEEZED = """[...document.querySelectorAll(".dv-right")]
   .filter((line) => line.scrollWidth > line.clientWidth + 2 && line.clientWidth < 120)
-  .map((line) => line.closest("[id]").id)"""
+  .map((line) => line.textContent)"""
 UNFOLD = """() => {
   document.querySelectorAll("details").forEach((fold) => (fold.open = true));
   document.querySelectorAll("button.dv-mark[aria-expanded=false]").forEach((mark) => mark.click());

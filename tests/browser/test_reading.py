@@ -180,7 +180,7 @@ def test_relations_are_aligned(visit):
 
 
 def test_a_wide_line_scrolls_alone(visit):
-    page = visit("gaussian-likelihood/", width=375)
+    page = visit("logistic-regression/", width=375)
     page.locator(".dv-right[data-more]").first.focus()
     page.keyboard.press("ArrowRight")
     page.wait_for_function("document.activeElement.scrollLeft > 0")
