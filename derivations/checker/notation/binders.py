@@ -12,6 +12,7 @@ from derivations.checker.notation.errors import Unreadable, ambiguous, undeclare
 from derivations.checker.notation.marks import marked
 from derivations.checker.notation.names import stated_range
 from derivations.checker.notation.patterns import (
+    INDEX_LETTERS,
     Mark,
     Pattern,
     as_name,
@@ -61,7 +62,8 @@ def bound(context: Context, row: Row) -> Taken:
     first = first_name(head).rstrip("'")
     meaning = context.scope.find(Pattern(first))
     is_real = meaning and not stated_range(context, first) and not _is_count(meaning.symbol)
-    counts = first in context.index_letters and not is_real and not under.mentions(r"\mathbb{R}")
+    is_index = first in INDEX_LETTERS | context.index_letters
+    counts = is_index and not is_real and not under.mentions(r"\mathbb{R}")
     if word in ("max", "min") and counts and not _over_interval(under):
         return _reduction(context, word, head, rest)
     return _optimum(context, word, under, rest), ()

@@ -15,6 +15,7 @@ from derivations.checker.notation.patterns import (
     as_name,
     fixed_pattern,
     holders,
+    is_decoration,
     marks_of,
     separators_of,
     split_argument,
@@ -109,15 +110,19 @@ def _note_use(context: Context, meaning: Meaning) -> None:
     context.work.used.add(meaning)
     pattern = meaning.pattern
     for mark in pattern.marks if meaning.given else ():
-        for letter in (part.text for part in mark.syntax.walk() if part.kind == "name"):
-            bound = None if mark.formal else context.scope.find(Pattern(letter))
-            if bound and bound.given is None and bound.value and is_whole(bound.value):
+        letters = [part.text for part in mark.syntax.walk() if part.kind == "name"]
+        found = [] if mark.formal else [context.scope.find(Pattern(each)) for each in letters]
+        for bound in (each for each in found if each and each.given is None):
+            if bound.varies or (bound.value and is_whole(bound.value)):
+                letter = bound.pattern.base
                 advice = f"declare {letter} as an index first, or use another letter for it"
                 raise ambiguous(f"the {letter} of {pattern.latex}", None, advice)
-        if mark.slot == "^" and mark.syntax.kind == "number":
+        if mark.slot == "^" and not is_decoration(mark):
             others = tuple(each for each in pattern.marks if each is not mark)
             root = context.scope.find(replace(pattern, marks=others))
-            if root and root.body is None:
+            exponents = [each.symbol for each in found if each and each.symbol]
+            is_real = any(not each.shape.axes and not each.domain.integer for each in exponents)
+            if is_real or (root and (root.body is None or letters)):
                 raise ambiguous(pattern.latex, None, "give the power a letter of its own")
 
 

@@ -145,6 +145,11 @@ def fixed_pattern(name: Syntax) -> Pattern:
     return Pattern(name.name, tuple(marks_of(name.scripts)), latex=str(name))
 
 
+def is_decoration(mark: Mark) -> bool:
+    """A superscript that cannot be an exponent."""
+    return mark.syntax.text in ("*", "+", "-") or bool(word_of(mark.syntax.text))
+
+
 def square_root(name: Syntax) -> Syntax | None:
     """σ_k, of σ_k^2."""
     kept = [each for each in name.scripts if each.kind != "sup" or each.parts[0].text != "2"]
@@ -186,12 +191,12 @@ def pattern_of(
     letters = [m.syntax.text for m in marks if m.slot == "_" and m.syntax.kind == "name"]
     is_word = len(letters) > 1 and not set(letters) <= index_letters | {":"}
     for place, mark in enumerate(marks):
-        if mark.slot == _PLAIN and mark.syntax.text not in ("*", "+", "-"):
-            if not word_of(mark.syntax.text):
+        if mark.slot == _PLAIN:
+            if not is_decoration(mark):
                 return None
         elif mark.syntax.kind not in ("name", "number", "prime"):
             return None
-        elif mark.syntax.kind == "name" and mark.slot != _PLAIN and not word_of(mark.syntax.text):
+        elif mark.syntax.kind == "name" and not word_of(mark.syntax.text):
             formal = not (is_word and mark.slot == "_") and mark.syntax.text != ":"
             marks[place] = replace(
                 mark, formal=formal and is_formal(mark.syntax.text, listed is not None)

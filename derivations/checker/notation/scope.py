@@ -26,6 +26,7 @@ class Meaning:
     uses: frozenset[Meaning] = frozenset()
     ranges: tuple[t.Axis, ...] = ()  # of a family: open until a use tells them
     form: t.Shape | None = None  # of a defined name that was declared first
+    varies: bool = False  # bound by a limit, an integral or an optimum
 
     @property
     def symbol(self) -> t.Symbol | None:
@@ -130,5 +131,5 @@ class Context:
     def varying(self, pattern: Pattern, variable: t.Symbol) -> Context:
         meaning = self.scope.find(pattern)
         if meaning is None:
-            return self.binding(pattern, variable)
+            return self.within(self.scope.shadowed(Meaning(pattern, variable, varies=True)))
         return self.holding(meaning, lambda indices, usual: variable)
