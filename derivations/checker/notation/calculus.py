@@ -287,9 +287,10 @@ def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
     if name and use is None:
         raise undeclared(str(name), written.start)
     root = square_root(name) if name and use and use.rest else None
-    if root and use and _is_positive(use.meaning.symbol) and not context.read(root).shape.axes:
-        twice = t.Add((context.read(root),) * 2)
-        return context.algebra.divide(_by(context, root, body), twice)
+    if root and use and _is_positive(use.meaning.symbol):
+        at = context.read(root)
+        if not at.shape.axes:
+            return context.algebra.divide(_by(context, root, body), t.Add((at, at)))
     if use is None or any(m.slot != "_" and not is_transposition(m) for m in use.rest):
         raise unsupported(f"a derivative by {written} needs it to have a name", written.start)
     subscripts = [mark.syntax for mark in use.rest if mark.slot == "_"]

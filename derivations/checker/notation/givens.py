@@ -61,9 +61,8 @@ def odd_name(context: Context, syntax: Syntax) -> Pattern | None:
         return None
     pattern = fixed_pattern(name)
     for mark in pattern.marks:
-        letters = [part.text for part in mark.syntax.walk() if part.kind == "name"]
         is_label = mark.slot == "^" and mark.syntax.kind == "name"
-        if not is_label and any(_is_index(context, letter) for letter in letters):
+        if not is_label and any(_is_index(context, letter) for letter in mark.syntax.letters()):
             return None
         if mark.slot == "!" or is_transposition(mark) or str(mark.syntax) == "- 1":
             return None
@@ -139,8 +138,8 @@ class Givens:
         is_power = any(
             each.kind == "sup" and each.parts[0].kind == "number" for each in syntax.scripts
         )
-        odd = None if is_power else odd_name(self.context, syntax)
-        return new_name(self.context, syntax) or odd
+        pattern = new_name(self.context, syntax)
+        return pattern if pattern or is_power else odd_name(self.context, syntax)
 
     def _new_subject(self, relation: Syntax) -> Syntax | None:
         for side in relation.parts[:3:2]:

@@ -110,7 +110,7 @@ def _note_use(context: Context, meaning: Meaning) -> None:
     context.work.used.add(meaning)
     pattern = meaning.pattern
     for mark in pattern.marks if meaning.given else ():
-        letters = [part.text for part in mark.syntax.walk() if part.kind == "name"]
+        letters = list(mark.syntax.letters())
         found = [] if mark.formal else [context.scope.find(Pattern(each)) for each in letters]
         for bound in (each for each in found if each and each.given is None):
             if bound.varies or (bound.value and is_whole(bound.value)):

@@ -58,7 +58,7 @@ def _labels(declared: Sequence[Syntax]) -> set[str]:
     for name in declared:
         for place, mark in enumerate(marks_of(name.scripts)):
             if mark.syntax.kind == "sum":
-                labels |= {part.text for part in mark.syntax.walk() if part.kind == "name"}
+                labels.update(mark.syntax.letters())
             elif mark.syntax.kind == "name":
                 siblings[name.name, mark.slot, place].add(mark.syntax.text)
     return labels.union(*(letters for letters in siblings.values() if len(letters) > 1))

@@ -55,8 +55,11 @@ class Syntax:
         for part in self.parts:
             yield from part.walk()
 
+    def letters(self) -> Iterator[str]:
+        return (each.text for each in self.walk() if each.kind == "name")
+
     def mentions(self, name: str) -> bool:
-        return any(each.kind == "name" and each.text == name for each in self.walk())
+        return name in self.letters()
 
     def __str__(self) -> str:
         """LaTeX, in one spelling."""
