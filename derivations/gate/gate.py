@@ -54,10 +54,17 @@ class Gate:
     def files(self) -> list[str]:
         return [self.name(Path(file)) for file in find_files([self.docs])]
 
-    def prepare(self, work: Callable[[str], object], files: Iterable[str]) -> None:
-        """Start `outline` or `steps` on several pages at once, to keep every core busy."""
+    def prepare_outlines(self) -> None:
+        """Start on several pages at once, to keep every core busy."""
+        for file in self.files:
+            self._threads.submit(self.outline, file)
+
+    def prepare_steps(self, files: Iterable[str]) -> None:
         for file in files:
-            self._threads.submit(work, file)
+            # Not in a thread: Python 3.11's `ast.parse` may fail if two threads are in it, and
+            # pytest calls it on this one.
+            self._modules(self.outline(file).chapter)
+            self._threads.submit(self.steps, file)
 
     def outline(self, file: str) -> Outline:
         return self._once(self._outline, file)

@@ -35,7 +35,7 @@ class GatePlugin:
     def pytest_collection(self, session: pytest.Session) -> None:
         asked = (session.config.invocation_params.dir / arg for arg in session.config.args)
         if any(self.docs.is_relative_to(path) for path in asked):
-            self.gate.prepare(self.gate.outline, self.gate.files)
+            self.gate.prepare_outlines()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Any:
@@ -55,7 +55,7 @@ class GatePlugin:
         if isinstance(item, GateItem) and not self.started:
             self.started = True
             files = [each.file for each in item.session.items if isinstance(each, StepItem)]
-            self.gate.prepare(self.gate.steps, dict.fromkeys(files))
+            self.gate.prepare_steps(dict.fromkeys(files))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(

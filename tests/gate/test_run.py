@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -137,3 +139,27 @@ def test_a_page_that_is_not_utf8_is_named_and_hides_no_other(project):
     report = project.run()
     assert ["not UTF-8" in failure.message for failure in report.failures] == [True]
     assert report.pages["bowl.md"].steps
+
+
+def test_python_is_parsed_on_one_thread_only(project):
+    """In Python 3.11, `ast.parse` may raise `SystemError` when two threads are in it."""
+    project.write(
+        "spy.py",
+        "import ast, threading\n"
+        "threads, parse = set(), ast.parse\n"
+        "def watched(*arguments, **options):\n"
+        "    threads.add(threading.current_thread().name)\n"
+        "    return parse(*arguments, **options)\n"
+        "ast.parse = watched\n"
+        "def pytest_unconfigure():\n"
+        "    print('parsed on', *sorted(threads))\n",
+    )
+    project.write("pytest.ini", "[pytest]\nderivations_docs = docs\nderivations_chapters = book\n")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-p", "spy"],
+        cwd=project.root,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stdout
+    assert "parsed on MainThread\n" in done.stdout
