@@ -187,6 +187,15 @@ def test_a_wide_line_scrolls_alone(visit):
     assert page.evaluate("scrollX") == 0
 
 
+def test_wide_code_stays_in_reach_of_the_keyboard_when_a_tablet_is_turned(visit):
+    page = visit("manual/architecture/", width=375)
+    code = page.locator(".highlight code").first
+    for width in (1200, 375):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        assert code.get_attribute("tabindex") == ("0" if width == 375 else None)
+
+
 def test_a_printed_chapter_is_a_clean_handout(visit):
     page = visit("sigmoid/", dark=True)
     page.get_by_role("switch").click()

@@ -84,9 +84,16 @@
   const sizes = new ResizeObserver((entries) =>
     entries.map(({ target }) => noteOverflow(target)).forEach((write) => write()),
   );
-  const watchSizes = () =>
-    all(".dv-scroll, .md-typeset__scrollwrap, .highlight code").forEach((line) => sizes.observe(line));
+  const SCROLLING = ".dv-scroll, .md-typeset__scrollwrap, .highlight code";
+  const watchSizes = () => all(SCROLLING).forEach((line) => sizes.observe(line));
   watchSizes();
+  // On a touch screen the theme takes code out of the tab order again, sooner or later than we act.
+  new MutationObserver((changes) =>
+    changes
+      .filter(({ target }) => target.matches(SCROLLING) && !target.hasAttribute("tabindex"))
+      .map(({ target }) => noteOverflow(target))
+      .forEach((write) => write()),
+  ).observe(document.body, { subtree: true, attributeFilter: ["tabindex"] });
   addEventListener("load", watchSizes); // the theme wraps tables later
   document.addEventListener(
     "scroll",
