@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 
@@ -17,7 +18,7 @@ from derivations.checker.sampler.duals import Value
 from derivations.checker.sampler.errors import NoValue
 from derivations.checker.sampler.machine import Machine, Meter, Variable
 from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.quantifiers import slack
+from derivations.checker.sampler.quantifiers import STRICTNESS, slack
 from derivations.checker.sampler.requirements import Requirement, requirements
 from derivations.checker.sampler.structure import facts, is_real
 
@@ -25,15 +26,31 @@ MOST_UNKNOWNS = 12
 STEPS_FOR_AN_UNKNOWN = 40
 DENOMINATORS = (1, 2, 4, 10, 100, 10**4, 10**7)
 NEAR = 1e-4  # a margin below this is worth an exact look
-ORDERS = ("<", "<=", ">", ">=", "!=")
+STEP_ASIDE, PARTING = 0.02, 1e4  # that far from a touch, the margin is so many times wider
+STRICT = ("<", ">", "!=")
+ORDERS = (*STRICT, "<=", ">=")
+
+
+@dataclass
+class Corner:
+    point: Point  # where the descent began
+    margin: float = math.inf
+    values: dict[Variable, Value] = field(default_factory=dict)
+    touches: bool = False  # as far as floats show, the sides meet here and part again around it
+
+    def points(self) -> Iterator[Point]:
+        """Rounded, simplest first. Each is only a proposal."""
+        for denominator in DENOMINATORS if self.margin < NEAR else ():
+            rounded = partial(_rounded, denominator)
+            yield self.point.changed({name: each(rounded, x) for name, x in self.values.items()})
 
 
 def tightest(
     judged: Machine, statement: tree.Statement, assumptions: Sequence[tree.Statement], meter: Meter
-) -> Iterator[Point]:
-    """Descend on the statement's margin from where `judged` stood, then round, simplest first.
+) -> Corner:
+    """Descend on the statement's margin from where `judged` stood.
 
-    A variable that an equation or a quantifier ties down stays put. Each point is only a proposal.
+    A variable that an equation or a quantifier ties down stays put.
     """
     point, goal = judged.point, Requirement(statement, judged.bound)
     try:
@@ -44,13 +61,9 @@ def tightest(
         free = [v for v in goal.reads if v not in tied and is_real(point.symbols[v])]
         fences = [r for r in wanted if not r.reads.keys().isdisjoint(free)]
         with np.errstate(all="ignore"):
-            margin, found = _descend(point, _few(point, free), goal, fences, meter)
+            return _descend(point, _few(point, free), goal, fences, meter)
     except (NoValue, ArithmeticError):
-        return
-    if margin < NEAR:
-        for denominator in DENOMINATORS:
-            rounded = partial(_rounded, denominator)
-            yield point.changed({name: each(rounded, value) for name, value in found.items()})
+        return Corner(point)
 
 
 def _rounded(denominator: int, x: float) -> Value:
@@ -70,14 +83,14 @@ def _descend(
     goal: Requirement,
     fences: Sequence[Requirement],
     meter: Meter,
-) -> tuple[float, dict[Variable, Value]]:
+) -> Corner:
     starts = [FLOATS.convert(point.values[name]) for name in free]
     if not sum(map(np.size, starts)):
-        return math.inf, {}
+        return Corner(point)
     ranges = [point.range_of(point.symbols[name]) for name in free]
     space = optima.Space([np.shape(start) for start in starts], ranges)
     machine = Machine(point, FLOATS, meter)
-    least, best = math.inf, {}
+    least, best = math.inf, np.concatenate([np.ravel(start) for start in starts]).astype(float)
 
     def margin_of(requirement: Requirement, values: dict[Variable, Value]) -> float:
         # A fresh machine: one that remembers would not see a member of a family change.
@@ -87,18 +100,34 @@ def _descend(
         fresh.charge(facts(requirement.statement).size)
         return slack(fresh, requirement.statement, floor=1)
 
-    def cost(flat: np.ndarray) -> float:
-        nonlocal least, best
-        values = dict(zip(free, space.unpack(flat), strict=True))
+    def unpacked(flat: np.ndarray) -> dict[Variable, Value]:
+        return dict(zip(free, space.unpack(flat), strict=True))
+
+    def margin_at(flat: np.ndarray, clearance: float = 0) -> float:
+        values = unpacked(flat)
         try:
-            inside = all(margin_of(fence, values) >= 0 for fence in fences)
+            inside = all(margin_of(fence, values) >= clearance for fence in fences)
             margin = margin_of(goal, values) if inside else math.inf
         except (NoValue, ArithmeticError, np.linalg.LinAlgError):
             return math.inf
-        if margin < least and least > -0.01:  # a clear failure need not be made any worse
-            least, best = margin, values
         return math.inf if math.isnan(margin) else margin
 
-    flat = np.concatenate([np.ravel(start) for start in starts]).astype(float)
-    optima.descend(cost, flat, STEPS_FOR_AN_UNKNOWN * len(flat))
-    return least, best
+    def cost(flat: np.ndarray) -> float:
+        nonlocal least, best
+        margin = margin_at(flat)
+        if margin < least and least > -0.01:  # a clear failure need not be made any worse
+            least, best = margin, space.inside(flat)
+        return margin
+
+    def touches_along(step: np.ndarray) -> bool:
+        """Not at the end of a range or of an assumption, where a strict bound may well be tight."""
+        places = (best, best - step, best + step)
+        if any((space.inside(place) != place).any() for place in places):
+            return False
+        here, *around = (margin_at(place, STEP_ASIDE / 4) + STRICTNESS for place in places)
+        return all(PARTING * max(here, 1e-15) < margin < math.inf for margin in around)
+
+    optima.descend(cost, best, STEPS_FOR_AN_UNKNOWN * len(best))
+    is_close = goal.relation in STRICT and least < NEAR
+    touches = is_close and any(map(touches_along, STEP_ASIDE * np.eye(len(best))))
+    return Corner(point, least, unpacked(best), touches)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Case = dict[Any, Value]
 FALSE, UNKNOWN, LIKELY = -2, 0, 1  # as in `Truth`
 HARD = 300  # probes; from here on, the worst ones are also improved by descent
+STRICTNESS = 2e-9  # taken off the slack of a strict relation, which fails at 0
 STYLES = (
     Style("generic"),
     Style("scaled", scale=Fraction(1, 10)),
@@ -168,7 +169,7 @@ def slack(floats: Machine, statement: tree.Statement, floor: float = 1e-30) -> f
                 least = np.max(np.abs(gaps), initial=0) * (-1 if relation == "=" else 1)
             else:
                 least = np.min(-gaps if relation in ("<", "<=") else gaps, initial=1)
-            return float(least) - 2e-9 * (relation in ("<", ">", "!=", "succ"))
+            return float(least) - STRICTNESS * (relation in ("<", ">", "!=", "succ"))
     raise Imprecise("no margin")
 
 

@@ -87,6 +87,7 @@ class Test:
         self.indices = self._free_indices(everything)
         self.spent = 0
         self.passed: list[Finding] = []
+        self.touches = False
 
     @property
     def work(self) -> int:
@@ -126,6 +127,8 @@ class Test:
             return trial
         if doubtful:
             message = "it seems to fail at a point, but that could not be confirmed"
+        elif self.touches and self.extra_work:  # only where no proof says that they stay apart
+            message = "its sides seem to be equal at a point, but that could not be confirmed"
         elif trial.points:
             return replace(trial, outcome="holds", message="")
         else:
@@ -163,9 +166,9 @@ class Test:
         starts = [each.machine for each in self.passed if each.machine.point.style.tame]
         starts.sort(key=lambda machine: machine.point.style.sizes != "one")
         for start in starts[:DESCENTS]:
-            for point in corners.tightest(start, self.statement, self.setting.near, meter):
-                if self.setting.allows(point):
-                    yield point
+            corner = corners.tightest(start, self.statement, self.setting.near, meter)
+            self.touches |= corner.touches
+            yield from filter(self.setting.allows, corner.points())
 
     def _growing_points(self) -> Iterator[Point]:
         for size in GROWING_SIZES:

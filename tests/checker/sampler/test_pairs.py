@@ -38,3 +38,20 @@ def test_a_thorough_trial_reaches_further_and_raises_no_false_alarm(point, outco
 )
 def test_a_peak_that_floats_cannot_see_refutes_nothing(latex):
     assert sample(claim([r"w \in \mathbb{R}"], latex), thoroughly=True).outcome != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("touching", "apart"),
+    [
+        ("(x^2 - 2)^2 > 0", r"(x^2 - 2)^2 \ge 0"),
+        (r"x^2 \ne 2", r"x^2 \ne -2"),
+        ("|e^x - 2| > 0", "e^{-x^2} > 0"),
+        (r"\sin x < 1", r"\sin x < 1.001"),
+        (r"-p \log p < \frac1e", r"\sin p < p"),
+        (r"\cos z > -1", r"\cos z > 1 - \frac{z^2}{2}"),
+    ],
+)
+def test_sides_that_meet_at_an_irrational_point_do_not_pass_as_apart(touching, apart):
+    givens = [r"x, z \in \mathbb{R}", r"p \in (0, 1)", r"z \ne 0"]
+    assert sample(claim(givens, touching), thoroughly=True).outcome == "undecided"
+    assert sample(claim(givens, apart), thoroughly=True).outcome == "holds"
