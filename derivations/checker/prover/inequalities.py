@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from sympy import Expr, S
+from sympy import Add, Expr, S
 
 from derivations.checker.prover import certificates, convexity, elementary, equality, signs, sums
-from derivations.checker.prover.atoms import TooLarge, Undecided, atoms_of
-from derivations.checker.prover.rational import coefficients, factorise, linear_in, normal
+from derivations.checker.prover.atoms import TooLarge, Undecided, atoms_of, is_ground
+from derivations.checker.prover.rational import (
+    coefficients,
+    factorise,
+    linear_in,
+    normal,
+    reciprocal,
+)
 from derivations.checker.prover.world import (
     ANY,
     NEGATIVE,
@@ -119,6 +125,20 @@ def _by_exponentiating(world: World, polynomial: Expr, allowed: int, prove: Prov
     return plain and prove(value - 1, allowed)
 
 
+def _by_logarithms(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    """Compare two products of positive factors, which are exponentials of sums, by those sums."""
+    sides = Add.make_args(polynomial)
+    exponents = (atom.body for atom in atoms_of(polynomial) if atom.tag == "exp")
+    if len(sides) != 2 or not any(a.tag == "sum" for body in exponents for a in atoms_of(body)):
+        return False
+    return any(
+        signs.positive(world, more)
+        and signs.positive(world, -less)
+        and prove(elementary.log(world, more) - elementary.log(world, -less), allowed)
+        for more, less in (sides, sides[::-1])
+    )
+
+
 def _by_squaring(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
     """a r + b, for a square root or an absolute value r."""
     for atom in atoms_of(polynomial):
@@ -173,6 +193,20 @@ def _by_one_term(world: World, polynomial: Expr, allowed: int, prove: Prover) ->
     return False
 
 
+def _by_tangent(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
+    """1 - 1/u <= log u <= u - 1, in a term of a sum. Elsewhere the hints say so."""
+    for atom in atoms_of(polynomial):
+        if atom.tag != "log" or is_ground(atom) or not (line := linear_in(polynomial, atom)):
+            continue
+        (a, b), u = line, atom.body
+        if signs.positive(world, u):
+            if signs.nonnegative(world, -a) and prove(a * (u - 1) + b, allowed):
+                return True
+            if signs.nonnegative(world, a) and prove(a * (1 - reciprocal(u)) + b, allowed):
+                return True
+    return False
+
+
 def _by_convexity(world: World, polynomial: Expr, allowed: int, prove: Prover) -> bool:
     return any(prove(bound, allowed) for bound in convexity.lower_bounds(world, polynomial))
 
@@ -180,9 +214,11 @@ def _by_convexity(world: World, polynomial: Expr, allowed: int, prove: Prover) -
 _MOVES = (
     _by_factors,
     _by_exponentiating,
+    _by_logarithms,
     _by_squaring,
     _by_completing_the_square,
     _by_one_term,
     _term_by_term,
     _by_convexity,
+    _by_tangent,
 )

@@ -193,6 +193,8 @@ def _connected(world: World, indices: Indices, term: Expr) -> Expr:
     if len(indices) == 1:
         value = _closed_form(world, indices[0], term)
         if value is None:
+            value = _reversed(world, indices[0], term)
+        if value is None:
             value = _shifted(world, indices[0], term)
     else:
         value = _by_inner_sum(world, indices, term)
@@ -250,6 +252,21 @@ def _closed_form(world: World, index: Atom, term: Expr) -> Expr | None:
         return None
     at_end, at_first = (rewriting.substitute(world, term, {index: e}) for e in (end, first))
     return (at_end - at_first) * reciprocal(rate)
+
+
+def _reversed(world: World, index: Atom, term: Expr) -> Expr | None:
+    """Turn the range round if the first variable, by name, is read backwards."""
+    slopes: dict[str, set[Expr | None]] = {}
+    for atom in descend(term):
+        for place in atom.parts if atom.tag == "entry" else ():
+            if mentions(place, index):
+                line = linear_in(place, index)
+                slopes.setdefault(atom.head.name, set()).add(line and line[0])
+    if index.head.continuous or not slopes or slopes[min(slopes)] != {S.NegativeOne}:
+        return None
+    turned = world.fresh(index)
+    value = Add(*index.parts) - turned
+    return total(world, (turned,), rewriting.substitute(world, term, {index: value}))
 
 
 def _shifted(world: World, index: Atom, term: Expr) -> Expr | None:
