@@ -15,7 +15,14 @@ import numpy as np
 from derivations.checker.notation import tree
 from derivations.checker.sampler.arithmetic import FLOATS, Exact, sign
 from derivations.checker.sampler.duals import Dual, Value, primal, split
-from derivations.checker.sampler.errors import Imprecise, NoLimit, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.errors import (
+    Imprecise,
+    NoLimit,
+    NoValue,
+    TooLarge,
+    Undefined,
+    Unsettled,
+)
 from derivations.checker.sampler.intervals import around, enclose
 
 if TYPE_CHECKING:
@@ -117,7 +124,7 @@ def _trend(values: Sequence[Value], may_diverge: bool) -> Value:
         growth = late * early.sign - abs(early) * Fraction(3, 2)
         if not growth.holds_zero and growth.sign > 0 and late.magnitude > 0:
             return math.inf * late.sign
-    raise Imprecise("a limit does not settle")
+    raise Unsettled("a limit does not settle")
 
 
 def series(machine: Machine, node: tree.Reduce) -> Value:
@@ -242,4 +249,4 @@ def _quadrature(
                 break
             heapq.heappush(panels, panel(origin, side, low, (low + high) / 2))
             heapq.heappush(panels, panel(origin, side, (low + high) / 2, high))
-    raise Imprecise("an integral does not settle")
+    raise Unsettled("an integral does not settle")

@@ -17,5 +17,9 @@ class Imprecise(NoValue):
     """It may well have a value, but this arithmetic cannot tell. More digits might."""
 
 
+class Unsettled(Imprecise):
+    """A limit, an integral or an optimum that seems not to exist, though that is not certain."""
+
+
 class TooLarge(NoValue):
     """Past a limit on size or work."""

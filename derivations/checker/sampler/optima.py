@@ -13,7 +13,7 @@ from derivations.checker.notation import tree
 from derivations.checker.sampler import calculus
 from derivations.checker.sampler.draws import Range
 from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import Imprecise, Undefined
+from derivations.checker.sampler.errors import Imprecise, Undefined, Unsettled
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.machine import Machine
@@ -88,6 +88,8 @@ class Best(NamedTuple):
     cost: float
     attained: bool  # every start ended at this cost, and it is no plateau
     unique: bool
+    level: bool = False  # no place was seen to be better than another
+    escapes: bool = False  # it gets better towards infinity, or towards an end that is left out
 
 
 class Problem:
@@ -132,13 +134,17 @@ class Problem:
         places = sorted((self.space.inside(place) for place, _ in runs), key=self.cost)
         best, least = places[0], self.cost(places[0])
         typical = self.cost(ranked[3]) - least
+        sloped = 0 < typical < math.inf  # level ground may be an exponential that underflowed
+        ran_off = least == -math.inf or np.abs(best).max() > FARTHEST
+        escapes = bool(ran_off or (sloped and self._slides(best, least, typical)))
         attained = (
             all(settled for _, settled in runs)
-            and 0 < typical < math.inf  # level ground may be an exponential that underflowed
+            and sloped
             and self.cost(places[-1]) - least <= 1e-7 * typical
-            and not self._slides(best, least, typical)
+            and not escapes
         )
-        return Best(best, least, attained, bool(np.abs(places - best).max() < 1e-5))
+        unique = bool(np.abs(places - best).max() < 1e-5)
+        return Best(best, least, attained, unique, typical == 0, escapes)
 
     def _slides(self, best: np.ndarray, least: float, typical: float) -> bool:
         """Is it as good farther out, or better far away, or against an end that is left out?"""
@@ -160,7 +166,11 @@ def optimum(machine: Machine, node: tree.Optimum) -> Value:
     with np.errstate(all="ignore"):
         problem = Problem(machine, node)
         best = problem.solve()
-    if not best.attained or (node.argument and (not best.unique or len(node.variables) > 1)):
+    if best.escapes:
+        raise Unsettled("an optimum seems not to be reached")
+    if node.argument and (best.level or (best.attained and not best.unique)):
+        raise Unsettled("an optimum seems to be reached at more than one place")
+    if not best.attained or (node.argument and len(node.variables) > 1):
         raise Imprecise("no single optimum was found")
     if not node.argument:
         return calculus.estimate(machine, problem.side * best.cost, 1e-5 * (1 + abs(best.cost)))

@@ -16,7 +16,14 @@ from derivations.checker.notation.steps import Claim
 from derivations.checker.sampler import corners, display, quantifiers
 from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, Exact, entries
 from derivations.checker.sampler.draws import Sizes, Style
-from derivations.checker.sampler.errors import Imprecise, NoLimit, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.errors import (
+    Imprecise,
+    NoLimit,
+    NoValue,
+    TooLarge,
+    Undefined,
+    Unsettled,
+)
 from derivations.checker.sampler.goals import GROWING_SIZES, Goal, goals, landmarks, schedule
 from derivations.checker.sampler.intervals import Interval
 from derivations.checker.sampler.machine import Machine, Meter, variable_of
@@ -41,6 +48,12 @@ class Finding(NamedTuple):
     machine: Machine  # with the free indices bound as they were
     undefined: str = ""
     obstacle: str = ""
+    unsettled: bool = False
+
+
+def _gravity(finding: Finding) -> tuple[Truth, bool, bool]:
+    """The worst finding sorts first."""
+    return finding.truth, not finding.undefined, not finding.unsettled
 
 
 def sample(claim: Claim, thoroughly: bool = False) -> Trial:
@@ -104,6 +117,7 @@ class Test:
     def run(self) -> Trial:
         trial = Trial("unsatisfiable")
         satisfied = doubtful = False
+        unsettled = ""
         for point in itertools.chain(self._points(), self._corners()):
             satisfied = satisfied or self.setting.complete(point) is not None
             if not satisfied:
@@ -117,6 +131,10 @@ class Test:
             elif finding.undefined:
                 if not trial.undefined and self._stands(point, finding):
                     trial = replace(trial, undefined=self._where(finding))
+            elif finding.unsettled:
+                is_fair = point.style.tame or point.style.manner == "edge"  # estimates fail far out
+                if not unsettled and is_fair and self._stands(point, finding):
+                    unsettled = self._where(finding)
             elif finding.truth is Truth.UNLIKELY:
                 doubtful = doubtful or point.style.tame
             elif finding.truth is Truth.FALSE:
@@ -129,6 +147,8 @@ class Test:
             message = "it seems to fail at a point, but that could not be confirmed"
         elif self.touches and self.extra_work:  # only where no proof says that they stay apart
             message = "its sides seem to be equal at a point, but that could not be confirmed"
+        elif unsettled and self.extra_work and not trial.undefined:  # no proof says that it exists
+            message = unsettled
         elif trial.points:
             return replace(trial, outcome="holds", message="")
         else:
@@ -212,7 +232,7 @@ class Test:
                     break
         finally:
             self.spent += machine.meter.spent
-        finding, machine.bound = min(findings, key=lambda f: (f[0].truth, not f[0].undefined))
+        finding, machine.bound = min(findings, key=lambda f: _gravity(f[0]))
         return finding
 
     def _judge_case(self, machine: Machine) -> Finding:
@@ -229,7 +249,8 @@ class Test:
                 raise
             return Finding(Truth.UNKNOWN, machine, obstacle=str(error))
         except Imprecise as error:
-            return Finding(Truth.UNKNOWN, machine, obstacle=str(error))
+            unsettled = isinstance(error, Unsettled)
+            return Finding(Truth.UNKNOWN, machine, obstacle=str(error), unsettled=unsettled)
         except ArithmeticError:
             return Finding(Truth.UNKNOWN, machine, obstacle="a number is too large")
 
@@ -268,7 +289,8 @@ class Test:
     def _where(self, finding: Finding) -> str:
         values = self._instance(finding, differ=False).values
         place = ", ".join(f"{name} = {value}" for name, value in values.items())
-        return f"{finding.undefined}, at {place}" if 0 < len(place) < 120 else finding.undefined
+        trouble = finding.undefined or finding.obstacle
+        return f"{trouble}, at {place}" if 0 < len(place) < 120 else trouble
 
     def _refutation(self, finding: Finding, trial: Trial) -> Trial:
         budget = self.work + SHRINK_WORK

@@ -55,3 +55,26 @@ def test_sides_that_meet_at_an_irrational_point_do_not_pass_as_apart(touching, a
     givens = [r"x, z \in \mathbb{R}", r"p \in (0, 1)", r"z \ne 0"]
     assert sample(claim(givens, touching), thoroughly=True).outcome == "undecided"
     assert sample(claim(givens, apart), thoroughly=True).outcome == "holds"
+
+
+@pytest.mark.parametrize(
+    ("sometimes", "always"),
+    [
+        (r"\min_x y x^2 = 0", r"\min_x c x^2 = 0"),
+        (r"\arg\min_x y x^2 = 0", r"\arg\min_x (x - y)^2 = y"),
+        (r"\arg\min_x c x^2 = 0", r"\arg\min_x (c + 1) x^2 = 0"),
+        (r"\max_x (y - |y|) x = 0", r"\max_x -(x - y)^2 = 0"),
+        (
+            r"\int_0^1 (y^2 - 0.3) x^{y^2 - 1.3} dx = 1",
+            r"\int_0^1 (y^2 + 2) x^{y^2 + 1} dx = 1",
+        ),
+        (
+            r"\lim_{x \to \infty} \frac{\cos x}{x^c} = 0",
+            r"\lim_{x \to \infty} \frac{\cos x}{x^{c + 1}} = 0",
+        ),
+    ],
+)
+def test_a_value_that_exists_only_for_some_givens_does_not_pass(sometimes, always):
+    givens = [r"x, y \in \mathbb{R}", r"c \ge 0"]
+    assert sample(claim(givens, sometimes), thoroughly=True).outcome == "undecided"
+    assert sample(claim(givens, always), thoroughly=True).outcome == "holds"
