@@ -1,5 +1,6 @@
 """Pairs the brackets of one side of a formula, and decides what each bar means."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -114,20 +115,36 @@ def _cells(tokens: list[Token]) -> list[Token]:
 
 
 def _resolved(tokens: list[Token]) -> list[Token]:
+    """Two bars open a norm, unless that leaves one open: `||x| - |y||` nests absolute values."""
+    try:
+        return _with_bars_read(tokens, nesting=False)
+    except Unreadable:
+        with contextlib.suppress(Unreadable):
+            return _with_bars_read(tokens, nesting=True)
+        raise
+
+
+def _with_bars_read(tokens: list[Token], nesting: bool) -> list[Token]:
     """A bar opens, closes, means "given", or (with a subscript) "at"."""
     outer = top_level(tokens)
     bars = [place for place in outer if tokens[place].kind == "BAR"]
     result: list[Token | None] = list(tokens)
     opened: list[str] = []
     after_operand = {0: False}
+
+    def is_doubled(number: int) -> bool:
+        pair = bars[number : number + 2]
+        return [tokens[at].text for at in pair] == ["|", "|"] and pair[1] == pair[0] + 1
+
     for number, place in enumerate(bars):
         token = tokens[place]
         if result[place] is None:
             continue
         follows = after_operand.get(place, tokens[place - 1].kind in OPERAND_ENDS)
         text, end = token.text, place + 1
-        doubled = text == "|" and end in bars[number + 1 : number + 2] and tokens[end].text == "|"
-        if doubled and not (follows and opened[-1:] == ["|"]):
+        closes_one = follows and opened[-1:] == ["|"]
+        opens_two = nesting and not follows and not is_doubled(number + 2)
+        if is_doubled(number) and not closes_one and not opens_two:
             text, token = r"\|", replace(token, end=tokens[end].end)
             result[end], end = None, end + 1
         if follows and opened[-1:] == [text]:
