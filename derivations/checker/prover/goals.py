@@ -11,6 +11,7 @@ from sympy import Expr, S, oo
 
 from derivations.checker.notation import tree
 from derivations.checker.prover import (
+    definite,
     equality,
     hypotheses,
     induction,
@@ -45,6 +46,7 @@ from derivations.checker.prover.world import (
     Impossible,
     Split,
     by_sign,
+    within,
 )
 
 MOST_SPLITS = 5
@@ -231,6 +233,9 @@ def _is_definite(scope: Scope, goal: tree.Compare) -> bool:
     if not gap.shape.axes:
         return _directly(replace(goal, relation=">" if sign == POSITIVE else ">="), scope)
     scope.record.methods.append("signs")
-    return _directly(tree.Compare("=", gap, tree.Transpose(gap)), scope) and matrices.form_has_sign(
-        scope.world, lowering.whole(scope, gap), sign
-    )
+    if not _directly(tree.Compare("=", gap, tree.Transpose(gap)), scope):
+        return False
+    if matrices.form_has_sign(scope.world, lowering.whole(scope, gap), sign):
+        return True
+    is_zero = normal(lowering.whole(scope, goal.right).body) == 0
+    return is_zero and within(definite.form_sign(scope, goal.left), sign)
