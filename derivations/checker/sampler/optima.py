@@ -91,6 +91,10 @@ class Best(NamedTuple):
     level: bool = False  # no place was seen to be better than another
     escapes: bool = False  # it gets better towards infinity, or towards an end that is left out
 
+    @property
+    def is_shared(self) -> bool:
+        return self.level or (self.attained and not self.unique)
+
 
 class Problem:
     """Always a minimum: a maximum's body is negated."""
@@ -168,7 +172,7 @@ def optimum(machine: Machine, node: tree.Optimum) -> Value:
         best = problem.solve()
     if best.escapes:
         raise Unsettled("an optimum seems not to be reached")
-    if node.argument and (best.level or (best.attained and not best.unique)):
+    if node.argument and best.is_shared:
         raise Unsettled("an optimum seems to be reached at more than one place")
     if not best.attained or (node.argument and len(node.variables) > 1):
         raise Imprecise("no single optimum was found")
@@ -201,6 +205,8 @@ def same_sets(machine: Machine, left: Any, right: Any) -> int:
                 nearby = [other.cost(best.place + step * 1e-4) for step in other.space.scatter(4)]
                 if other.listed or here - rival.cost > 10 * max(abs(x - here) for x in nearby):
                     return FALSE
+        if len({(best.escapes, best.is_shared) for best in bests}) > 1:
+            raise Unsettled("the two sides seem not to have equally many optima")
         same = np.abs(bests[0].place - bests[1].place).max() < 1e-4
         return LIKELY if same and all(best.attained and best.unique for best in bests) else UNKNOWN
 

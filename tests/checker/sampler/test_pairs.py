@@ -63,6 +63,7 @@ def test_sides_that_meet_at_an_irrational_point_do_not_pass_as_apart(touching, a
         (r"\min_x y x^2 = 0", r"\min_x c x^2 = 0"),
         (r"\arg\min_x y x^2 = 0", r"\arg\min_x (x - y)^2 = y"),
         (r"\arg\min_x c x^2 = 0", r"\arg\min_x (c + 1) x^2 = 0"),
+        (r"\arg\min_x c x^2 = \arg\min_x x^2", r"\arg\min_x (c + 1) x^2 = \arg\min_x |x|"),
         (r"\max_x (y - |y|) x = 0", r"\max_x -(x - y)^2 = 0"),
         (
             r"\int_0^1 (y^2 - 0.3) x^{y^2 - 1.3} dx = 1",
