@@ -131,7 +131,7 @@ class Test:
             elif finding.undefined:
                 if not trial.undefined and self._stands(point, finding):
                     trial = replace(trial, undefined=self._where(finding))
-            elif finding.unsettled:
+            elif finding.unsettled and self.extra_work:  # only where no proof says that it exists
                 is_fair = point.style.tame or point.style.manner == "edge"  # estimates fail far out
                 if not unsettled and is_fair and self._stands(point, finding):
                     unsettled = self._where(finding)
@@ -147,7 +147,7 @@ class Test:
             message = "it seems to fail at a point, but that could not be confirmed"
         elif self.touches and self.extra_work:  # only where no proof says that they stay apart
             message = "its sides seem to be equal at a point, but that could not be confirmed"
-        elif unsettled and self.extra_work and not trial.undefined:  # no proof says that it exists
+        elif unsettled and not trial.undefined:
             message = unsettled
         elif trial.points:
             return replace(trial, outcome="holds", message="")
