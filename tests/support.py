@@ -2,7 +2,7 @@
 
 import pytest
 
-from derivations.checker.notation.reader import read_steps
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.model import Block, Formula, Page, Position
 
 

@@ -10,12 +10,16 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "derivations"
 SITE_ONLY = ["mkdocs", "material", "markdown", "matplotlib", "scipy", "sklearn", "statsmodels"]
+READING = [".checker.pages", ".checker.syntax", ".checker.elaborate"]
+DECIDING = [".checker.prover", ".checker.sampler", "sympy", "numpy"]
 FORBIDDEN = {
     "checker": [".site", ".chapters", ".gate", ".reports", ".cli", "pytest", *SITE_ONLY],
-    "checker/pages": [".checker.notation", ".checker.prover", ".checker.sampler"],
-    "checker/notation": [".checker.prover", ".checker.sampler", "sympy", "numpy"],
-    "checker/prover": [".checker.sampler"],
-    "checker/sampler": [".checker.prover", "sympy"],
+    "checker/tree": [".checker.elaborate", *DECIDING],
+    "checker/pages": [".checker.syntax", ".checker.elaborate", *DECIDING],
+    "checker/syntax": [".checker.elaborate", *DECIDING],
+    "checker/elaborate": DECIDING,
+    "checker/prover": [*READING, ".checker.sampler"],
+    "checker/sampler": [*READING, ".checker.prover", "sympy"],
     "reports": [".site", ".chapters", ".gate", *SITE_ONLY],
     "gate": [".site", ".chapters", *SITE_ONLY],
     "chapters": [".checker"],
@@ -49,7 +53,7 @@ def test_a_chapters_two_modules_are_independent():
 
 
 def test_the_search_finds_an_import_that_is_there():
-    assert offences([PACKAGE / "gate/from_sympy.py"], [".checker.notation"])
+    assert offences([PACKAGE / "gate/from_sympy.py"], [".checker.tree"])
 
 
 @pytest.mark.parametrize("module", ["cli", "pytest_plugin", "gate.run", "gate.items"])

@@ -8,8 +8,8 @@ from typing import Any
 
 from derivations.checker import limits
 from derivations.checker.advice import advise
+from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import Proof, StepResult, Trial, Verdict, restore
-from derivations.checker.notation.steps import Step
 from derivations.checker.pages.model import Page, Position, UnreadableFile
 from derivations.checker.runner import Runner
 from derivations.checker.tasks import Task, flaws_of, tasks_of, unread

@@ -20,7 +20,7 @@ def page(text: str, file: str) -> Page | UnreadableFile:
 
 
 def tasks(page: Page, notation: Sequence[Page]) -> list[Task]:
-    from derivations.checker.notation.reader import read_steps
+    from derivations.checker.elaborate.reader import read_steps
 
     return tasks_of(page, read_steps(page, notation))
 

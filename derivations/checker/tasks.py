@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from derivations.checker.cache import digest
+from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import Excerpt, StepResult
-from derivations.checker.notation.steps import Step
-from derivations.checker.notation.tree import Symbol
 from derivations.checker.pages.model import Formula, Page, Position
+from derivations.checker.tree.nodes import Symbol
 
 Data = TypeVar("Data")
 

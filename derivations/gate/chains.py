@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from derivations.checker.notation import tree
-from derivations.checker.notation.canonical import canonical
-from derivations.checker.notation.patterns import Pattern
-from derivations.checker.notation.steps import Assumption, Claim, Step
+from derivations.checker.elaborate.patterns import Pattern
+from derivations.checker.elaborate.steps import Step
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
+from derivations.checker.tree.claims import Assumption, Claim
 from derivations.gate.errors import Mismatch
 
 

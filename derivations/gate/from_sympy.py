@@ -14,9 +14,9 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from derivations.checker.notation import tree
-from derivations.checker.notation.sizes import fits, same_shape
-from derivations.checker.notation.tree import ONE, ZERO, Expr
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.nodes import ONE, ZERO, Expr
+from derivations.checker.tree.sizes import fits, same_shape
 from derivations.gate.calculus import DerivativeOf, Hessian
 from derivations.gate.errors import Mismatch
 from derivations.gate.to_sympy import Vocabulary

@@ -27,7 +27,7 @@ def read(
 ) -> Reading | UnreadableFile:
     """A source is a file's text and its name."""
     from derivations.checker.cache import digest
-    from derivations.checker.notation.reader import read_steps
+    from derivations.checker.elaborate.reader import read_steps
     from derivations.checker.pages.read import read_source
     from derivations.gate.chains import chain_of
     from derivations.gate.outlining import outline_of

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler.errors import NoValue
 from derivations.checker.sampler.evaluate import agrees, evaluate, evaluate_family
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.points import points
+from derivations.checker.tree import nodes as tree
 from derivations.gate.chains import Chain, Line, Parameter
 from derivations.gate.errors import Mismatch, running
 from derivations.gate.report import Comparison

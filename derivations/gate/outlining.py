@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from derivations.checker.notation.reader import fingerprint
-from derivations.checker.notation.steps import Step
+from derivations.checker.elaborate.reader import fingerprint
+from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Formula, Page
 from derivations.gate.outline import Entry, Mark, Outline
 from derivations.gate.report import Failure

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
-from derivations.checker.notation.errors import Unreadable
-from derivations.checker.notation.layout import Link, Side, chains_of
-from derivations.checker.notation.steps import Step
-from derivations.checker.notation.tokens import tokens_of
+from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Formula, Page
+from derivations.checker.syntax.layout import Link, Side, chains_of
+from derivations.checker.syntax.tokens import tokens_of
+from derivations.checker.tree.errors import Unreadable
 from derivations.gate.report import Failure, Restatement
 
 Fact = tuple[Hashable, str, Hashable]

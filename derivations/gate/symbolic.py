@@ -4,10 +4,10 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from derivations.checker.notation.printer import to_text
-from derivations.checker.notation.sizes import describe, same_shape
-from derivations.checker.notation.tree import Expr
 from derivations.checker.prover.prove import prove
+from derivations.checker.tree.nodes import Expr
+from derivations.checker.tree.printer import to_text
+from derivations.checker.tree.sizes import describe, same_shape
 from derivations.gate.chains import Chain, Line
 from derivations.gate.errors import Mismatch, running
 from derivations.gate.from_sympy import read_back

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from derivations.checker.notation import tree
+from derivations.checker.tree import nodes as tree
 from derivations.gate.chains import Parameter
 from derivations.gate.errors import Mismatch
 

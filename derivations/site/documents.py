@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from derivations.checker.notation.steps import Name, Step
+from derivations.checker.elaborate.steps import Name, Step
 from derivations.checker.pages.model import Formula, Page
 from derivations.checker.pages.read import read_markdown
 from derivations.gate.report import CheckedStep, PageReport
@@ -127,7 +127,7 @@ def load(
 
 @lru_cache(maxsize=512)
 def _read(source: str, path: str, notation: tuple[str, ...]) -> tuple[Page, tuple[Step, ...]]:
-    from derivations.checker.notation.reader import read_steps
+    from derivations.checker.elaborate.reader import read_steps
 
     page = read_markdown(source, path)
     return page, tuple(read_steps(page, [read_markdown(text) for text in notation]))

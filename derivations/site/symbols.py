@@ -4,8 +4,8 @@ import re
 
 from markupsafe import Markup
 
-from derivations.checker.notation.tree import Axis
 from derivations.checker.pages.model import Formula
+from derivations.checker.tree.nodes import Axis
 from derivations.site.writer import Writer
 
 _CLAUSE_END = re.compile(r"[,.;:!?，。；：！？、]")
@@ -48,7 +48,7 @@ def _shape(writer: Writer, formula: Formula) -> Markup:
 
 
 def _size(axis: Axis) -> str:
-    from derivations.checker.notation.printer import to_latex
+    from derivations.checker.tree.printer import to_latex
 
     first, last = to_latex(axis.first), to_latex(axis.last)
     return last if first == "1" else rf"\{{{first}, \dots, {last}\}}"

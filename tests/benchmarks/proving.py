@@ -11,7 +11,7 @@ CAP_SECONDS = 10
 
 
 def against_simplify(folder):
-    from derivations.checker.notation.reader import read_steps
+    from derivations.checker.elaborate.reader import read_steps
     from derivations.checker.pages.read import read_file
 
     steps = read_steps(read_file(Path(__file__).with_name("steps.md")))

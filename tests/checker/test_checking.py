@@ -6,7 +6,7 @@ import pytest
 
 from derivations.checker import limits
 from derivations.checker.checking import check_steps
-from derivations.checker.notation.reader import read_steps
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_markdown
 from derivations.checker.run import check_files
 from derivations.checker.runner import Runner

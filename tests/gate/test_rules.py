@@ -1,7 +1,7 @@
 import pytest
 
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.evidence import StepResult
-from derivations.checker.notation.reader import read_steps
 from derivations.checker.pages.read import read_markdown
 from derivations.gate import rules, translations
 from derivations.gate.outlining import outline_of

@@ -8,7 +8,7 @@ import traceback
 from functools import cache
 from random import Random
 
-from derivations.checker.notation.reader import read_steps
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_file
 from derivations.checker.tasks import tasks_of
 from tests.support import page

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from derivations.checker.notation.reader import read_steps
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.model import Page
 from tests.trust.mutations import Mutation, mutations
 

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from derivations.checker.notation import tree
+from derivations.checker.tree import nodes as tree
 from tests.trust.reference import (
     STEP,
     TOLERANCE,

@@ -12,7 +12,7 @@ from functools import reduce
 
 import numpy as np
 
-from derivations.checker.notation import tree
+from derivations.checker.tree import nodes as tree
 
 CONTEXT = decimal.Context(90, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 STEP, FAR = Decimal("1e-22"), Decimal("1e14")

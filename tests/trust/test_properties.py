@@ -9,13 +9,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from derivations.checker.notation import tree
-from derivations.checker.notation.canonical import canonical
-from derivations.checker.notation.printer import to_latex
 from derivations.checker.prover import equality, hypotheses, lowering
 from derivations.checker.prover.atoms import Atom, Undecided
 from derivations.checker.prover.scope import Record, Scope
 from derivations.checker.prover.world import Split, Store, World
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
+from derivations.checker.tree.printer import to_latex
 from tests.support import claim
 from tests.trust.formulas import GIVENS, derivatives, formulas
 from tests.trust.oracle import Point

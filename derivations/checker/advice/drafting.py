@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from derivations.checker.advice.scratch import givens_page
 from derivations.checker.advice.usage import Usage
-from derivations.checker.notation.reader import read_steps
-from derivations.checker.notation.steps import Problem, Step
+from derivations.checker.elaborate.reader import read_steps
+from derivations.checker.elaborate.steps import Problem, Step
 from derivations.checker.pages.model import Page
 
 ROUNDS = 30  # a step tells only of its first undeclared name

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from derivations.checker.advice.terms import TRANSPOSES, Term, rows_of
-from derivations.checker.notation.spellings import SIGNS, word_of
-from derivations.checker.notation.tokens import Token, top_level
+from derivations.checker.syntax.spellings import SIGNS, word_of
+from derivations.checker.syntax.tokens import Token, top_level
 
 OPPOSITES = {"+": "-", "-": "+"}
 OTHER_RELATIONS = {

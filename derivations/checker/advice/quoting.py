@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from derivations.checker.advice.edits import Edit
-from derivations.checker.notation.tokens import CLOSERS, OPENERS, Token
+from derivations.checker.syntax.tokens import CLOSERS, OPENERS, Token
 
 SHORTEST = 8
 _CLING_TO_THE_LEFT = ("SUB", "SUP", "LBRACE", "PRIME")

@@ -11,15 +11,16 @@ from derivations.checker.advice.edits import Edit, edits_of
 from derivations.checker.advice.quoting import quoted
 from derivations.checker.advice.scratch import claims_page
 from derivations.checker.advice.terms import tokenized
-from derivations.checker.notation import tree
-from derivations.checker.notation.reader import read_steps
-from derivations.checker.notation.steps import Claim, Step
-from derivations.checker.notation.tokens import Token, top_level
+from derivations.checker.elaborate.reader import read_steps
+from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Page
 from derivations.checker.sampler.errors import NoValue
 from derivations.checker.sampler.evaluate import evaluate
 from derivations.checker.sampler.points import points
 from derivations.checker.sampler.trial import sample
+from derivations.checker.syntax.tokens import Token, top_level
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.claims import Claim
 
 EDITS_A_STEP = 100
 EDITS_A_READING = 12  # each reading begins with the givens

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derivations.checker.notation.errors import Unreadable
-from derivations.checker.notation.source import Macro
-from derivations.checker.notation.tokens import Token, tokens_of
 from derivations.checker.pages.model import Formula, Page
+from derivations.checker.syntax.source import Macro
+from derivations.checker.syntax.tokens import Token, tokens_of
+from derivations.checker.tree.errors import Unreadable
 
 TRANSPOSES = ("T", r"\top")
 

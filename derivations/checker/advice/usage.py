@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from derivations.checker.advice.terms import Term, rows_of, tokenized
-from derivations.checker.notation.spellings import GREEK, word_of
 from derivations.checker.pages.model import Page
+from derivations.checker.syntax.spellings import GREEK, word_of
 
 SIZE_LETTERS = "nmdqrNMDQR"
 COUNT_LETTERS = "nmN"  # as an exponent, too

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import reduce
 
-from derivations.checker.notation import tree
-from derivations.checker.notation.canonical import canonical
 from derivations.checker.prover import lowering, matrices, signs
 from derivations.checker.prover.scope import Scope
 from derivations.checker.prover.world import ANY, NONNEGATIVE, POSITIVE, within
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
 
 
 def form_sign(scope: Scope, node: tree.Expr) -> int:

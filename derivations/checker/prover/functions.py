@@ -7,12 +7,12 @@ from functools import reduce
 
 from sympy import Expr, S
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import elementary, hints, lowering, signs
 from derivations.checker.prover.atoms import Undecided, is_whole
 from derivations.checker.prover.rational import normal, reciprocal
 from derivations.checker.prover.scope import Scope, is_moving
 from derivations.checker.prover.world import NONNEGATIVE, NONZERO, POSITIVE, World
+from derivations.checker.tree import nodes as tree
 
 _RELATIONS: dict[int, tree.Relation] = {POSITIVE: ">", NONNEGATIVE: ">=", NONZERO: "!="}
 

@@ -9,7 +9,6 @@ from itertools import chain
 
 from sympy import Expr, S, oo
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import (
     definite,
     equality,
@@ -48,6 +47,7 @@ from derivations.checker.prover.world import (
     by_sign,
     within,
 )
+from derivations.checker.tree import nodes as tree
 
 MOST_SPLITS = 5
 NEGATIONS: dict[str, tree.Relation] = {

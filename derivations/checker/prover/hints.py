@@ -7,7 +7,6 @@ from itertools import combinations
 
 from sympy import Expr, S
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import (
     elementary,
     knowledge,
@@ -29,6 +28,7 @@ from derivations.checker.prover.world import (
     World,
     within,
 )
+from derivations.checker.tree import nodes as tree
 
 # For f(u) = v: terms that are at least 0, and terms that are also 0 only where the last one is.
 _BOUNDS: dict[str, Callable[[Expr, Expr], tuple[list[Expr], Expr]]] = {

@@ -8,12 +8,12 @@ from itertools import product
 
 from sympy import Expr
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import elementary, knowledge, lowering, matrices, signs, sums
 from derivations.checker.prover.atoms import Atom, TooLarge, Undecided
 from derivations.checker.prover.piecewise import SIGNS
 from derivations.checker.prover.scope import Scope, Universal
 from derivations.checker.prover.world import NONNEGATIVE, NONZERO, POSITIVE, ZERO
+from derivations.checker.tree import nodes as tree
 
 
 def difference(statement: tree.Compare) -> tree.Expr:

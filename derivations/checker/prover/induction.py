@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeGuard
 
-from derivations.checker.notation import tree
 from derivations.checker.prover.restating import new_symbol
+from derivations.checker.tree import nodes as tree
 
 
 def by_length(goal: tree.Compare) -> Iterator[tree.Statement]:

@@ -7,7 +7,6 @@ from dataclasses import replace
 import sympy
 from sympy import Add, Expr, Mul, S
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import (
     calculus,
     elementary,
@@ -32,6 +31,7 @@ from derivations.checker.prover.atoms import (
 from derivations.checker.prover.rational import coefficients, linear_in, normal, reciprocal, terms
 from derivations.checker.prover.scope import Scope, is_moving
 from derivations.checker.prover.world import ZERO, Split, World, by_sign
+from derivations.checker.tree import nodes as tree
 
 
 def integral(scope: Scope, node: tree.Integral) -> Expr:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from itertools import islice, zip_longest
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import goals, hypotheses, lowering
 from derivations.checker.prover.atoms import is_whole
 from derivations.checker.prover.rational import normal
 from derivations.checker.prover.scope import Scope, Universal
+from derivations.checker.tree import nodes as tree
 
 Binding = dict[tree.Symbol, tree.Expr]
 ROUNDS = (2, 16)  # how many instances of each statement to try at first, and at most

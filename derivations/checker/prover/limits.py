@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from sympy import Expr, Mul, S, oo
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import (
     calculus,
     continuity,
@@ -29,6 +28,7 @@ from derivations.checker.prover.world import (
     POSITIVE,
     World,
 )
+from derivations.checker.tree import nodes as tree
 
 
 def infinity(node: tree.Expr) -> int:

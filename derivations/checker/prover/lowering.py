@@ -8,7 +8,6 @@ from typing import Any
 
 from sympy import Add, Expr, Rational, S
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import (
     calculus,
     definite,
@@ -36,6 +35,7 @@ from derivations.checker.prover.world import (
     Split,
     by_sign,
 )
+from derivations.checker.tree import nodes as tree
 
 Place = Sequence[Expr]  # one index for each axis
 

@@ -6,12 +6,12 @@ from itertools import product
 
 from sympy import Expr, S
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import elementary, equality, goals, lemmas, lowering, signs
 from derivations.checker.prover.atoms import Undecided, Variable, variables_of
 from derivations.checker.prover.rational import normal, reciprocal, terms
 from derivations.checker.prover.scope import Scope
 from derivations.checker.prover.world import NONNEGATIVE, POSITIVE, World
+from derivations.checker.tree import nodes as tree
 
 
 def compare(goal: tree.Compare, scope: Scope) -> bool:

@@ -8,7 +8,6 @@ from functools import partial
 
 from sympy import Add, Expr, Mul, S
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import elementary, knowledge, lowering, rewriting
 from derivations.checker.prover.atoms import Undecided, atoms_of, is_ground
 from derivations.checker.prover.rational import normal
@@ -27,6 +26,7 @@ from derivations.checker.prover.world import (
     World,
     by_sign,
 )
+from derivations.checker.tree import nodes as tree
 
 SIGNS = {
     "=": ZERO,

@@ -6,9 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from derivations.checker.evidence import Proof
-from derivations.checker.notation import tree
-from derivations.checker.notation.printer import to_latex
-from derivations.checker.notation.steps import Assumption, Claim, Lemma
 from derivations.checker.prover import export, goals, hypotheses
 from derivations.checker.prover.atoms import Undecided
 from derivations.checker.prover.scope import Record, Scope, Universal
@@ -21,6 +18,9 @@ from derivations.checker.prover.world import (
     Store,
     World,
 )
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.claims import Assumption, Claim, Lemma
+from derivations.checker.tree.printer import to_latex
 
 Premise = Assumption | Lemma
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import limits, lowering
 from derivations.checker.prover.scope import Scope
+from derivations.checker.tree import nodes as tree
 
 Range = tuple[type, tree.Expr, tree.Expr]
 _LOOSE: dict[str, tree.Relation] = {"<": "<=", ">": ">="}

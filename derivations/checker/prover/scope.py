@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Expr
 
-from derivations.checker.notation import tree
 from derivations.checker.prover import continuity, knowledge, rewriting, signs
 from derivations.checker.prover.atoms import Atom, Undecided, Variable, variables_of
 from derivations.checker.prover.world import ZERO, Impossible, World
+from derivations.checker.tree import nodes as tree
 
 Meaning = Callable[..., Expr]  # of a world and subscripts
 

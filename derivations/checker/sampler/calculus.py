@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler.arithmetic import FLOATS, Exact, sign
 from derivations.checker.sampler.duals import Dual, Value, primal, split
 from derivations.checker.sampler.errors import (
@@ -24,6 +23,7 @@ from derivations.checker.sampler.errors import (
     Unsettled,
 )
 from derivations.checker.sampler.intervals import around, enclose
+from derivations.checker.tree import nodes as tree
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.machine import Machine

@@ -10,7 +10,6 @@ from functools import partial
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler import optima
 from derivations.checker.sampler.arithmetic import FLOATS, each
 from derivations.checker.sampler.draws import plain
@@ -21,6 +20,7 @@ from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.quantifiers import STRICTNESS, slack
 from derivations.checker.sampler.requirements import Requirement, requirements
 from derivations.checker.sampler.structure import facts, is_real
+from derivations.checker.tree import nodes as tree
 
 MOST_UNKNOWNS = 12
 STEPS_FOR_AN_UNKNOWN = 40

@@ -10,7 +10,6 @@ from fractions import Fraction
 import numpy as np
 
 from derivations.checker.evidence import Instance
-from derivations.checker.notation import tree
 from derivations.checker.sampler import optima
 from derivations.checker.sampler.abstract import Function
 from derivations.checker.sampler.arithmetic import entries, length
@@ -20,6 +19,7 @@ from derivations.checker.sampler.intervals import enclose
 from derivations.checker.sampler.machine import Machine, Variable, variable_of
 from derivations.checker.sampler.structure import unnamed
 from derivations.checker.sampler.truth import Truth, false_if_undefined
+from derivations.checker.tree import nodes as tree
 
 DIGITS = (6, 12, 24, 48)
 

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler.abstract import Function
 from derivations.checker.sampler.arithmetic import FLOATS, Exact, each, entries
 from derivations.checker.sampler.duals import Value
@@ -21,6 +20,7 @@ from derivations.checker.sampler.intervals import Interval, enclose
 from derivations.checker.sampler.machine import Machine, variable_of
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.structure import is_real, is_whole
+from derivations.checker.tree import nodes as tree
 
 RELATIVE_TOLERANCE = 1e-9
 NUDGE = Fraction(1, 10**12)  # some thousands of roundings

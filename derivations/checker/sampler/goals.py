@@ -9,7 +9,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler.arithmetic import length
 from derivations.checker.sampler.draws import Style, plain
 from derivations.checker.sampler.errors import NoValue
@@ -17,6 +16,7 @@ from derivations.checker.sampler.intervals import Interval, Rational, centre
 from derivations.checker.sampler.machine import Machine, Meter
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.structure import facts
+from derivations.checker.tree import nodes as tree
 
 HALF = Fraction(1, 2)
 # Every kind of point comes early: a costly claim gets only the start of the list.

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler import calculus, matrices, optima, truth
 from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, Exact, entries, whole
 from derivations.checker.sampler.duals import Dual, Value, bilinear, linear, primal, split
 from derivations.checker.sampler.errors import Imprecise, TooLarge, Undefined
 from derivations.checker.sampler.structure import facts, is_whole, unnamed
+from derivations.checker.tree import nodes as tree
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.point import Point

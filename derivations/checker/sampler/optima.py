@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler import calculus
 from derivations.checker.sampler.draws import Range
 from derivations.checker.sampler.duals import Value
 from derivations.checker.sampler.errors import Imprecise, Undefined, Unsettled
+from derivations.checker.tree import nodes as tree
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.machine import Machine

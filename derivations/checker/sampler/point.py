@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.notation.tree import Shape, Symbol
 from derivations.checker.sampler import abstract
 from derivations.checker.sampler.arithmetic import each, entries, sign, whole
 from derivations.checker.sampler.draws import Range, Style, draw, plain
@@ -19,6 +18,7 @@ from derivations.checker.sampler.duals import Value
 from derivations.checker.sampler.errors import TooLarge
 from derivations.checker.sampler.intervals import Interval, centre
 from derivations.checker.sampler.machine import Machine, Variable, variable_of
+from derivations.checker.tree.nodes import Shape, Symbol
 
 MOST_ENTRIES = 2_500
 

@@ -8,8 +8,6 @@ from random import Random
 
 import numpy as np
 
-from derivations.checker.notation import tree
-from derivations.checker.notation.steps import Claim
 from derivations.checker.sampler.draws import Sizes, Style, draw
 from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
 from derivations.checker.sampler.machine import Meter, Variable, variable_of
@@ -19,6 +17,8 @@ from derivations.checker.sampler.repairs import Repairer
 from derivations.checker.sampler.requirements import Requirement, is_about_counters, requirements
 from derivations.checker.sampler.structure import facts, is_counter
 from derivations.checker.sampler.truth import Truth
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.claims import Claim
 
 WORK_FOR_A_POINT = 400_000
 REPAIR_ORDER = {"search": 0, "succ": 1, "succeq": 1, "=": 3}  # later ones disturb fewer

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler import optima
 from derivations.checker.sampler.arithmetic import FLOATS, each
 from derivations.checker.sampler.draws import Style, plain
 from derivations.checker.sampler.duals import Value
 from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
 from derivations.checker.sampler.structure import is_counter, is_real
+from derivations.checker.tree import nodes as tree
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.machine import Machine

@@ -9,7 +9,6 @@ from random import Random
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler.abstract import Function
 from derivations.checker.sampler.arithmetic import each, entries
 from derivations.checker.sampler.draws import Style, plain
@@ -21,6 +20,7 @@ from derivations.checker.sampler.machine import Meter, Variable, variable_of
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.requirements import FINE, Requirement
 from derivations.checker.sampler.structure import is_counter, is_real, unnamed
+from derivations.checker.tree import nodes as tree
 
 Reshape = Callable[[Value], Value]  # None where it does not apply
 

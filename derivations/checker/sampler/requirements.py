@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler import quantifiers
 from derivations.checker.sampler.arithmetic import Arithmetic, Exact
 from derivations.checker.sampler.errors import Imprecise, Undefined
 from derivations.checker.sampler.machine import EXACT, Machine, Meter, Variable
 from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.truth import Truth, instance_name, truth
+from derivations.checker.tree import nodes as tree
 
 FINE = Exact(256)  # for values that are kept
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import weakref
 from typing import NamedTuple
 
-from derivations.checker.notation import tree
-from derivations.checker.notation.tree import Node
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.nodes import Node
 
 Key = tuple[str, int]
 LOOPS = (tree.Reduce, tree.Table, tree.Derivative, tree.Integral, tree.Limit, tree.Optimum)

@@ -11,8 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from derivations.checker.evidence import Instance, Trial
-from derivations.checker.notation import tree
-from derivations.checker.notation.steps import Claim
 from derivations.checker.sampler import corners, display, quantifiers
 from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, Exact, entries
 from derivations.checker.sampler.draws import Sizes, Style
@@ -31,6 +29,8 @@ from derivations.checker.sampler.point import Point
 from derivations.checker.sampler.points import Setting
 from derivations.checker.sampler.structure import ESTIMATED, facts, is_counter, is_identity
 from derivations.checker.sampler.truth import Truth, truth
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.claims import Claim
 
 LADDER = (Exact(128), Exact(512), Exact(2048))
 EXACT_POINTS = 2  # the first ones skip floats, which would not see 10^30 + z change

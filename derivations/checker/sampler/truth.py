@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from derivations.checker.notation import tree
 from derivations.checker.sampler import matrices, optima, quantifiers
 from derivations.checker.sampler.arithmetic import entries
 from derivations.checker.sampler.duals import Dual, Value, primal
 from derivations.checker.sampler.errors import Imprecise, Undefined
 from derivations.checker.sampler.intervals import Interval, enclose
 from derivations.checker.sampler.structure import facts, unnamed
+from derivations.checker.tree import nodes as tree
 
 if TYPE_CHECKING:
     from derivations.checker.sampler.machine import Machine

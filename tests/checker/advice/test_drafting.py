@@ -2,7 +2,7 @@ import pytest
 
 from derivations.checker.advice.drafting import draft, hints
 from derivations.checker.advice.starter import notation_file
-from derivations.checker.notation.reader import read_steps
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_markdown
 
 

@@ -1,0 +1,1 @@
+"""Untyped syntax -> steps with typed claims, driven by the declarations."""

@@ -1,0 +1,327 @@
+"""What a given does to the scope: it declares, defines or assumes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from derivations.checker.elaborate.marks import is_transposition
+from derivations.checker.elaborate.names import stated_range, value_use
+from derivations.checker.elaborate.patterns import (
+    Pattern,
+    as_name,
+    fixed_pattern,
+    pattern_of,
+    square_root,
+)
+from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope, Work
+from derivations.checker.elaborate.sets import Kind, bounded, counted, factors_of, set_of
+from derivations.checker.pages.model import Formula
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Assumption
+from derivations.checker.tree.constructors import connect
+from derivations.checker.tree.errors import Unreadable, unsupported
+from derivations.checker.tree.sizes import (
+    constant,
+    difference,
+    filled,
+    is_open,
+    open_axis,
+    same_shape,
+)
+
+_POSITIVE = Kind(t.SCALAR, t.Domain(lower=t.ZERO, lower_open=True))
+
+
+def new_name(context: Context, syntax: Syntax, body: Syntax | None = None) -> Pattern | None:
+    """A letter beside a name is formal if it is an index, or a function's body holds it."""
+
+    def is_formal(letter: str, has_arguments: bool) -> bool:
+        if has_arguments and body is not None and body.mentions(letter):
+            return True
+        return _is_index(context, letter)
+
+    return pattern_of(syntax, is_formal, context.index_letters)
+
+
+def _is_index(context: Context, letter: str) -> bool:
+    meaning = context.scope.find(Pattern(letter))
+    if meaning and meaning.symbol and meaning.symbol.domain.integer:
+        return letter.islower()
+    return letter in context.index_letters and (meaning is None or letter in "ijkt")
+
+
+def odd_name(context: Context, syntax: Syntax) -> Pattern | None:
+    """c_{t-1}, w^L or σ^2 as a name of its own, where it cannot be read as anything else."""
+    name = as_name(syntax)
+    if name is None or name.name in ("e", r"\pi") or value_use(context, name):
+        return None
+    if new_name(context, name.base) is None:
+        return None
+    pattern = fixed_pattern(name)
+    for mark in pattern.marks:
+        is_label = mark.slot == "^" and mark.syntax.kind == "name"
+        if not is_label and any(_is_index(context, letter) for letter in mark.syntax.letters()):
+            return None
+        if mark.slot == "!" or is_transposition(mark) or str(mark.syntax) == "- 1":
+            return None
+    return pattern
+
+
+@dataclass
+class Givens:
+    """Reads the statements of one formula. Without a formula, the names are local to a ∀."""
+
+    context: Context
+    formula: Formula | None
+    ranges: dict[str, t.Axis]  # of the indices that the same formula declares
+
+    @property
+    def scope(self) -> Scope:
+        return self.context.scope
+
+    def read(self, syntax: Syntax, latex: str = "") -> None:
+        items = syntax.listed("items")
+        related = [place for place, item in enumerate(items) if item.kind == "relation"]
+        if any(item.text == ":" for item in items):
+            return self._function(items)
+        if not related and self.formula is None and all(map(as_name, items[::2])):
+            return self._unbounded(items[::2])
+        if not related:
+            return self.assume(syntax, latex)
+        *names, relation = items[: related[0] + 1 : 2]
+        rest = items[related[0] + 2 :]
+        if relation.parts[1].text == "=" and any(item.text == r"\dots" for item in rest):
+            stop = related[1] - related[0] - 2 if related[1:] else len(rest)
+            kind = Kind(t.SCALAR, counted(self.context, (relation.parts[2], *rest[:stop:2])))
+            for name in (*names, relation.parts[0]):
+                self._declare(name, kind)
+            rest = rest[stop:]
+        elif any(name.text == r"\dots" for name in names):
+            self._listed_family(names[0], relation)
+        else:
+            for name in (*names, relation.parts[0]):
+                one = replace(relation, parts=(name, *relation.parts[1:]))
+                self._relation(one, latex if len(items) == 1 else "")
+        return self.read(joined("items", rest)) if rest else None
+
+    def _relation(self, relation: Syntax, latex: str) -> None:
+        left, sign, right = relation.parts[:3]
+        if deviation := self._new_deviation(relation):
+            return self._declare(deviation, _POSITIVE)
+        if sign.text == r"\in" and len(relation.parts) == 3:
+            kind = set_of(self.context, right)
+            if self.formula is None or not self._only_constrains(left, kind):
+                return self._declare(left, kind)
+            if kind.domain == t.REALS:
+                return None
+        elif (subject := self._new_subject(relation)) is not None:
+            found = bounded(self.context, relation)
+            if found and found[0] is subject:
+                return self._declare(subject, Kind(t.SCALAR, found[1]))
+            if sign.text == r"\ne":
+                self._declare(subject, Kind())
+        return self.assume(relation, latex)
+
+    def _new_deviation(self, relation: Syntax) -> Syntax | None:
+        """A page that introduces σ by σ^2 > 0 means the positive root."""
+        left, sign, right, *more = relation.parts
+        root = square_root(left) if left.name == r"\sigma" and not more else None
+        if root is None or value_use(self.context, left):
+            return None
+        if sign.text == r"\in":
+            return root if set_of(self.context, right) == _POSITIVE else None
+        return root if (sign.text, right.text) == (">", "0") else None
+
+    def _declarable(self, syntax: Syntax) -> Pattern | None:
+        is_power = any(
+            each.kind == "sup" and each.parts[0].kind == "number" for each in syntax.scripts
+        )
+        pattern = new_name(self.context, syntax)
+        return pattern if pattern or is_power else odd_name(self.context, syntax)
+
+    def _new_subject(self, relation: Syntax) -> Syntax | None:
+        for side in relation.parts[:3:2]:
+            name = as_name(side)
+            if name and name.text not in ("e", r"\pi") and new_name(self.context, name):
+                if value_use(self.context, name) is None:
+                    return side
+        return None
+
+    def _only_constrains(self, syntax: Syntax, kind: Kind) -> bool:
+        """Whether `syntax ∈ set` speaks of something that is there already, and narrows it."""
+        pattern, name = self._declarable(syntax), as_name(syntax)
+        if pattern is None or name is None:
+            return True
+        if (old := self.scope.find(pattern)) is not None:
+            if old.body is not None:
+                return False
+            assert old.symbol is not None
+            return same_shape(old.symbol.shape, kind.shape) and _narrows(
+                kind.domain, old.symbol.domain
+            )
+        if (use := value_use(self.context, name)) is None or use.meaning.value is None:
+            return False
+        axes = use.meaning.value.shape.axes
+        subscripts = [mark.syntax for mark in use.rest if mark.slot == "_"]
+        if len(subscripts) < len(use.rest):
+            return False
+        if not subscripts:
+            return same_shape(use.meaning.value.shape, kind.shape)
+        below_first = subscripts[0].text == "0" and constant(axes[0].first) != 0
+        return len(subscripts) == len(axes) and not kind.shape.axes and not below_first
+
+    def _declare(self, syntax: Syntax, kind: Kind, parameters: tuple[t.Shape, ...] = ()) -> None:
+        pattern = self._declarable(syntax)
+        if pattern is None or pattern.arguments:
+            raise unsupported(f"{syntax} is not a name that can be declared", syntax.start)
+        stated = tuple(self.ranges.get(formal.base) for formal in pattern.formals)
+        axes = []
+        for formal, axis in zip(pattern.formals, stated, strict=True):
+            usual = axis or stated_range(self.context, formal.base)
+            axes.append(usual or open_axis(f"the range of {formal.base} in {pattern.latex}"))
+        entries = self._entries_of(pattern, kind)
+        domain = (
+            entries.symbol.domain
+            if entries and entries.symbol and kind.domain == t.REALS
+            else kind.domain
+        )
+        symbol = self.context.algebra.symbol(pattern.latex, kind.shape, domain)
+        symbol = replace(symbol, family=stated, parameters=parameters)
+        uses = frozenset(self.context.work.used)
+        meaning = Meaning(
+            pattern, filled(symbol), given=self.formula, uses=uses, ranges=tuple(axes)
+        )
+        scope = (
+            self.scope.declared(meaning, entries) if self.formula else self.scope.shadowed(meaning)
+        )
+        self.context = self.context.within(scope)
+
+    def _entries_of(self, pattern: Pattern, kind: Kind) -> Meaning | None:
+        """The scalars y_i, which a vector y takes over."""
+        for old in self.scope.named(pattern.base) if kind.shape.axes and not pattern.marks else ():
+            subscripts = [mark for mark in old.pattern.marks if mark.slot == "_" and mark.formal]
+            is_scalar = old.symbol and not old.symbol.shape.axes
+            if is_scalar and len(subscripts) == len(old.pattern.marks) == len(kind.shape.axes):
+                return old
+        return None
+
+    def _function(self, items: Sequence[Syntax]) -> None:
+        *names, arrow = items[::2]
+        if arrow.kind != "relation" or arrow.parts[1].text != r"\to":
+            raise unsupported(
+                r"a function is declared as f : \mathbb{R}^n \to \mathbb{R}", arrow.start
+            )
+        sources = [set_of(self.context, each) for each in factors_of(arrow.parts[0])]
+        for name in names:
+            self._declare(
+                name, set_of(self.context, arrow.parts[2]), tuple(s.shape for s in sources)
+            )
+
+    def _listed_family(self, first: Syntax, relation: Syntax) -> None:
+        r"""x_1, \dots, x_m \in R"""
+        last = relation.parts[0]
+        ends = [[part for part in each.walk() if not part.parts][1:] for each in (first, last)]
+        if relation.parts[1].text != r"\in" or first.name != last.name or {*map(len, ends)} != {1}:
+            raise unsupported("this list of names is not read", first.start)
+        self.ranges = self.ranges | {"i": t.Axis(*(self.context.read(end[0]) for end in ends))}
+        name = _with_leaf(first, ends[0][0], Syntax("name", "i"))
+        self._declare(name, set_of(self.context, relation.parts[2]))
+
+    def _unbounded(self, names: Sequence[Syntax]) -> None:
+        """After a bare ∀, a name keeps its kind; a new one is an index."""
+        for name in names:
+            old = self.scope.find(new_name(self.context, name) or Pattern(""))
+            if old and old.symbol:
+                kind = Kind(old.symbol.shape, old.symbol.domain)
+                self.context.work.used |= old.uses
+            else:
+                axis = open_axis(f"the range of {name}")
+                kind = Kind(t.SCALAR, t.Domain(True, axis.first, axis.last))
+            symbol = self.context.algebra.symbol(str(name), kind.shape, kind.domain)
+            self.context = self.context.binding(new_name(self.context, name) or Pattern(""), symbol)
+
+    def assume(self, syntax: Syntax, latex: str, conditions: Sequence[Syntax] = ()) -> None:
+        context = replace(self.context, work=Work()) if self.formula else self.context
+        scripts = [part for part in syntax.walk() if part.kind in ("sub", "sup")]
+        statement = for_every_index(
+            context,
+            lambda inner: quantified(inner, conditions, syntax),
+            lambda name: (
+                name in context.index_letters and any(each.mentions(name) for each in scripts)
+            ),
+        )
+        assumption = Assumption(
+            latex or str(syntax), filled(statement) if self.formula else statement
+        )
+        fact = Fact(assumption, frozenset(context.work.used))
+        self.context = self.context.within(self.scope.knowing(fact))
+
+
+def _with_leaf(syntax: Syntax, old: Syntax, new: Syntax) -> Syntax:
+    parts = tuple(_with_leaf(part, old, new) for part in syntax.parts)
+    return new if syntax is old else replace(syntax, parts=parts)
+
+
+def _narrows(new: t.Domain, old: t.Domain) -> bool:
+    """Whether an interval lies within the one declared. Any other set declares the name anew."""
+    if new == t.REALS or new.integer or new.values or old.integer or old.values:
+        return False
+    ends = [
+        (new.lower, old.lower, new.lower_open, old.lower_open),
+        (old.upper, new.upper, new.upper_open, old.upper_open),
+    ]
+    for (high, low, is_open_now, was_open), before in zip(
+        ends, (old.lower, old.upper), strict=True
+    ):
+        gap = difference(high, low) if high and low else None
+        if before is not None and (gap is None or gap < 0 or (gap == 0 and was_open > is_open_now)):
+            return False
+    return True
+
+
+def for_every_index(
+    context: Context, read: Callable[[Context], t.Statement], is_index: Callable[[str], bool]
+) -> t.Statement:
+    """An index that is not declared stands for every index."""
+    indices: list[t.Symbol] = []
+    while True:
+        try:
+            body = read(context)
+        except Unreadable as error:
+            if not is_index(error.name) or context.scope.find(Pattern(error.name)):
+                raise
+            indices.append(context.algebra.index(open_axis("a range"), error.name))
+            context = context.binding(Pattern(error.name), indices[-1])
+        else:
+            return _for_all(indices, body) if indices else body
+
+
+def _for_all(variables: Sequence[t.Symbol], body: t.Statement) -> t.Statement:
+    """An index that only a family of no stated range tells about is any whole number."""
+    loose: dict[t.Symbol, t.Expr] = {}
+    for variable in variables:
+        lower, upper = variable.domain.lower, variable.domain.upper
+        if lower and upper and is_open(t.Axis(lower, upper)):
+            loose[variable] = replace(variable, domain=t.Domain(True))
+    return t.substitute(t.ForAll(tuple(variables), body), loose)
+
+
+def local_givens(context: Context, conditions: Sequence[Syntax]) -> Context:
+    givens = Givens(context, None, {})
+    for condition in conditions:
+        for part in condition.listed("both"):
+            givens.read(part)
+    return givens.context
+
+
+def quantified(context: Context, conditions: Sequence[Syntax], body: Syntax) -> t.Statement:
+    inner = local_givens(context, conditions)
+    added = inner.scope.meanings[len(context.scope.meanings) :]
+    premises = [a.statement for a in inner.scope.assumptions[len(context.scope.assumptions) :]]
+    statement = inner.claim(body)
+    if premises:
+        statement = connect("implies", [connect("and", premises), statement])
+    variables = [meaning.symbol for meaning in added if meaning.symbol]
+    return _for_all(variables, statement) if variables else statement

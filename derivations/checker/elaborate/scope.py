@@ -1,0 +1,135 @@
+"""What each name means at one place of a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from derivations.checker.elaborate.patterns import INDEX_LETTERS, Pattern
+from derivations.checker.pages.model import Formula
+from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Assumption
+from derivations.checker.tree.constructors import Algebra
+from derivations.checker.tree.errors import MAX_WORK, Unreadable
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    """A name stands for `value`, or for `body` read anew in `closure` at each use."""
+
+    pattern: Pattern
+    value: t.Expr | None = None
+    body: Syntax | None = None
+    closure: Scope | None = None
+    given: Formula | None = None  # none for a bound or formal name
+    uses: frozenset[Meaning] = frozenset()
+    ranges: tuple[t.Axis, ...] = ()  # of a family: open until a use tells them
+    form: t.Shape | None = None  # of a defined name that was declared first
+    varies: bool = False  # bound by a limit, an integral or an optimum
+
+    @property
+    def symbol(self) -> t.Symbol | None:
+        return self.value if self.body is None and isinstance(self.value, t.Symbol) else None
+
+    @property
+    def is_function(self) -> bool:
+        return bool(self.pattern.arguments or (self.symbol and self.symbol.parameters))
+
+
+@dataclass(frozen=True)
+class Fact:
+    """An assumption. Without one, a given that could not be read, and so casts doubt."""
+
+    assumption: Assumption | None
+    uses: frozenset[Meaning]
+    line: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    meanings: tuple[Meaning, ...] = ()
+    facts: tuple[Fact, ...] = ()
+
+    @property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        return tuple(fact.assumption for fact in self.facts if fact.assumption)
+
+    def named(self, base: str) -> list[Meaning]:
+        """Latest first."""
+        return [meaning for meaning in reversed(self.meanings) if meaning.pattern.base == base]
+
+    def find(self, pattern: Pattern) -> Meaning | None:
+        return next((m for m in self.named(pattern.base) if m.pattern.key == pattern.key), None)
+
+    def shadowed(self, *meanings: Meaning) -> Scope:
+        return Scope((*self.meanings, *meanings), self.facts)
+
+    def declared(self, meaning: Meaning, *replaced: Meaning | None) -> Scope:
+        """Declaring a name again drops what depended on it."""
+        gone = {self.find(meaning.pattern), *replaced}
+        kept = [m for m in self.meanings if m not in gone and not m.uses & gone]
+        return Scope((*kept, meaning), tuple(f for f in self.facts if not f.uses & gone))
+
+    def knowing(self, fact: Fact) -> Scope:
+        return Scope(self.meanings, (*self.facts, fact))
+
+
+@dataclass
+class Work:
+    """What reading one statement has cost, and which names it has met."""
+
+    used: set[Meaning] = field(default_factory=set)
+    spent: int = 0
+
+    def spend(self) -> None:
+        self.spent += 1
+        if self.spent > MAX_WORK:
+            raise Unreadable("limit", "this is too long with its definitions written out")
+
+
+# Given a name's indices and a way to get its usual value, what stands for it instead.
+Stand = Callable[[tuple[t.Expr, ...], Callable[[], t.Expr]], t.Expr]
+
+
+@dataclass(frozen=True)
+class Context:
+    """`held` names are the variables of an enclosing derivative, integral, limit or optimum.
+
+    They stay held inside definitions, which is how a derivative reaches through one.
+    """
+
+    scope: Scope
+    algebra: Algebra
+    index_letters: frozenset[str] = INDEX_LETTERS
+    work: Work = field(default_factory=Work)
+    held: Mapping[Meaning, Stand] = field(default_factory=dict)
+    calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
+
+    def read(self, syntax: Syntax) -> t.Expr:
+        from derivations.checker.elaborate.expressions import expression
+
+        return expression(self, syntax)
+
+    def claim(self, syntax: Syntax) -> t.Statement:
+        from derivations.checker.elaborate.statements import statement
+
+        return statement(self, syntax)
+
+    def afresh(self) -> Context:
+        return Context(self.scope, self.algebra, self.index_letters)
+
+    def within(self, scope: Scope) -> Context:
+        return replace(self, scope=scope)
+
+    def binding(self, pattern: Pattern, value: t.Expr) -> Context:
+        return self.within(self.scope.shadowed(Meaning(pattern, value)))
+
+    def holding(self, meaning: Meaning, stand: Stand) -> Context:
+        return replace(self, held={**self.held, meaning: stand})
+
+    def varying(self, pattern: Pattern, variable: t.Symbol) -> Context:
+        meaning = self.scope.find(pattern)
+        if meaning is None:
+            return self.within(self.scope.shadowed(Meaning(pattern, variable, varies=True)))
+        return self.holding(meaning, lambda indices, usual: variable)

@@ -1,0 +1,135 @@
+"""The functions and constants that need no declaration. A declaration of the same name wins."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from derivations.checker.elaborate.marks import index_in, marked
+from derivations.checker.elaborate.patterns import marks_of, spread
+from derivations.checker.elaborate.scope import Context
+from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.spellings import PRIMITIVES
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.constructors import Algebra, at, kronecker, square
+from derivations.checker.tree.errors import unsupported
+from derivations.checker.tree.sizes import describe, open_axis
+
+Function = Callable[[Algebra, t.Expr], t.Expr]
+
+
+def apply(function: str, *arguments: t.Expr) -> t.Expr:
+    return t.Apply(function, arguments)
+
+
+def _entrywise(operation: Callable[[t.Expr], t.Expr]) -> Function:
+    return lambda algebra, operand: algebra.entrywise(operation, operand)
+
+
+def _primitive(function: str) -> Function:
+    return _entrywise(lambda x: apply(function, x))
+
+
+def _trace(algebra: Algebra, matrix: t.Expr) -> t.Expr:
+    if not matrix.shape.axes:
+        return matrix
+    return algebra.total(t.Shape(square(matrix, "a trace")), lambda k: t.Entry(matrix, (k, k)))
+
+
+def _determinant(algebra: Algebra, matrix: t.Expr) -> t.Expr:
+    if not matrix.shape.axes:
+        return matrix
+    square(matrix, "a determinant")
+    return t.Determinant(matrix)
+
+
+def _diagonal(algebra: Algebra, operand: t.Expr) -> t.Expr:
+    if len(operand.shape.axes) == 2:
+        return algebra.table(t.Shape(square(operand, "diag")), lambda k: t.Entry(operand, (k, k)))
+    axis = _along(operand, "diag")
+    return algebra.table(
+        t.Shape(axis, axis), lambda r, c: t.Multiply(kronecker(r, c), t.Entry(operand, (r,)))
+    )
+
+
+def _softmax(algebra: Algebra, scores: t.Expr) -> t.Expr:
+    _along(scores, "softmax")
+    total = algebra.total(scores.shape, lambda k: apply("exp", t.Entry(scores, (k,))))
+    return algebra.entrywise(lambda score: t.Divide(apply("exp", score), total), scores)
+
+
+def _along(vector: t.Expr, function: str) -> t.Axis:
+    if len(vector.shape.axes) != 1:
+        raise unsupported(f"{function} needs a vector, not {describe(vector.shape)}")
+    return vector.shape.axes[0]
+
+
+def _one_plus_exp(x: t.Expr) -> t.Expr:
+    return t.Add((t.ONE, apply("exp", x)))
+
+
+FUNCTIONS: dict[str, Function] = {name: _primitive(name) for name in (*PRIMITIVES, "abs")} | {
+    "ln": _primitive("log"),
+    "sgn": _primitive("sign"),
+    "sigmoid": _entrywise(lambda x: t.Divide(t.ONE, _one_plus_exp(t.Negate(x)))),
+    "logit": _entrywise(lambda p: apply("log", t.Divide(p, t.Add((t.ONE, t.Negate(p)))))),
+    "softplus": _entrywise(lambda x: apply("log", _one_plus_exp(x))),
+    "relu": _entrywise(lambda x: apply("max", x, t.ZERO)),
+    "softmax": _softmax,
+    "tr": _trace,
+    "trace": _trace,
+    "det": _determinant,
+    "diag": _diagonal,
+}
+INDICATORS = {r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbf{I}", "I", "1"}
+_CONSTANTS = {
+    "e": t.Constant("e"),
+    r"\pi": t.Constant("pi"),
+    r"\infty": t.Constant("infinity"),
+}
+
+
+def constant(context: Context, factor: Syntax) -> t.Expr | None:
+    name, marks, algebra = factor.name, marks_of(factor.scripts), context.algebra
+    subscripts = [mark.syntax for mark in marks if mark.slot == "_"]
+    others = [mark for mark in marks if mark.slot != "_"]
+    if name in _CONSTANTS and not subscripts:
+        return marked(context, _CONSTANTS[name], marks)
+    if name == r"\delta" and subscripts and len(pair := spread(subscripts, 2)) == 2:
+        return marked(context, kronecker(*(index_in(context, s, None) for s in pair)), others)
+    is_identity = name in ("I", r"\mathbf{I}", r"\mathbb{I}")
+    if not is_identity and name not in (r"\mathbf{1}", r"\mathbb{1}", r"\vec{1}"):
+        return None
+    if is_identity and len(subscripts) == 2:
+        return marked(context, kronecker(*(index_in(context, s, None) for s in subscripts)), others)
+    axis = open_axis(f"the size of {name}")
+    if size := factor.script("sub"):
+        axis = t.Axis(t.ONE, index_in(context, size, None))
+    ones = t.Named(r"\mathbf{1}", algebra.table(t.Shape(axis), lambda _: t.ONE))
+    return marked(context, algebra.identity(axis) if is_identity else ones, others)
+
+
+def extreme(algebra: Algebra, sense: str, operands: Sequence[t.Expr]) -> t.Expr:
+    if len(operands) > 1:
+        return algebra.entrywise(lambda *entries: apply(sense, *entries), *operands)
+    return algebra.total(operands[0].shape, lambda *ij: at(operands[0], ij), sense)
+
+
+def norm(algebra: Algebra, operand: t.Expr, kind: str) -> t.Expr:
+    is_matrix = len(operand.shape.axes) == 2
+    if kind not in ("", "F") and is_matrix:
+        raise unsupported("of the norms of a matrix, only Frobenius's is read: write _F")
+    if kind in ("1", r"\infty"):
+        operation = "sum" if kind == "1" else "max"
+        return algebra.total(operand.shape, lambda *k: apply("abs", at(operand, k)), operation)
+    if kind not in ("", "2", "F"):
+        raise unsupported(f"the norm {kind} is not one that the checker reads")
+    return t.Norm(operand) if operand.shape.axes else apply("abs", operand)
+
+
+def root(algebra: Algebra, operand: t.Expr, degree: t.Expr) -> t.Expr:
+    if len(operand.shape.axes) == 2:
+        raise unsupported("the root of a matrix is not read")
+    if degree == t.Number(Fraction(2)):
+        return algebra.entrywise(lambda x: apply("sqrt", x), operand)
+    return algebra.power(operand, algebra.divide(t.ONE, degree))

@@ -1,0 +1,121 @@
+"""Syntax -> typed statements."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.checker.elaborate.binders import variable_for
+from derivations.checker.elaborate.patterns import as_name, fixed_pattern
+from derivations.checker.elaborate.scope import Context
+from derivations.checker.elaborate.sets import Kind, membership, set_of
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import LOOSE_RELATIONS
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.constructors import bare, connect, scalar
+from derivations.checker.tree.errors import Unreadable, unsupported
+
+_COMPARISONS = {":=": "=", r"\ne": "!=", r"\le": "<=", r"\ge": ">="}
+_CONNECTIVES = {"both": "and", "either": "or"}
+
+
+def statement(context: Context, syntax: Syntax) -> t.Statement:
+    parts = syntax.parts
+    links = list(zip(parts[:-1:2], parts[1::2], parts[2::2], strict=False))
+    match syntax.kind:
+        case "relation":
+            return connect("and", [related(context, a, r.text, b, r.start) for a, r, b in links])
+        case "arrows":
+            return connect("and", [implied(context, a, r.text, b) for a, r, b in links])
+        case "both" | "either":
+            return connect(_CONNECTIVES[syntax.kind], [statement(context, p) for p in parts])
+        case "items":
+            return connect("and", [statement(context, part) for part in parts[::2]])
+        case "group" if syntax.text in ("( )", "[ ]"):
+            return statement(context, parts[0])
+        case "grid" if all(len(row.parts) == 1 for row in parts):
+            return connect("and", [statement(context, row.parts[0]) for row in parts])
+        case "quantified":
+            from derivations.checker.elaborate.givens import quantified
+
+            return quantified(context, [parts[0]], parts[1])
+    if syntax.mentions(r"\dots"):
+        raise Unreadable("no-claim", "it has an open ⋯", syntax.start)
+    raise unsupported("a statement is needed here, and this is only a value", syntax.start)
+
+
+def implied(context: Context, left: Syntax, arrow: str, right: Syntax) -> t.Statement:
+    parts = [statement(context, left), statement(context, right)]
+    if arrow == r"\impliedby":
+        parts.reverse()
+    return connect("iff" if arrow == r"\iff" else "implies", parts)
+
+
+def related(
+    context: Context, left: Syntax, relation: str, right: Syntax, offset: int
+) -> t.Statement:
+    try:
+        return _related(context, left, relation, right)
+    except Unreadable as error:
+        error.offset = offset if error.offset is None else error.offset
+        raise
+
+
+def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.Statement:
+    if relation in LOOSE_RELATIONS or relation == r"\leftarrow":
+        raise Unreadable("no-claim", f"{relation} makes no exact claim")
+    if left.mentions(r"\dots") or (relation != r"\in" and _has_open_dots(right)):
+        if _has_open_dots(left) or _has_open_dots(right):
+            raise Unreadable("no-claim", "it has an open ⋯")
+    if relation == r"\in":
+        found = membership(context, context.read(left), set_of(context, right))
+        if found is None:
+            raise Unreadable("no-claim", "it states only a shape")
+        return found
+    if relation == "=" and (limit := _with_remainder(context, left, right)):
+        return limit
+    sides = [context.read(left), context.read(right)]
+    is_set = [isinstance(each, t.Optimum) and each.argument for each in map(bare, sides)]
+    if any(is_set) and relation != "=":
+        raise unsupported("the places of an optimum can only be said to be equal")
+    return context.algebra.compare(_COMPARISONS.get(relation, relation.lstrip("\\")), *sides)
+
+
+def _has_open_dots(syntax: Syntax) -> bool:
+    if syntax.text == r"\{ \}" or syntax.kind == "sub":
+        return False
+    return syntax.text == r"\dots" or any(map(_has_open_dots, syntax.parts))
+
+
+def _with_remainder(context: Context, left: Syntax, right: Syntax) -> t.Statement | None:
+    """a = b + o(h) says that (a - b) / h tends to 0."""
+    (left_terms, left_order), (right_terms, order) = (_split(context, s) for s in (left, right))
+    if order is None and left_order is None:
+        return None
+    if order is None or left_order not in (None, order):
+        raise unsupported("a remainder on the left needs the same one on the right", left.start)
+    names = [name for part in order.walk() if (name := as_name(part))]
+    meaning = context.scope.find(fixed_pattern(names[0].base)) if names else None
+    name = names[0].base if meaning else None
+    if name is None or meaning is None or meaning.symbol is None or meaning.symbol.shape.axes:
+        context.read(order)
+        raise unsupported("o(h) needs a declared scalar h", order.start)
+    inner, variable = variable_for(context, name, Kind())
+    first, second = (
+        inner.read(joined("sum", s)) if s else t.ZERO for s in (left_terms, right_terms)
+    )
+    gap = scalar(context.algebra.add([first, t.Negate(second)]), "what has a remainder")
+    side = "above" if meaning.symbol.domain.lower == t.ZERO else "both"
+    quotient = context.algebra.divide(gap, inner.read(order))
+    return t.Compare("=", t.Limit(variable, t.ZERO, side, quotient), t.ZERO)  # type: ignore[arg-type]
+
+
+def _split(context: Context, side: Syntax) -> tuple[Sequence[Syntax], Syntax | None]:
+    *front, last = side.listed("sum")
+    head, *others = last.listed("product")
+    order = others[0].inside("( )") if len(others) == 1 else None
+    if order is not None and not context.scope.named(head.text):
+        if head.text in ("O", r"\mathcal{O}"):
+            raise Unreadable("no-claim", "O(…) makes no exact claim")
+        if head.text == "o":
+            return front[:-1], order
+    return [*front, last], None

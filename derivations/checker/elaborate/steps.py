@@ -1,0 +1,54 @@
+"""What reading a page gives: its steps, each with the claim that it makes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from derivations.checker.pages.model import Formula, Position
+from derivations.checker.tree.claims import Claim
+from derivations.checker.tree.nodes import Axis, Expr
+
+Role = Literal["step", "pitfall", "theorem", "definition", "remark"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a step has no claim. `shape` refutes it; the others leave it unchecked."""
+
+    kind: Literal["syntax", "undeclared", "shape", "unsupported", "limit"]
+    message: str
+    position: Position
+    name: str = ""  # the undeclared name, in LaTeX
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name in scope: a declared symbol, or a definition without arguments."""
+
+    latex: str
+    spelling: str  # as a parameter of a chapter's function
+    value: Expr
+    given: Formula  # where it was declared
+    used_range: tuple[Axis | None, ...] = ()  # of a family: as stated, or else as first used
+
+
+@dataclass(frozen=True)
+class Step:
+    """With neither claim nor problem it is skipped, and `note` says why."""
+
+    id: str
+    role: Role
+    formula: Formula
+    position: Position
+    span: tuple[int, int]  # in `formula.latex`: from its relation to the end of its right side
+    latex: str  # both sides and the relation, fit to be typeset alone
+    label: str | None = None
+    number: int = 1  # within its derivation
+    reason: str = ""  # LaTeX, as it stands after `&&`
+    tag: str = ""
+    reading: str = ""  # how it was read: plain text, with every grouping made explicit
+    claim: Claim | None = None
+    problem: Problem | None = None
+    note: str = ""
+    names: tuple[Name, ...] = ()

@@ -1,1 +1,0 @@
-"""LaTeX -> typed tree, driven by the declarations."""

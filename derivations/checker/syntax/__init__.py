@@ -1,0 +1,1 @@
+"""LaTeX -> tokens, rows and untyped syntax: all of reading that needs no declaration."""

@@ -1,0 +1,295 @@
+"""TeX's pieces -> tokens of mathematics. What the reader cannot see is dropped here."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from derivations.checker.syntax import spellings as table
+from derivations.checker.syntax.source import (
+    Macro,
+    Piece,
+    check_nesting,
+    pieces_of,
+    take,
+    take_if,
+    take_option,
+)
+from derivations.checker.syntax.spellings import in_font, word_name, word_of
+from derivations.checker.tree.errors import MAX_DIGITS
+
+OPERAND_ENDS = frozenset({"NAME", "NUMBER", "CLOSE", "RBRACE", "END", "PRIME", "BANG"})
+OPENERS, CLOSERS = frozenset({"OPEN", "LBRACE", "BEGIN"}), frozenset({"CLOSE", "RBRACE", "END"})
+_INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
+_ASSIGNED = re.compile(r"def|\\Delta|\\triangle")
+
+
+@dataclass(frozen=True)
+class Token:
+    """A token of kind BAD holds the reason why it cannot be read."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ()) -> list[Token]:
+    """`words` are the page's own names of several letters, such as MSE."""
+    return _Tokenizer(latex, words).sequence(pieces_of(latex, macros))
+
+
+def top_level(tokens: Sequence[Token]) -> list[int]:
+    """The places of the tokens that stand outside all brackets, outermost brackets included."""
+    depth, places = 0, []
+    for place, token in enumerate(tokens):
+        depth = max(0, depth - (token.kind in CLOSERS))
+        if depth == 0:
+            places.append(place)
+        depth += token.kind in OPENERS
+    return places
+
+
+def _token(kind: str, text: str, first: Piece | Token, last: Piece | Token | None = None) -> Token:
+    return Token(kind, text, first.start, max(first.end, (last or first).end))
+
+
+class _Tokenizer:
+    def __init__(self, latex: str, words: Collection[str]) -> None:
+        self.latex = latex
+        self.words = sorted({*table.BARE_WORDS, *words}, key=lambda word: (-len(word), word))
+        self.depth = 0
+
+    def sequence(self, pieces: Sequence[Piece]) -> list[Token]:
+        for place, piece in enumerate(pieces):
+            if piece.text in _INFIX:
+                above, below = tuple(pieces[:place]), tuple(pieces[place + 1 :])
+                pieces = [
+                    Piece(_INFIX[piece.text], pieces[0].start, piece.end),
+                    Piece("{", pieces[0].start, piece.start, above),
+                    Piece("{", piece.end, pieces[-1].end, below),
+                ]
+                break
+        queue, tokens = deque(pieces), list[Token]()
+        while queue:
+            if run := self._number(queue) or self._word(queue):
+                tokens.append(run)
+            elif queue[0].text == "{" or queue[0].text in table.WRAPPERS:
+                tokens += self._unbraced(tokens[-1:], self._item(queue), queue)
+            else:
+                tokens += self._item(queue)
+        return tokens
+
+    def _unbraced(self, before: list[Token], inner: list[Token], rest: deque[Piece]) -> list[Token]:
+        """Braces are invisible, so they group nothing. Where they seem meant to, say so."""
+        signs = [place for place in top_level(inner) if inner[place].kind == "SIGN"]
+        after_function = bool(before and word_of(before[0].text))
+        if signs == [0] and after_function:
+            return [_token("OPEN", "(", inner[0]), *inner, _token("CLOSE", ")", inner[-1])]
+        if any(signs) and (after_function or (rest and rest[0].text == "^")):
+            return [_token("BAD", "the reader cannot see these braces: use brackets", inner[0])]
+        return inner
+
+    def _number(self, queue: deque[Piece]) -> Token | None:
+        def digit(place: int) -> bool:
+            return place < len(queue) and queue[place].text in set("0123456789")
+
+        run: list[Piece] = []
+        while queue:
+            grouping = queue[0].plain in (",", r"\,") and queue[0].text != "," and bool(run)
+            if grouping and digit(1) and digit(2) and digit(3):
+                queue.popleft()
+            elif digit(0) or (
+                queue[0].text == "." and digit(1) and all(p.text != "." for p in run)
+            ):
+                run.append(queue.popleft())
+            else:
+                break
+        if len(run) > MAX_DIGITS:
+            return _token("BAD", f"a number may have at most {MAX_DIGITS} digits", run[0])
+        return _token("NUMBER", "".join(p.text for p in run), run[0], run[-1]) if run else None
+
+    def _word(self, queue: deque[Piece]) -> Token | None:
+        first = queue[0]
+        for word in self.words if first.text.isalpha() else ():
+            if self.latex.startswith(word, first.start) and len(queue) >= len(word):
+                *_, last = (queue.popleft() for _ in word)
+                return _token("NAME", word_name(word), first, last)
+        return None
+
+    def _item(self, queue: deque[Piece]) -> list[Token]:
+        """The tokens of the next piece, and of the arguments that it takes."""
+        piece = queue.popleft()
+        self.depth += 1
+        check_nesting(self.depth // 2, piece.start)
+        tokens = self._command(piece, queue)
+        self.depth -= 1
+        return tokens
+
+    def _argument(self, queue: deque[Piece], command: Piece) -> list[Token]:
+        queue.appendleft(first := take(queue, command))
+        inner = self._item(queue)
+        end = max(first.end, inner[-1].end) if inner else first.end
+        return [_token("LBRACE", "{", first), *inner, Token("RBRACE", "}", end - 1, end)]
+
+    def _command(self, piece: Piece, queue: deque[Piece]) -> list[Token]:
+        text = piece.text
+        if text == "{":
+            return self.sequence(piece.inner)
+        if text in table.INVISIBLE:
+            return []
+        if text in table.DROP_ARGUMENT:
+            take(queue, piece)
+            return []
+        if text in table.WRAPPERS:
+            take_option(queue, piece)
+            inner = self._argument(queue, piece)[1:-1]
+            if text.endswith("brace") and (take_if(queue, "_") or take_if(queue, "^")):
+                self._argument(queue, piece)
+            return inner
+        if text in table.STACKED:
+            return self._stacked(piece, queue)
+        if text in ("^", "_"):
+            return _script(piece, self._argument(queue, piece))
+        if text in (r"\frac", r"\binom"):
+            head = _token(text[1:].upper(), text, piece)
+            return [head, *self._argument(queue, piece), *self._argument(queue, piece)]
+        if text == r"\sqrt":
+            option = take_option(queue, piece)
+            degree = self._argument(deque([option or replace(piece, text="2")]), piece)
+            return [_token("ROOT", text, piece), *degree, *self._argument(queue, piece)]
+        if text in table.FONT_SWITCHES:
+            rest = Piece("{", piece.end, queue[-1].end if queue else piece.end, tuple(queue))
+            queue.clear()
+            return self._styled(replace(piece, text=table.FONT_SWITCHES[text]), deque([rest]))
+        if text in table.FONTS or text in table.ACCENTS:
+            return self._styled(piece, queue)
+        if text == r"\text":
+            return self._text(piece, take(queue, piece))
+        if text in (r"\left", r"\right"):
+            return _delimiter(piece, take(queue, piece))
+        if text in (r"\begin", r"\end"):
+            return _environment(piece, queue)
+        if text in (r"\label", r"\tag", r"\eqref", r"\ref"):
+            take_if(queue, "*")
+            argument = take(queue, piece)
+            kind = "PROSE" if text.endswith("ref") else text[1:].upper()
+            return [_token(kind, self._verbatim(argument).strip(), piece, argument)]
+        if text == r"\\" and re.match(r"\[-?[\d.]+\s*[a-z]{2}\]", self.latex[piece.end :]):
+            take_option(queue, piece)
+        if text in (r"\not", ":") and take_if(queue, "="):
+            return [_token("RELATION", ":=" if text == ":" else r"\ne", piece)]
+        return [_single(piece)]
+
+    def _verbatim(self, argument: Piece) -> str:
+        source = self.latex[argument.start : argument.end]
+        return source[1:-1] if source.startswith("{") else argument.plain
+
+    def _stacked(self, piece: Piece, queue: deque[Piece]) -> list[Token]:
+        note = queue[0].plain if queue else ""
+        script, base = self._argument(queue, piece), self._argument(queue, piece)[1:-1]
+        if [token.kind for token in base] not in (["RELATION"], ["ARROW"]):
+            mark = replace(piece, text="_" if piece.text == r"\underset" else "^")
+            return [*(replace(t, start=piece.start) for t in base), *_script(mark, script)]
+        defines = base[0].text == "=" and _ASSIGNED.search(note)
+        return [
+            Token(base[0].kind, ":=" if defines else base[0].text, piece.start, base[0].end + 1)
+        ]
+
+    def _styled(self, piece: Piece, queue: deque[Piece]) -> list[Token]:
+        take_if(queue, "*")
+        plain = re.sub(r"\\[,;! ]", "", queue[0].plain) if queue else ""
+        upright = piece.text == r"\mathrm" or (piece.text == r"\mathbf" and len(plain) > 3)
+        if upright and re.fullmatch(r"(?!d[a-z]$)[A-Za-z]{2,}", plain):
+            kind, text = table.KEYWORDS.get(plain, ("NAME", word_name(plain)))
+            return [_token(kind, text, piece, queue.popleft())]
+        _, *inner, closer = self._argument(queue, piece)
+        letters = [token for token in inner if token.kind in ("NAME", "NUMBER")]
+        if piece.text in table.ACCENTS:
+            outer = [inner[place].kind for place in top_level(inner)]
+            if outer[:1] != ["NAME"] or {*outer[1:]} - {"SUB", "SUP", "LBRACE", "RBRACE", "PRIME"}:
+                return [_token("BAD", f"{piece.text} can stand only on one name", piece, closer)]
+            styled = [replace(inner[0], text=f"{piece.text}{{{inner[0].text}}}"), *inner[1:]]
+        elif len(inner) == 1 and letters and piece.text != r"\mathrm" and inner[0].text != "0":
+            styled = [replace(inner[0], kind="NAME", text=in_font(piece.text, inner[0].text))]
+        else:
+            styled, depth = [], 0
+            for token in inner:  # the indices of a bold name are the usual ones
+                depth += (token.kind == "LBRACE") - (token.kind == "RBRACE")
+                is_letter = token.kind == "NAME" and depth == 0
+                styled.append(
+                    replace(token, text=in_font(piece.text, token.text)) if is_letter else token
+                )
+        if styled:
+            styled[0] = replace(styled[0], start=piece.start)
+            styled[-1] = replace(styled[-1], end=closer.end)
+        return styled
+
+    def _text(self, piece: Piece, argument: Piece) -> list[Token]:
+        words = self._verbatim(argument).strip()
+        if keyword := table.KEYWORDS.get(words.strip(",.，。 ").lower()):
+            return [_token(*keyword, piece, argument)]
+        if re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", words):
+            return [_token("NAME", word_name(words) if words[1:] else words, piece, argument)]
+        if words in (",", "，", ";", "；"):
+            return [_token("SEPARATOR", ",", piece, argument)]
+        return [_token("PROSE", words, piece, argument)] if words else []
+
+
+def _single(piece: Piece) -> Token:
+    text = piece.text
+    if text in table.TOKEN_KINDS:
+        return _token(table.TOKEN_KINDS[text], text, piece)
+    if text in table.FUNCTION_COMMANDS:
+        return _token("NAME", word_name(text[1:]), piece)
+    if text.isascii() and text.isalnum():
+        return _token("NUMBER" if text.isdigit() else "NAME", text, piece)
+    if text in table.NUMBER_SETS:
+        return _token("NAME", table.NUMBER_SETS[text], piece)
+    if text.isalpha():
+        return _token("PROSE", text, piece)
+    return _token("BAD", f"{text} is not notation that the checker reads", piece)
+
+
+def _script(mark: Piece, argument: list[Token]) -> list[Token]:
+    opener, *inner, closer = argument
+    if mark.text == "^" and inner and all(token.kind == "PRIME" for token in inner):
+        return [replace(token, end=closer.end) for token in inner]
+    if (sign := "".join(token.text for token in inner)) in ("++", ">0", r"\ge0"):
+        inner = [_token("NAME", sign, inner[0], inner[-1])]
+    for place, token in enumerate(inner):
+        alone = all(
+            argument[near].text in ("{", "}", ",") for near in (place, place + 2)
+        )  # as in x^*, 0^+ and X_{i,:}
+        if (
+            alone
+            and token.text in (":", r"\cdot")
+            or (token.text == "*" and mark.text == "_" and len(inner) == 3 and alone)
+        ):
+            inner[place] = replace(token, kind="NAME", text=":")
+        elif token.text == "*" and place == 0 or alone and token.kind == "SIGN":
+            inner[place] = replace(token, kind="NAME")
+        elif token.kind == "PROSE":
+            inner[place] = replace(token, kind="NAME", text=word_name(token.text))
+    return [_token("SUP" if mark.text == "^" else "SUB", mark.text, mark), opener, *inner, closer]
+
+
+def _delimiter(side: Piece, bracket: Piece) -> list[Token]:
+    opens = side.text == r"\left"
+    shapes = {"|": "vert", r"\mid": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
+    text = f"\\{side.text[1]}{shapes[bracket.text]}" if bracket.text in shapes else bracket.text
+    if text == ".":
+        return [_token("BLANK", "left" if opens else "right", side, bracket)]
+    return [_single(Piece(text, side.start, bracket.end))]
+
+
+def _environment(piece: Piece, queue: deque[Piece]) -> list[Token]:
+    argument = take(queue, piece)
+    name, begins = argument.plain.rstrip("*"), piece.text == r"\begin"
+    if begins and name in ("array", "alignat", "alignedat"):
+        argument = take(queue, piece)
+    if name not in table.LAYOUTS and name not in table.GRIDS:
+        return [_token("BAD", f"the environment {name} is not one that the checker reads", piece)]
+    return [_token("BEGIN" if begins else "END", name, piece, argument)]

@@ -1,0 +1,1 @@
+"""What every stage shares: typed nodes, their constructors, sizes and printer, and claims."""

@@ -1,0 +1,34 @@
+"""What a step asks the prover and the sampler to decide."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from derivations.checker.tree.nodes import Statement
+
+
+@dataclass(frozen=True)
+class Assumption:
+    latex: str
+    statement: Statement
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`statement` holds for all values of its free symbols that satisfy `assumptions`.
+
+    `assumptions` holds every one in scope, whether the statement needs it or not.
+    """
+
+    statement: Statement
+    assumptions: tuple[Assumption, ...] = ()
+    lemmas: tuple[Lemma, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """An earlier theorem or derivation that a reason cites. It counts only if its steps stand."""
+
+    label: str
+    step_ids: tuple[str, ...]
+    claim: Claim  # all of its steps, joined by `and`

@@ -1,0 +1,274 @@
+"""The typed tree, written out again: as LaTeX, or as plain text with every grouping shown."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain, count
+
+from derivations.checker.syntax.spellings import COMBINING_ACCENTS, SYNONYMS
+from derivations.checker.tree import nodes as t
+
+# How tightly each form binds. An operator such as a sum reaches to the end of its term.
+_SUM, _OPERATOR, _PRODUCT, _POWER, _ATOM = range(5)
+_RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "succ": r"\succ", "succeq": r"\succeq"}
+_CONNECTIVES = {"and": r"\land", "or": r"\lor", "implies": r"\implies", "iff": r"\iff"}
+_REDUCTIONS = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min"}
+_CONSTANTS = {"pi": r"\pi", "e": "e", "infinity": r"\infty"}
+_FORMS = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "sign": r"\operatorname{sign}(%s)"}
+
+
+def to_latex(node: t.Node) -> str:
+    return _Printer(node, labels=True).show(node)
+
+
+def to_text(node: t.Node) -> str:
+    return _plain(_Printer(node, labels=True, explicit=True).show(node))
+
+
+def _decimal(value: Fraction) -> str | None:
+    digits = Decimal(value.numerator) / value.denominator
+    if value.denominator == 1:
+        return str(value.numerator)
+    return f"{digits:f}" if Fraction(digits) == value else None
+
+
+class _Printer:
+    def __init__(self, root: t.Node, labels: bool, explicit: bool = False) -> None:
+        self.labels, self.explicit = labels, explicit
+        self.names: dict[t.Symbol, str] = {}
+        self.taken = {symbol.name for symbol in t.free_symbols(root)}
+
+    def show(self, node: t.Node, at_least: int = _SUM) -> str:
+        letters = chain("klpqrsuvabc", (f"u_{{{n}}}" for n in count()))
+        spare = (name for name in letters if name not in self.taken)
+        bound = t.bound_by(node)
+        for symbol in bound:
+            keeps = symbol.name not in self.taken or (
+                isinstance(node, t.Derivative) and self._in_place(node)
+            )
+            self.names[symbol] = symbol.name if keeps and symbol.name else next(spare)
+        before = self.taken
+        self.taken = before | {self.names[symbol] for symbol in bound}
+        text, binding = self._form(node)
+        self.taken = before
+        return f"({text})" if binding < at_least else text
+
+    def _in_place(self, node: t.Derivative) -> bool:
+        """Whether it is taken at the very name that it is taken by."""
+        point = node.point
+        if isinstance(point, t.Symbol):
+            return self.names.get(
+                point, point.name
+            ) == node.variable.name and point not in t.free_symbols(node.body)
+        return isinstance(point, t.Named) and point.label == node.variable.name
+
+    def _list(self, nodes: tuple[t.Node, ...]) -> str:
+        return ", ".join(map(self.show, nodes))
+
+    def _form(self, node: t.Node) -> tuple[str, int]:
+        show = self.show
+        match node:
+            case t.Number(value):
+                text = (
+                    _decimal(abs(value))
+                    or rf"\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+                )
+                return (text, _ATOM) if value >= 0 else (f"-{text}", _SUM)
+            case t.Constant(name):
+                return _CONSTANTS[name], _ATOM
+            case t.Symbol(name):
+                name = self.names.get(node, name)
+                return name, _POWER if re.search("[_^ ]", name) else _ATOM
+            case t.Member(family, indices):
+                return _indexed(family.name, [show(index) for index in indices]), _POWER
+            case t.Call(function, arguments):
+                return f"{function.name}({self._list(arguments)})", _POWER
+            case t.Named(label, value):
+                return (
+                    (label, _ATOM if len(label) == 1 else _POWER)
+                    if self.labels and label
+                    else self._form_of(value)
+                )
+            case t.Add(terms):
+                signed = [
+                    f"- {show(term.operand, _OPERATOR)}"
+                    if isinstance(term, t.Negate)
+                    else f"+ {show(term, _OPERATOR)}"
+                    for term in terms
+                ]
+                return re.sub(r"^\+ |(?<=^-) ", "", " ".join(signed)), _SUM
+            case t.Negate(operand):
+                return f"-{show(operand, _OPERATOR)}", _SUM
+            case t.Multiply(left, right):
+                return rf"{show(left, _PRODUCT)} \cdot {show(right, _POWER)}", _PRODUCT
+            case t.Divide(above, below) if self.explicit:
+                return f"{show(above, _POWER)} / {show(below, _POWER)}", _OPERATOR
+            case t.Divide(above, below):
+                return rf"\frac{{{show(above)}}}{{{show(below)}}}", _POWER
+            case t.Power(base, exponent):
+                return f"{show(base, _ATOM)}^{{{show(exponent)}}}", _POWER
+            case t.Apply("factorial", (operand,)):
+                return f"{show(operand, _ATOM)}!", _POWER
+            case t.Apply("binomial", (upper, lower)):
+                return rf"\binom{{{show(upper)}}}{{{show(lower)}}}", _POWER
+            case t.Apply(function, arguments):
+                return _FORMS.get(function, f"\\{function}(%s)") % self._list(arguments), _POWER
+            case t.Entry(operand, indices):
+                return f"{show(operand, _ATOM)}_{{{self._list(indices)}}}", _POWER
+            case t.Table(body=t.Multiply(t.Entry(left, at), t.Entry(right, also))) if (
+                at == also == t.bound_by(node) and not set(at) & set(t.free_symbols(left, right))
+            ):
+                return rf"({show(left, _POWER)} \odot {show(right, _POWER)})", _ATOM
+            case t.Table(body=body):
+                return f"[{show(body)}]_{{{self._list(t.bound_by(node))}}}", _POWER
+            case t.Blocks(cells) if self.explicit:
+                return "[" + "; ".join(map(self._list, cells)) + "]", _ATOM
+            case t.Blocks(cells):
+                rows = r" \\ ".join(" & ".join(map(show, row)) for row in cells)
+                return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}", _ATOM
+            case t.Transpose(operand):
+                return rf"{show(operand, _ATOM)}^{{\top}}", _POWER
+            case t.Inverse(operand):
+                return f"{show(operand, _ATOM)}^{{-1}}", _POWER
+            case t.Determinant(operand):
+                return rf"\det({show(operand)})", _POWER
+            case t.Norm(operand):
+                return rf"\left\|{show(operand)}\right\|", _ATOM
+            case t.Cases():
+                return self._cases(node), _ATOM
+            case t.Expr():
+                return self._operator(node), _OPERATOR
+        return self._statement(node)
+
+    def _form_of(self, value: t.Expr) -> tuple[str, int]:
+        return self.show(value, _ATOM), _ATOM
+
+    def _cases(self, node: t.Cases) -> str:
+        rows = [(self.show(value), self.show(condition)) for condition, value in node.branches]
+        rest = [self.show(node.otherwise)] if node.otherwise else []
+        if self.explicit:
+            return (
+                "(" + ", else ".join([*(f"{value} if {test}" for value, test in rows), *rest]) + ")"
+            )
+        lines = [
+            *(" & ".join(row) for row in rows),
+            *(rf"{value} & \text{{otherwise}}" for value in rest),
+        ]
+        return r"\begin{cases} " + r" \\ ".join(lines) + r" \end{cases}"
+
+    def _operator(self, node: t.Expr) -> str:
+        show = self.show
+        match node:
+            case t.Reduce(operation, index, body):
+                axis = t.axis_of(index)
+                limits = f"_{{{show(index)}={show(axis.first)}}}^{{{show(axis.last)}}}"
+                return f"{_REDUCTIONS[operation]}{limits} ({show(body)})"
+            case t.Derivative(variable, body, point):
+                sign = (
+                    rf"∂/∂{show(variable)}"
+                    if self.explicit
+                    else rf"\frac{{\partial}}{{\partial {show(variable)}}}"
+                )
+                text = f"{sign} ({show(body)})"
+                if self._in_place(node) and self.names[variable] == variable.name:
+                    return text
+                return rf"\left. {text} \right|_{{{show(variable)} = {show(point)}}}"
+            case t.Integral(variable, lower, upper, body):
+                return (
+                    rf"\int_{{{show(lower)}}}^{{{show(upper)}}} ({show(body)}) \, d{show(variable)}"
+                )
+            case t.Limit(variable, point, side, body):
+                mark = {"both": "", "above": "^+", "below": "^-"}[side]
+                target = show(point, _ATOM if mark else _SUM) + mark
+                return rf"\lim_{{{show(variable)} \to {target}}} ({show(body)})"
+            case t.Optimum(sense, argument, variables, body):
+                prefix = r"\arg" if argument else ""
+                return f"{prefix}\\{sense}_{{{self._declared(variables)}}} ({show(body)})"
+        return "?"
+
+    def _declared(self, variables: tuple[t.Symbol, ...]) -> str:
+        return ", ".join(rf"{self.show(each)} \in {self._set(each)}" for each in variables)
+
+    def _set(self, symbol: t.Symbol) -> str:
+        domain = symbol.domain
+        lower, upper = (end and self.show(end) for end in (domain.lower, domain.upper))
+        if domain.values:
+            members = r"\{" + self._list(tuple(map(t.Number, domain.values))) + r"\}"
+        elif domain.integer:
+            members = (
+                rf"\{{{lower}, \dots{f', {upper}' if upper else ''}\}}" if lower else r"\mathbb{Z}"
+            )
+        elif lower or upper:
+            opener = "(" if domain.lower_open or not lower else "["
+            closer = ")" if domain.upper_open or not upper else "]"
+            members = opener + (lower or r"-\infty") + ", " + (upper or r"\infty") + closer
+        else:
+            members = r"\mathbb{R}"
+        return members + f"^{{{self.show(symbol.form)}}}" * bool(symbol.form.axes)
+
+    def _statement(self, node: t.Node) -> tuple[str, int]:
+        show = self.show
+        match node:
+            case t.Compare(relation, left, right):
+                return f"{show(left)} {_RELATIONS.get(relation, relation)} {show(right)}", _ATOM
+            case t.Connect(connective, parts):
+                return f" {_CONNECTIVES[connective]} ".join(show(p, _ATOM) for p in parts), _SUM
+            case t.ForAll(variables, body):
+                return rf"\forall {self._declared(variables)} : {show(body, _ATOM)}", _SUM
+            case t.Axis(first, last):
+                return show(
+                    last, _ATOM
+                ) if first == t.ONE else rf"\{{{show(first)}, \dots, {show(last)}\}}", _ATOM
+            case t.Shape(rows, columns):
+                sizes = [show(rows) if rows else "1", *([show(columns)] if columns else [])]
+                return r" \times ".join(sizes), _ATOM
+        return "?", _ATOM
+
+
+def _indexed(name: str, indices: list[str]) -> str:
+    """A family's name, with these indices in place of the letters that it was declared with."""
+    cut = re.search("[_^]", name)
+    base, marks = (name[: cut.start()], name[cut.start() :]) if cut else (name, "_i")
+    marks = re.sub(r"_(\w)", r"_{\1}", marks)
+    marks = re.sub(r"(?<=\b[a-z]) (?=[a-z]\b)", ", ", marks)
+    pending = list(indices)
+    letter = r"\\ell|\\tau|(?<![\\A-Za-z])[a-z](?![A-Za-z])"
+    return base + re.sub(letter, lambda match: pending.pop(0) if pending else match.group(), marks)
+
+
+_CHARACTERS = {
+    meaning: spelling
+    for spelling, meaning in reversed(SYNONYMS.items())
+    if meaning[0] == "\\" and not spelling.isascii()
+}
+_CHARACTERS |= {r"\top": "T", r"\mid": "|", r"\,": "", r"\{": "{", r"\}": "}", r"\epsilon": "ε"}
+_CHARACTERS |= {r"\land": "and", r"\lor": "or", r"\left": "", r"\right": "", r"\arg": "arg "}
+_ACCENTS = {command: mark for mark, command in COMBINING_ACCENTS.items()}
+
+
+def _plain(latex: str) -> str:
+    """LaTeX as a terminal can show it."""
+    text = latex.replace(r"\left. ", "").replace(r"\{", "⦃").replace(r"\}", "⦄").replace(r"\,", "")
+    text = re.sub(
+        r"\\([A-Za-z]+|\|)(?![A-Za-z{])|\\\|",
+        lambda m: _CHARACTERS.get(m.group(), m.group()[1:]),
+        text,
+    )
+    innermost = re.compile(r"(\\[A-Za-z]+|[_^])?\{([^{}]*)\}")
+    while (changed := innermost.sub(_unbraced, text)) != text:
+        text = changed
+    return re.sub(" +", " ", text).replace("⦃", "{").replace("⦄", "}")
+
+
+def _unbraced(match: re.Match[str]) -> str:
+    command, content = match.groups("")
+    if command in ("_", "^"):
+        is_closed = len(content) == 1 or re.fullmatch(r"\d+|[(\[][^()\[\]]*[)\]]", content)
+        return command + (content if is_closed else f"({content})")
+    if command in _ACCENTS:
+        return content + _ACCENTS[command]
+    if command in (r"\sqrt", r"\frac", r"\binom", ""):
+        return f"{command[1:]}({content})"
+    return content
