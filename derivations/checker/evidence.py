@@ -15,6 +15,7 @@ class Proof:
     missing: tuple[str, ...] = ()  # LaTeX: needed for both sides to be defined, and not shown
     assumes: tuple[str, ...] = ()  # LaTeX of the assumptions that the proof rests on
     cites: tuple[str, ...] = ()  # labels of the lemmas that it rests on
+    theorems: tuple[str, ...] = ()  # keys of the built-in theorems that it rests on
     vacuous: bool = False  # the givens contradict each other
     method: str = ""  # a key, such as "normal-form", that the site puts into words
     left: str = ""  # the sides, as SymPy read them
@@ -67,6 +68,7 @@ class StepResult:
     verdict: Verdict
     label: str | None = None
     assumes: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()  # LaTeX of the declarations, definitions and substitutions read in
     message: str = ""
     reading: str = ""
     suggestion: str = ""

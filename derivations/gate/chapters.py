@@ -33,13 +33,20 @@ class Source:
 @dataclass(frozen=True)
 class Module:
     name: str
-    functions: dict[str, Function]  # the public ones that it defines
+    functions: dict[str, Function]  # by each label that they check, spelled with underscores
     sources: tuple[Source, ...]  # its own, and those of the project's modules that it imports
     libraries: tuple[str, ...]  # the versions of what else they import
 
     @property
     def content(self) -> object:
         return [(source.module, source.text) for source in self.sources], self.libraries
+
+    def checking(self, label: str) -> Function | None:
+        return self.functions.get(as_name(label))
+
+
+def as_name(label: str) -> str:
+    return label.replace("-", "_")
 
 
 class Chapters:
@@ -74,7 +81,7 @@ class Chapters:
             parent = module.rpartition(".")[0]
             pending += [parent, *_imports(syntax, module if file.stem == "__init__" else parent)]
             if module == name:
-                functions = {each.name: each for each in _functions(syntax, sources[name])}
+                functions = _functions(syntax, sources[name])
         ordered = tuple(sources[module] for module in sorted(sources))
         libraries = sorted(outside - COVERED - sources.keys())
         return Module(name, functions, ordered, tuple(map(_version, libraries)))
@@ -125,11 +132,36 @@ def _parsed(source: Source) -> ast.Module:
         raise UnreadableFile(f"{source.file}:{error.lineno}: {error.msg}") from None
 
 
-def _functions(syntax: ast.Module, source: Source) -> Iterator[Function]:
+def _functions(syntax: ast.Module, source: Source) -> dict[str, Function]:
+    found: dict[str, Function] = {}
     for node in syntax.body:
-        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
-            last = node.end_lineno or node.lineno
-            yield Function(source.module, node.name, source.file, node.lineno, last)
+        if isinstance(node, ast.FunctionDef):
+            first = min(part.lineno for part in (node, *node.decorator_list))
+            function = Function(
+                source.module, node.name, source.file, first, node.end_lineno or node.lineno
+            )
+            for label in _labels(node, source):
+                if (rival := found.get(as_name(label), function)).name != node.name:
+                    message = f"`{rival.name}` checks {label} already"
+                    raise UnreadableFile(f"{source.file}:{first}: {message}")
+                found[as_name(label)] = function
+    return found
+
+
+def _labels(function: ast.FunctionDef, source: Source) -> Iterator[str]:
+    """Those that it declares with `checks`; else its name, unless it is a helper."""
+    declared = [
+        argument
+        for call in function.decorator_list
+        if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] == "checks"
+        for argument in call.args
+    ]
+    for label in declared:
+        if not isinstance(label, ast.Constant) or not isinstance(label.value, str):
+            raise UnreadableFile(f"{source.file}:{label.lineno}: write each label as a string")
+        yield label.value
+    if not declared and not function.name.startswith("_"):
+        yield function.name
 
 
 def _imports(syntax: ast.Module, package: str) -> Iterator[str]:

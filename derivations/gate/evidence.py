@@ -34,7 +34,7 @@ def gather(
         wrong = [results[at].verdict in ("refuted", "unchecked") for at in places]
         wrong_step = [*wrong, True].index(True)
         for kind, module in modules.items():
-            function = module.functions.get(label.replace("-", "_"))
+            function = module.checking(label)
             if function and label in reading.chains:
                 content, chain = reading.chains[label]
                 job = runner.submit(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from derivations.checker.evidence import StepResult
 from derivations.checker.pages.model import UnreadableFile
-from derivations.gate.chapters import Module
+from derivations.gate.chapters import Module, as_name
 from derivations.gate.excuses import FILE
 from derivations.gate.outline import Outline
 from derivations.gate.report import CheckedStep, Comparison, Failure
@@ -32,8 +32,8 @@ def checked(
         failures.append(f"it is {result.verdict} now: take it out of {FILE}")
     found: dict[str, Comparison] = {}
     for kind, module in modules.items() if result.label else ():
-        name = (result.label or "").replace("-", "_")
-        function = module.functions.get(name)
+        function = module.checking(result.label or "")
+        name = function.name if function else as_name(result.label or "")
         absent = Comparison("apart") if function else Comparison("fails", message="it is missing")
         found[kind] = replace(comparisons.get(kind, absent), function=function)
         if found[kind].outcome == "fails":
@@ -49,14 +49,19 @@ def chapter_failures(
         yield Failure(page.file, 1, "it has derivations, so name its `chapter` in the front matter")
     if page.chapter and not has_steps:
         yield Failure(page.file, 1, "it names a chapter, but has no step to check")
-    expected = {label.replace("-", "_") for label in page.derivations()}
+    expected = {as_name(label) for label in page.derivations()}
     for module in modules.values():
         if isinstance(module, UnreadableFile):
             yield Failure(page.file, 1, str(module))
             continue
         for name, function in module.functions.items():
             if name not in expected:
-                message = f"`{name}` has no derivation in {page.file}; a helper starts with `_`"
+                label = name.replace("_", "-")
+                message = (
+                    f"`{name}` has no derivation in {page.file}; a helper starts with `_`"
+                    if name == function.name
+                    else f"`{function.name}` checks {label}, which is no derivation of {page.file}"
+                )
                 yield Failure(function.file, function.line, message)
 
 

@@ -79,7 +79,7 @@ def test_a_change_to_a_given_a_definition_or_the_notation_is_seen(page):
         assert verdicts(page, notation=notation) == [verdict]
 
 
-@pytest.mark.parametrize("name", ["verdicts.py", "prover/prove.py", "notation/grammar.lark"])
+@pytest.mark.parametrize("name", ["verdicts.py", "prover/prove.py", "syntax/grammar.lark"])
 def test_a_change_to_the_checker_starts_a_new_cache(tmp_path, monkeypatch, name):
     source = shutil.copytree(cache.SOURCE, tmp_path / "checker")
     monkeypatch.setattr(cache, "SOURCE", source)
