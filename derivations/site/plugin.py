@@ -20,13 +20,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url, meta
 
 from derivations.checker.pages.model import UnreadableFile
-from derivations.site.article import take_formulas
-from derivations.site.build import Build
-from derivations.site.edition import Edition
-from derivations.site.embedded import SiteError
-from derivations.site.press import Press
-from derivations.site.staging import publish
-from derivations.site.words import words
+from derivations.site.building.build import Build
+from derivations.site.building.cache import BuildCache
+from derivations.site.building.edition import Edition
+from derivations.site.building.staging import publish
+from derivations.site.errors import SiteError
+from derivations.site.pages.article import take_formulas
+from derivations.site.pages.words import words
 
 log = get_plugin_logger("derivations")
 AFTER_I18N = -150  # its handlers run at -100, and its last one builds the other languages
@@ -42,16 +42,16 @@ class DerivationsPlugin(BasePlugin[Options]):
     _serving = False
     _depth = 0  # languages under way, one inside the other
     _build: Build | None = None
-    _press: Press | None = None
+    _cache: BuildCache | None = None
     _edition: Edition
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._serving = command == "serve"
 
     def on_shutdown(self) -> None:
-        press, self._press = self._press, None
-        if press:
-            press.typesetter.close()
+        cache, self._cache = self._cache, None
+        if cache:
+            cache.typesetter.close()
 
     def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, **_: Any) -> None:
         paths = list(self.config.notation)
@@ -69,13 +69,13 @@ class DerivationsPlugin(BasePlugin[Options]):
             return
         self._depth, self._cleanup = 1, ExitStack()
         self._site = Path(config.site_dir)
-        cache = Path(config.config_file_path or ".").parent / ".cache" / "site"
+        folder = Path(config.config_file_path or ".").parent / ".cache" / "site"
         notation = [Path(file) for file in self.config.notation]
         with _reported():
-            self._press = self._press or Press(cache)
+            self._cache = self._cache or BuildCache(folder)
             self._build = Build(
                 Path(config.docs_dir),
-                self._press,
+                self._cache,
                 self.config.chapters,
                 notation,
                 draft=self._serving,

@@ -17,8 +17,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from derivations.site.book import find_browser
-from derivations.site.edition import ASSETS
-from derivations.site.packages import node_modules
+from derivations.site.building.edition import ASSETS
+from derivations.site.typeset.packages import node_modules
 from tests.benchmarks.measure import Row
 from tests.browser.hosting import CACHE, QUIET, build_site, file_at, hosted
 

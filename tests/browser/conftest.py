@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from derivations.site.book import find_browser
-from derivations.site.embedded import SiteError
+from derivations.site.errors import SiteError
 from tests.browser.hosting import QUIET, build_site, hosted
 
 

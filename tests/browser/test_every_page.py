@@ -7,7 +7,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 
-from derivations.site.packages import node_modules
+from derivations.site.typeset.packages import node_modules
 from tests.browser.hosting import CACHE, file_at
 
 # Hidden text counts too, but for code, and for the LaTeX of a checker's message.

@@ -1,9 +1,9 @@
 import pytest
 
 from derivations.checker.pages.read import read_markdown
-from derivations.site.formulas import replace_formulas
-from derivations.site.symbols import meaning
-from derivations.site.values import value_html
+from derivations.site.pages.symbols import meaning
+from derivations.site.pages.values import value_html
+from derivations.site.typeset.formulas import replace_formulas
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from derivations.site.packages import node_modules
+from derivations.site.typeset.packages import node_modules
 from tests.browser.hosting import CACHE
 from tests.gate.conftest import FILES, Project
 
@@ -208,7 +208,6 @@ def test_serve_shows_a_failing_step_in_place_and_follows_the_code(book, spoil):
 
 
 def test_only_the_plugin_imports_mkdocs():
-    script = (
-        "import sys, derivations.site.build, derivations.site.book; print('mkdocs' in sys.modules)"
-    )
+    modules = "derivations.site.building.build, derivations.site.book"
+    script = f"import sys, {modules}; print('mkdocs' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from derivations.site.rows import split_rows
+from derivations.site.typeset.rows import split_rows
 
 
 def cells(latex, relations=()):

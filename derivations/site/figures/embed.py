@@ -10,10 +10,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
 
-from derivations.site.embedded import Embedded, SiteError
+from derivations.site.errors import SiteError
 from derivations.site.figures.sources import ROOT, digest, recall
-from derivations.site.packages import node_modules
-from derivations.site.tex import prose
+from derivations.site.pages.embedded import Embedded
+from derivations.site.typeset.packages import node_modules
+from derivations.site.typeset.tex import prose
 
 HERE = Path(__file__).parent
 ASSETS = "assets/figures"

@@ -18,10 +18,10 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from derivations.gate.translations import original_of
-from derivations.site.embedded import SiteError
+from derivations.site.building.staging import write_files
+from derivations.site.errors import SiteError
 from derivations.site.notebooks import outputs, presentation
 from derivations.site.notebooks.notebook import Notebook, read_notebook
-from derivations.site.staging import write_files
 
 LATE = -50  # after mkdocs-jupyter and the derivations plugin
 _serving = False

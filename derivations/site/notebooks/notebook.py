@@ -13,7 +13,7 @@ import nbformat
 from nbformat import v4
 
 from derivations.checker.pages.files import read_text
-from derivations.site.embedded import SiteError
+from derivations.site.errors import SiteError
 
 Output = tuple[str, str]  # a media type, and the text
 _PAGE_LINK = re.compile(r"\[([^\]]*)\]\(([^):]*\.md(?:#[^)]*)?)\)")

@@ -8,7 +8,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup, Tag
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from derivations.site.embedded import SiteError
+from derivations.site.errors import SiteError
 from derivations.site.figures.sources import digest, recall, store
 from derivations.site.notebooks.notebook import Notebook, Output
 

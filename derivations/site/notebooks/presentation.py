@@ -8,7 +8,7 @@ from pathlib import Path
 from derivations.site.figures import embed, svg
 from derivations.site.notebooks.notebook import Notebook
 from derivations.site.notebooks.outputs import HTML, SVG
-from derivations.site.words import words
+from derivations.site.pages.words import words
 
 STYLES = {
     embed.STYLE: embed.HERE / "figures.css",

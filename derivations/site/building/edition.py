@@ -7,14 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from derivations.gate.report import Failure
-from derivations.site import article, overviews, search
-from derivations.site.derivation import derivation
-from derivations.site.documents import Document
-from derivations.site.embedded import Embedded, SiteError
-from derivations.site.press import Press
-from derivations.site.source_pages import CHECKS, functions, source_page
-from derivations.site.words import words
-from derivations.site.writer import Writer
+from derivations.site.building.cache import BuildCache
+from derivations.site.errors import SiteError
+from derivations.site.pages import article, overviews
+from derivations.site.pages.derivation import derivation
+from derivations.site.pages.documents import Document
+from derivations.site.pages.embedded import Embedded
+from derivations.site.pages.source_pages import CHECKS, functions, source_page
+from derivations.site.pages.words import words
+from derivations.site.pages.writer import PageWriter
+from derivations.site.search import index as search
 
 ASSETS = "assets/derivations"
 _STYLES = ("math.css", "steps.css", "blocks.css", "overviews.css")
@@ -26,11 +28,11 @@ _DIRECTIVE = re.compile(
 
 
 @dataclass(frozen=True)
-class Generated:
+class GeneratedPage:
     """A page with no file of its own."""
 
     title: str
-    write: Callable[[Writer], str]
+    write: Callable[[PageWriter], str]
     document: Document | None = None  # of a source page
     check: str = ""
 
@@ -39,11 +41,11 @@ class Generated:
 class Edition:
     language: str
     documents: dict[str, Document]  # by path, in reading order
-    press: Press
+    cache: BuildCache
     failures: list[Failure]  # of the gate, but on no page
     faults: list[Failure] = field(default_factory=list)
     files: dict[str, Path | bytes] = field(default_factory=dict)
-    generated: dict[str, Generated] = field(default_factory=dict)
+    generated: dict[str, GeneratedPage] = field(default_factory=dict)
     code_urls: dict[tuple[str, str], str] = field(default_factory=dict)
     sections: list[list[str]] = field(default_factory=list)
     _embedded: dict[str, list[Embedded]] = field(default_factory=dict)
@@ -58,14 +60,14 @@ class Edition:
         for path, (key, write) in overviews.OVERVIEWS.items():
             if path in wanted:
                 page = partial(write, documents=list(self.documents.values()))  # type: ignore[call-arg]
-                self.generated[path] = Generated(said[key]["title"], page)
+                self.generated[path] = GeneratedPage(said[key]["title"], page)
         for document in self.documents.values():
             for check in CHECKS:
                 if functions(document, check):
                     title = said["code"][f"{check}_title"].format(chapter=document.title)
                     page = partial(source_page, check=check)
                     path = f"code/{document.chapter}/{check}.md"
-                    self.generated[path] = Generated(title, page, document, check)
+                    self.generated[path] = GeneratedPage(title, page, document, check)
 
     def content(self, path: str, root: str, html: str) -> str:
         """The body of a page, from what Markdown made of it."""
@@ -76,7 +78,7 @@ class Edition:
         if document is None:
             return html
         html = article.name_blocks(html, writer.words["block"])
-        html = self.press.restore_formulas(html, writer)
+        html = self.cache.restore_formulas(html, writer)
         html = _DIRECTIVE.sub(lambda found: self._directive(writer, found), html)
         html = writer.fill_placeholders(html)
         before, heading_end, after = html.partition("</h1>")
@@ -102,13 +104,13 @@ class Edition:
     def index(self, url: str, title: str, html: str) -> None:
         self.sections += search.sections(url, title, html)
 
-    def _writer(self, path: str, root: str) -> Writer:
+    def _writer(self, path: str, root: str) -> PageWriter:
         document = self.documents.get(path)
-        return Writer(
-            self.press.typesetter, self.language, root, self.faults, path, document, self.code_urls
+        return PageWriter(
+            self.cache.typesetter, self.language, root, self.faults, path, document, self.code_urls
         )
 
-    def _opening(self, writer: Writer, document: Document) -> str:
+    def _opening(self, writer: PageWriter, document: Document) -> str:
         chapters = self.chapters
         named = [chapter.chapter for chapter in chapters]
         for name in set(document.builds_on) - set(named):
@@ -129,7 +131,7 @@ class Edition:
             html += str(writer.render("draft.html", failures=failures, anchors=anchors))
         return html
 
-    def _directive(self, writer: Writer, found: re.Match[str]) -> str:
+    def _directive(self, writer: PageWriter, found: re.Match[str]) -> str:
         assert writer.document
         kind, name = found[1], found[2] or ""
         try:
@@ -139,25 +141,25 @@ class Edition:
             line = writer.document.source.count("\n", 0, written.start() if written else 0) + 1
             return f"<p>{writer.fault(line, str(error), name)}</p>"
 
-    def _figure(self, writer: Writer, name: str) -> str:
+    def _figure(self, writer: PageWriter, name: str) -> str:
         from derivations.site.figures.embed import embed
 
         assert writer.document
-        figure = embed(writer.document.chapter, name, self.language, self.press.cache)
+        figure = embed(writer.document.chapter, name, self.language, self.cache.folder)
         self.files.update(figure.files)
         self._embedded.setdefault(writer.file, []).append(figure)
         return figure.html.replace("{root}", writer.root)
 
-    def _excerpt(self, writer: Writer, label: str) -> str:
+    def _excerpt(self, writer: PageWriter, label: str) -> str:
         for document in self.documents.values():
             if (formula := document.formula_of(label)) and formula.display:
                 return derivation(replace(writer, document=document), formula, excerpt=True)
         raise SiteError(f"no derivation has the label `{label}`")
 
-    def _chapters(self, writer: Writer, _: str) -> str:
+    def _chapters(self, writer: PageWriter, _: str) -> str:
         return writer.render("chapters.html", chapters=self.chapters)
 
-    def _tally(self, writer: Writer, _: str) -> str:
+    def _tally(self, writer: PageWriter, _: str) -> str:
         counts = overviews.tally(s for document in self.documents.values() for s in document.shown)
         total = counts.total() - counts["pitfalls"]
         return writer.words["tally"]["sentence"].format(proved=counts["proved"], total=total)

@@ -6,12 +6,12 @@ from html import escape
 from markupsafe import Markup
 
 from derivations.checker.pages.model import Formula
-from derivations.site.derivation import derivation, is_puzzle
-from derivations.site.documents import Document
-from derivations.site.formulas import extents, replace_formulas
-from derivations.site.symbols import declaration
-from derivations.site.tex import tex
-from derivations.site.writer import REFERENCE, Writer
+from derivations.site.pages.derivation import derivation, is_puzzle
+from derivations.site.pages.documents import Document
+from derivations.site.pages.symbols import declaration
+from derivations.site.pages.writer import REFERENCE, PageWriter
+from derivations.site.typeset.formulas import extents, replace_formulas
+from derivations.site.typeset.tex import tex
 
 # Characters of private use, which Markdown leaves alone.
 _TOKEN = re.compile("\ue000(\\d+)\ue001")
@@ -42,7 +42,7 @@ def take_formulas(document: Document) -> str:
     return replace_formulas(document.source, document.page, token)
 
 
-def restore_formulas(html: str, writer: Writer) -> str:
+def restore_formulas(html: str, writer: PageWriter) -> str:
     assert writer.document
     return _Restorer(writer, writer.document).run(html)
 
@@ -68,7 +68,7 @@ def name_blocks(html: str, names: dict[str, str]) -> str:
 
 
 class _Restorer:
-    def __init__(self, writer: Writer, document: Document) -> None:
+    def __init__(self, writer: PageWriter, document: Document) -> None:
         self.writer, self.document = writer, document
         self.formulas = document.page.formulas
         self.waiting: list[str] = []  # details of inline steps, which go after their paragraph

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from derivations.site.embedded import SiteError
+from derivations.site.errors import SiteError
 
 MANIFEST = Path(__file__).parent / "node"
 

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from derivations.site.documents import Document, Shown
-from derivations.site.writer import Writer
+from derivations.site.pages.documents import Document, ShownStep
+from derivations.site.pages.writer import PageWriter
 
 _ALWAYS_COUNTED = ("proved", "tested", "cited")
 _COUNTED_IF_ANY = ("conditional", "refuted", "unchecked", "pitfalls")
 
 
-def tally(steps: Iterable[Shown]) -> Counter[str]:
+def tally(steps: Iterable[ShownStep]) -> Counter[str]:
     return Counter("pitfalls" if s.step.role == "pitfall" else s.verdict for s in steps)
 
 
-def status(writer: Writer, documents: Sequence[Document]) -> Markup:
+def status(writer: PageWriter, documents: Sequence[Document]) -> Markup:
     steps = [(replace(writer, document=d), shown) for d in documents for shown in d.shown]
     total = tally(shown for _, shown in steps)
     lists = {kind: [e for e in steps if e[1].verdict == kind] for kind in ("cited", "tested")}
@@ -30,7 +30,7 @@ def status(writer: Writer, documents: Sequence[Document]) -> Markup:
     )
 
 
-def sheet(writer: Writer, documents: Sequence[Document]) -> Markup:
+def sheet(writer: PageWriter, documents: Sequence[Document]) -> Markup:
     parts = [Markup("<p>{}</p>").format(writer.words["sheet"]["lead"])]
     for number, document in enumerate(chapters(documents), 1):
         entries = {entry.latex: entry for entry in document.report.restatements}.values()
@@ -41,7 +41,7 @@ def sheet(writer: Writer, documents: Sequence[Document]) -> Markup:
     return Markup("\n").join(parts)
 
 
-def chapter_map(writer: Writer, documents: Sequence[Document]) -> Markup:
+def chapter_map(writer: PageWriter, documents: Sequence[Document]) -> Markup:
     numbers = {document.chapter: n for n, document in enumerate(chapters(documents), 1)}
     rows = [
         (document, sorted(numbers[name] for name in document.builds_on if name in numbers))
@@ -58,7 +58,7 @@ def chapters(documents: Sequence[Document]) -> list[Document]:
 
 
 # By file name: the key of the page's words, and what writes it.
-OVERVIEWS: dict[str, tuple[str, Callable[[Writer, Sequence[Document]], Markup]]] = {
+OVERVIEWS: dict[str, tuple[str, Callable[[PageWriter, Sequence[Document]], Markup]]] = {
     "status.md": ("status", status),
     "formula-sheet.md": ("sheet", sheet),
     "map.md": ("map", chapter_map),

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from derivations.site.embedded import SiteError
-from derivations.site.packages import MANIFEST, node_modules, program
+from derivations.site.errors import SiteError
+from derivations.site.typeset.packages import MANIFEST, node_modules, program
 
 SCRIPT = MANIFEST / "typeset.cjs"
 FONTS = "@mathjax/mathjax-newcm-font/chtml/woff2"

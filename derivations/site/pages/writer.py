@@ -9,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from derivations.gate.report import Failure
-from derivations.site.documents import Document
-from derivations.site.rows import outermost, without_notes
-from derivations.site.tex import PLACEHOLDER
-from derivations.site.typesetter import Typeset, Typesetter
-from derivations.site.values import value_html
-from derivations.site.words import words
+from derivations.site.pages.documents import Document
+from derivations.site.pages.values import value_html
+from derivations.site.pages.words import words
+from derivations.site.typeset.rows import outermost, without_notes
+from derivations.site.typeset.tex import PLACEHOLDER
+from derivations.site.typeset.typesetter import Typeset, Typesetter
 
 REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
 _TEXT_COMMANDS = (r"\text", r"\textrm", r"\mbox")
@@ -22,7 +22,7 @@ _IN_TEXT = re.compile(rf"(?<!\\)\$(.+?)(?<!\\)\$|\\\((.+?)\\\)|({REFERENCE.patte
 _SPACES = re.compile(r"(?:\s|~|\\[ ,;:]|\\q?quad\b)+")
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("derivations.site"),
+    loader=PackageLoader("derivations.site.pages"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -33,7 +33,7 @@ _TEMPLATES.filters["value"] = value_html
 
 
 @dataclass
-class Writer:
+class PageWriter:
     """Writes on one page. `document` is where the formulas come from: that page, or another."""
 
     typesetter: Typesetter

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from derivations.site.article import restore_formulas
-from derivations.site.typesetter import Typesetter
-from derivations.site.writer import Writer
+from derivations.site.pages.article import restore_formulas
+from derivations.site.pages.writer import PageWriter
+from derivations.site.typeset.typesetter import Typesetter
 
 
-class Press:
-    def __init__(self, cache: Path) -> None:
-        self.cache = cache
-        self.typesetter = Typesetter(cache)
+class BuildCache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.typesetter = Typesetter(folder)
         self._pages: dict[tuple[str, str], tuple[object, str]] = {}
 
-    def restore_formulas(self, html: str, writer: Writer) -> str:
+    def restore_formulas(self, html: str, writer: PageWriter) -> str:
         """A page is set again if its text or any result differs, or if it had a fault."""
         place = writer.language, writer.file
         content = html, writer.document, writer.root, dict(writer.code_urls)

@@ -1,12 +1,8 @@
-"""What a part of a page hands to the site: its HTML and files, or the reason why it cannot."""
+"""What a part of a page hands to the site: its HTML and files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-
-
-class SiteError(Exception):
-    """A fault that the author can mend. Its message is shown without a traceback."""
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from derivations.checker.pages.model import Formula
-from derivations.site.documents import Shown
-from derivations.site.rows import Row
-from derivations.site.typesetter import Typeset
-from derivations.site.writer import Writer
+from derivations.site.pages.documents import ShownStep
+from derivations.site.pages.writer import PageWriter
+from derivations.site.typeset.rows import Row
+from derivations.site.typeset.typesetter import Typeset
 
 _SHORT = 3  # em; a longer left side may take a line of its own where room is scarce
 
@@ -26,11 +26,11 @@ class Line:
 class Group:
     """The steps that begin on one row, and every row up to the next step."""
 
-    steps: list[Shown]
+    steps: list[ShownStep]
     lines: list[Line] = field(default_factory=list)
 
 
-def derivation(writer: Writer, formula: Formula, excerpt: bool = False) -> Markup:
+def derivation(writer: PageWriter, formula: Formula, excerpt: bool = False) -> Markup:
     """An excerpt stands on another page: it has no anchors, and its marks lead to the steps."""
     assert writer.document
     rows, steps = writer.document.rows[formula], writer.document.shown_in.get(formula, [])
@@ -63,7 +63,7 @@ def is_puzzle(formula: Formula) -> bool:
     return {"exercise", "pitfall"} <= kinds and "solution" not in kinds
 
 
-def _line(writer: Writer, formula: Formula, row: Row, aligned: bool) -> Line:
+def _line(writer: PageWriter, formula: Formula, row: Row, aligned: bool) -> Line:
     written = formula.latex[row.start : row.end]
     line = formula.position(row.end - len(written.lstrip())).line
     left, right = (row.left, row.right) if aligned else ("", row.left)

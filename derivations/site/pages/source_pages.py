@@ -10,8 +10,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from derivations.gate.report import Function
-from derivations.site.documents import Document, Shown
-from derivations.site.writer import Writer
+from derivations.site.pages.documents import Document, ShownStep
+from derivations.site.pages.writer import PageWriter
 
 CHECKS = ("symbolic", "numeric")
 
@@ -20,11 +20,11 @@ CHECKS = ("symbolic", "numeric")
 class Part:
     code: str  # as HTML
     name: str = ""  # empty for what lies between the functions
-    steps: list[Shown] = field(default_factory=list)
+    steps: list[ShownStep] = field(default_factory=list)
 
 
-def functions(document: Document, check: str) -> dict[Function, list[Shown]]:
-    found: dict[Function, list[Shown]] = {}
+def functions(document: Document, check: str) -> dict[Function, list[ShownStep]]:
+    found: dict[Function, list[ShownStep]] = {}
     for shown in document.shown:
         comparison = getattr(shown.checked, check)
         if comparison and comparison.function:
@@ -32,7 +32,7 @@ def functions(document: Document, check: str) -> dict[Function, list[Shown]]:
     return dict(sorted(found.items(), key=lambda item: item[0].line))
 
 
-def source_page(writer: Writer, check: str) -> Markup:
+def source_page(writer: PageWriter, check: str) -> Markup:
     assert writer.document
     steps_of = functions(writer.document, check)
     lines = Path(next(iter(steps_of)).file).read_text("utf-8-sig").split("\n")

@@ -9,14 +9,14 @@ from derivations.checker.elaborate.steps import Name, Step
 from derivations.checker.pages.model import Formula, Page
 from derivations.checker.pages.read import read_markdown
 from derivations.gate.report import CheckedStep, PageReport
-from derivations.site.embedded import SiteError
-from derivations.site.rows import Row, split_rows
+from derivations.site.errors import SiteError
+from derivations.site.typeset.rows import Row, split_rows
 
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownStep:
     """A step that makes a claim."""
 
     step: Step
@@ -60,12 +60,14 @@ class Document:
         return heading[1] if heading else self.page.front_matter.get("title", self.path)
 
     @cached_property
-    def shown(self) -> list[Shown]:
+    def shown(self) -> list[ShownStep]:
         pairs = zip(self.steps, self.report.steps, strict=True)
-        return [Shown(step, found) for step, found in pairs if found.result.verdict != "skipped"]
+        return [
+            ShownStep(step, found) for step, found in pairs if found.result.verdict != "skipped"
+        ]
 
     @cached_property
-    def shown_in(self) -> dict[Formula, list[Shown]]:
+    def shown_in(self) -> dict[Formula, list[ShownStep]]:
         grouped = defaultdict(list)
         for shown in self.shown:
             grouped[shown.step.formula].append(shown)

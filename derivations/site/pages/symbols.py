@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from derivations.checker.pages.model import Formula
 from derivations.checker.tree.nodes import Axis
-from derivations.site.writer import Writer
+from derivations.site.pages.writer import PageWriter
 
 _CLAUSE_END = re.compile(r"[,.;:!?，。；：！？、]")
 _JOINING_WORDS = re.compile(
@@ -23,7 +23,7 @@ def meaning(lead_in: str) -> str:
     return _JOINING_WORDS.sub("", clause).strip()
 
 
-def declaration(writer: Writer, formula: Formula, html: Markup) -> Markup:
+def declaration(writer: PageWriter, formula: Formula, html: Markup) -> Markup:
     if not formula.blocks or formula.blocks[-1].kind != "given":
         return html
     return Markup('<{0} class="dv-given" data-meaning="{1}">{2}{3}</{0}>').format(
@@ -34,7 +34,7 @@ def declaration(writer: Writer, formula: Formula, html: Markup) -> Markup:
     )
 
 
-def _shape(writer: Writer, formula: Formula) -> Markup:
+def _shape(writer: PageWriter, formula: Formula) -> Markup:
     """A declaration states its shape; that of a defined name is the checker's to tell."""
     assert writer.document
     name = writer.document.names.get(formula)

@@ -6,22 +6,28 @@ from pathlib import Path
 
 from derivations.checker.pages.files import read_text
 from derivations.gate.report import Failure
-from derivations.site import documents, search
-from derivations.site.edition import ASSETS, Edition
-from derivations.site.embedded import SiteError
-from derivations.site.press import Press
-from derivations.site.staging import write_files
+from derivations.site.building.cache import BuildCache
+from derivations.site.building.edition import ASSETS, Edition
+from derivations.site.building.staging import write_files
+from derivations.site.errors import SiteError
+from derivations.site.pages import documents
+from derivations.site.search import index as search
 
 
 class Build:
     """A draft shows its faults in place; any other build raises `SiteError` at them."""
 
     def __init__(
-        self, docs: Path, press: Press, chapters: str | None, notation: Sequence[Path], draft: bool
+        self,
+        docs: Path,
+        cache: BuildCache,
+        chapters: str | None,
+        notation: Sequence[Path],
+        draft: bool,
     ) -> None:
         from derivations.gate.run import run_gate
 
-        self.docs, self.press, self.draft = docs, press, draft
+        self.docs, self.cache, self.draft = docs, cache, draft
         self.report = run_gate(docs, chapters, notation)
         if not draft and not self.report.passed:
             raise SiteError(_listing(self.report.failures))
@@ -42,13 +48,13 @@ class Build:
         placed = {failure for report in reports.values() for failure in report.failures}
         others = [failure for failure in self.report.failures if failure not in placed]
         self.titles[language] = title
-        self.editions.append(Edition(language, read, self.press, others))
+        self.editions.append(Edition(language, read, self.cache, others))
         return self.editions[-1]
 
     def finish(self, site: Path) -> list[Failure]:
         """Writes all but the pages. Returns the faults of a draft."""
-        own = {file.name: file for file in (Path(__file__).parent / "assets").iterdir()}
-        files = {**own, **self.press.typesetter.finish()}
+        own = {file.name: file for file in (Path(__file__).parents[1] / "pages/assets").iterdir()}
+        files = {**own, **self.cache.typesetter.finish()}
         contents = {}
         for edition in self.editions:
             write_files(site, edition.files)

@@ -1,0 +1,1 @@
+"""What the reader gets: checked pages, overviews and code pages as HTML."""

@@ -1,0 +1,1 @@
+"""The index that the search dialog reads."""

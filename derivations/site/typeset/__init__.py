@@ -1,0 +1,1 @@
+"""Finds the formulas of a page, and sets them with MathJax."""
