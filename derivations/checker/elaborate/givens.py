@@ -18,6 +18,7 @@ from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope, W
 from derivations.checker.elaborate.sets import Kind, bounded, counted, factors_of, set_of
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import DEVIATIONS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import connect
@@ -108,13 +109,13 @@ class Givens:
 
     def _relation(self, relation: Syntax, latex: str) -> None:
         left, sign, right = relation.parts[:3]
-        if deviation := self._new_deviation(relation):
-            return self._declare(deviation, _POSITIVE)
+        if root := self._new_square(relation):
+            return self._declare(root if root.name in DEVIATIONS else left, _POSITIVE)
         if sign.text == r"\in" and len(relation.parts) == 3:
             kind = set_of(self.context, right)
             if self.formula is None or not self._only_constrains(left, kind):
                 return self._declare(left, kind)
-            if kind.domain == t.REALS:
+            if kind.domain == t.REALS and not kind.condition:
                 return None
         elif (subject := self._new_subject(relation)) is not None:
             found = bounded(self.context, relation)
@@ -124,10 +125,10 @@ class Givens:
                 self._declare(subject, Kind())
         return self.assume(relation, latex)
 
-    def _new_deviation(self, relation: Syntax) -> Syntax | None:
-        """A page that introduces σ by σ^2 > 0 means the positive root."""
+    def _new_square(self, relation: Syntax) -> Syntax | None:
+        """The v of a new `v^2 > 0`. It introduces the square, and of a deviation its root too."""
         left, sign, right, *more = relation.parts
-        root = square_root(left) if left.name == r"\sigma" and not more else None
+        root = square_root(left) if left.name and not more else None
         if root is None or value_use(self.context, left):
             return None
         if sign.text == r"\in":
@@ -135,11 +136,7 @@ class Givens:
         return root if (sign.text, right.text) == (">", "0") else None
 
     def _declarable(self, syntax: Syntax) -> Pattern | None:
-        is_power = any(
-            each.kind == "sup" and each.parts[0].kind == "number" for each in syntax.scripts
-        )
-        pattern = new_name(self.context, syntax)
-        return pattern if pattern or is_power else odd_name(self.context, syntax)
+        return new_name(self.context, syntax) or odd_name(self.context, syntax)
 
     def _new_subject(self, relation: Syntax) -> Syntax | None:
         for side in relation.parts[:3:2]:
@@ -152,7 +149,7 @@ class Givens:
     def _only_constrains(self, syntax: Syntax, kind: Kind) -> bool:
         """Whether `syntax ∈ set` speaks of something that is there already, and narrows it."""
         pattern, name = self._declarable(syntax), as_name(syntax)
-        if pattern is None or name is None:
+        if pattern is None or name is None or (syntax.script("sup") or name).kind == "number":
             return True
         if (old := self.scope.find(pattern)) is not None:
             if old.body is not None:
@@ -197,6 +194,10 @@ class Givens:
             self.scope.declared(meaning, entries) if self.formula else self.scope.shadowed(meaning)
         )
         self.context = self.context.within(scope)
+        if kind.condition and parameters:
+            raise unsupported("a function into this set is not read", syntax.start)
+        if kind.condition:
+            self.assume(joined("relation", [syntax, *kind.condition]), "")
 
     def _entries_of(self, pattern: Pattern, kind: Kind) -> Meaning | None:
         """The scalars y_i, which a vector y takes over."""

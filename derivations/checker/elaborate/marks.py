@@ -8,7 +8,7 @@ from derivations.checker.elaborate.patterns import Mark, spread
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import bare, scalar, transpose, whole
+from derivations.checker.tree.constructors import scalar, transpose, whole
 from derivations.checker.tree.errors import ambiguous, unsupported
 from derivations.checker.tree.sizes import describe, fits, is_open
 
@@ -76,7 +76,7 @@ def _raised(context: Context, value: t.Expr, mark: Mark) -> t.Expr:
     if is_transposition(mark):
         if value.shape.axes or syntax.text != "T" or not context.scope.named("T"):
             return transpose(value)
-        product = bare(value)
+        product = t.unnamed(value)
         if isinstance(product, t.Multiply) and product.left.shape.axes:
             raise ambiguous("^T, where T is declared,", syntax.start, r"write ^\top")
     if str(syntax) in ("- T", r"- \top") and value.shape.axes:

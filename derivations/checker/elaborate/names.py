@@ -9,8 +9,6 @@ from derivations.checker.elaborate.marks import index_in, marked
 from derivations.checker.elaborate.patterns import (
     Mark,
     Pattern,
-    as_name,
-    fixed_pattern,
     holders,
     is_decoration,
     marks_of,
@@ -18,27 +16,20 @@ from derivations.checker.elaborate.patterns import (
     split_argument,
 )
 from derivations.checker.elaborate.scope import Context, Meaning
-from derivations.checker.syntax.grammar import Syntax, parse
-from derivations.checker.syntax.tokens import tokens_of
+from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import bare, is_whole
 from derivations.checker.tree.errors import Kind, Unreadable, ambiguous, unsupported
 from derivations.checker.tree.sizes import (
     describe,
     difference,
     fits,
     is_open,
+    is_whole,
     length,
     misfit,
     open_axis,
     same_shape,
 )
-
-
-def spelling_of(latex: str) -> str:
-    """How a name is spelled as a parameter of a Python function."""
-    name = as_name(parse(tokens_of(latex, {})))
-    return fixed_pattern(name).spelling if name else latex
 
 
 @dataclass(frozen=True)
@@ -176,7 +167,7 @@ def _written_out(context: Context, meaning: Meaning, bound: dict[Pattern, t.Expr
 
 def _renumbered(value: t.Expr, form: t.Shape) -> t.Expr:
     """A stack takes the numbering that was declared for its name."""
-    stack = bare(value)
+    stack = t.unnamed(value)
     if isinstance(stack, t.Blocks) and len(stack.form.axes) == len(form.axes):
         pairs = zip(stack.form.axes, form.axes, strict=True)
         if all(difference(length(own), length(other)) == 0 for own, other in pairs):
@@ -197,7 +188,7 @@ def _table(context: Context, meaning: Meaning) -> t.Expr:
 
     def entry(*indices: t.Expr) -> t.Expr:
         chosen = tuple(index for index, mark in zip(indices, marks, strict=True) if mark.formal)
-        value = bare(named_value(context, Use(meaning, [], []), chosen))
+        value = t.unnamed(named_value(context, Use(meaning, [], []), chosen))
         along = [n for n, mark in enumerate(marks) if not mark.formal]
         if len(value.shape.axes) != len(along) or (
             along and not fits(axes[along[0]], *value.shape.axes)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate import binders, calculus, standard
+from derivations.checker.elaborate.groups import closed_factor
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.names import application, value_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, marks_of, with_increments
@@ -104,8 +105,6 @@ def is_operator(factor: Syntax) -> bool:
 
 
 def _factor(context: Context, row: Row) -> Taken:
-    from derivations.checker.elaborate.expressions import closed_factor
-
     first, rest = row[0], row[1:]
     if taken := calculus.derivative(context, row):
         return taken

@@ -14,6 +14,7 @@ from derivations.checker.elaborate.claims import (
     problem_at,
 )
 from derivations.checker.elaborate.definitions import define, defined_name
+from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.givens import Givens, odd_name
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Pattern, holders
@@ -29,7 +30,7 @@ from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.syntax.tokens import tokens_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim, Lemma
-from derivations.checker.tree.constructors import Algebra, connect
+from derivations.checker.tree.constructors import connect
 from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
 
@@ -114,7 +115,7 @@ class _Reader:
         chains: dict[bool, list[Chain]] = {True: [], False: []}
         for formula, found in (each for _, runs in self.pages for run in runs for each in run):
             chains[_is_given(formula)] += found if isinstance(found, list) else []
-        self.context = Context(Scope(), Algebra(), index_letters(chains[True], chains[False]))
+        self.context = new_context(index_letters(chains[True], chains[False]))
         self.reading = Reading()
         self.lemmas: dict[str, list[Step]] = {}
         self.scopes: dict[int, Scope] = {}

@@ -81,6 +81,7 @@ class Work:
 
     used: set[Meaning] = field(default_factory=set)
     spent: int = 0
+    substituted: list[Assumption] = field(default_factory=list)  # the equations put in for a name
 
     def spend(self) -> None:
         self.spent += 1
@@ -89,7 +90,15 @@ class Work:
 
 
 # Given a name's indices and a way to get its usual value, what stands for it instead.
-Stand = Callable[[tuple[t.Expr, ...], Callable[[], t.Expr]], t.Expr]
+Replacement = Callable[[tuple[t.Expr, ...], Callable[[], t.Expr]], t.Expr]
+
+
+@dataclass(frozen=True)
+class Readers:
+    """An operator reads its operands through these, and so imports no other operator."""
+
+    expression: Callable[[Context, Syntax], t.Expr]
+    statement: Callable[[Context, Syntax], t.Statement]
 
 
 @dataclass(frozen=True)
@@ -99,25 +108,22 @@ class Context:
     They stay held inside definitions, which is how a derivative reaches through one.
     """
 
+    readers: Readers
     scope: Scope
     algebra: Algebra
     index_letters: frozenset[str] = INDEX_LETTERS
     work: Work = field(default_factory=Work)
-    held: Mapping[Meaning, Stand] = field(default_factory=dict)
+    held: Mapping[Meaning, Replacement] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
 
     def read(self, syntax: Syntax) -> t.Expr:
-        from derivations.checker.elaborate.expressions import expression
-
-        return expression(self, syntax)
+        return self.readers.expression(self, syntax)
 
     def claim(self, syntax: Syntax) -> t.Statement:
-        from derivations.checker.elaborate.statements import statement
-
-        return statement(self, syntax)
+        return self.readers.statement(self, syntax)
 
     def afresh(self) -> Context:
-        return Context(self.scope, self.algebra, self.index_letters)
+        return Context(self.readers, self.scope, self.algebra, self.index_letters)
 
     def within(self, scope: Scope) -> Context:
         return replace(self, scope=scope)
@@ -125,8 +131,8 @@ class Context:
     def binding(self, pattern: Pattern, value: t.Expr) -> Context:
         return self.within(self.scope.shadowed(Meaning(pattern, value)))
 
-    def holding(self, meaning: Meaning, stand: Stand) -> Context:
-        return replace(self, held={**self.held, meaning: stand})
+    def holding(self, meaning: Meaning, replacement: Replacement) -> Context:
+        return replace(self, held={**self.held, meaning: replacement})
 
     def varying(self, pattern: Pattern, variable: t.Symbol) -> Context:
         meaning = self.scope.find(pattern)

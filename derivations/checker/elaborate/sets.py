@@ -25,6 +25,7 @@ _NUMBERS = {
 class Kind:
     shape: t.Shape = t.SCALAR
     domain: t.Domain = t.REALS
+    condition: tuple[Syntax, ...] = ()  # what no domain can say, as a relation and its right side
 
 
 def set_of(context: Context, syntax: Syntax) -> Kind:

@@ -9,10 +9,10 @@ from derivations.checker.elaborate.marks import index_in, marked
 from derivations.checker.elaborate.patterns import marks_of, spread
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.spellings import PRIMITIVES
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import Algebra, at, kronecker, square
 from derivations.checker.tree.errors import unsupported
+from derivations.checker.tree.functions import BY_WORD
 from derivations.checker.tree.sizes import describe, open_axis
 
 Function = Callable[[Algebra, t.Expr], t.Expr]
@@ -68,9 +68,7 @@ def _one_plus_exp(x: t.Expr) -> t.Expr:
     return t.Add((t.ONE, apply("exp", x)))
 
 
-FUNCTIONS: dict[str, Function] = {name: _primitive(name) for name in (*PRIMITIVES, "abs")} | {
-    "ln": _primitive("log"),
-    "sgn": _primitive("sign"),
+FUNCTIONS: dict[str, Function] = {word: _primitive(name) for word, name in BY_WORD.items()} | {
     "sigmoid": _entrywise(lambda x: t.Divide(t.ONE, _one_plus_exp(t.Negate(x)))),
     "logit": _entrywise(lambda p: apply("log", t.Divide(p, t.Add((t.ONE, t.Negate(p)))))),
     "softplus": _entrywise(lambda x: apply("log", _one_plus_exp(x))),

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivations.checker.elaborate.binders import variable_for
+from derivations.checker.elaborate.givens import quantified
 from derivations.checker.elaborate.patterns import as_name, fixed_pattern
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.elaborate.sets import Kind, membership, set_of
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import bare, connect, scalar
+from derivations.checker.tree.constructors import connect, scalar
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 _COMPARISONS = {":=": "=", r"\ne": "!=", r"\le": "<=", r"\ge": ">="}
@@ -35,8 +36,6 @@ def statement(context: Context, syntax: Syntax) -> t.Statement:
         case "grid" if all(len(row.parts) == 1 for row in parts):
             return connect("and", [statement(context, row.parts[0]) for row in parts])
         case "quantified":
-            from derivations.checker.elaborate.givens import quantified
-
             return quantified(context, [parts[0]], parts[1])
     if syntax.mentions(r"\dots"):
         raise Unreadable("no-claim", "it has an open ⋯", syntax.start)
@@ -74,7 +73,7 @@ def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.
     if relation == "=" and (limit := _with_remainder(context, left, right)):
         return limit
     sides = [context.read(left), context.read(right)]
-    is_set = [isinstance(each, t.Optimum) and each.argument for each in map(bare, sides)]
+    is_set = [isinstance(each, t.Optimum) and each.argument for each in map(t.unnamed, sides)]
     if any(is_set) and relation != "=":
         raise unsupported("the places of an optimum can only be said to be equal")
     return context.algebra.compare(_COMPARISONS.get(relation, relation.lstrip("\\")), *sides)

@@ -7,7 +7,8 @@ import unicodedata
 from collections import deque
 from dataclasses import dataclass, replace
 
-from derivations.checker.syntax.spellings import COMBINING_ACCENTS, SYNONYMS
+from derivations.checker.syntax.spellings import SYNONYMS
+from derivations.checker.tree.characters import COMBINING_ACCENTS
 from derivations.checker.tree.errors import MAX_LENGTH, MAX_NESTING, Unreadable
 
 _PIECE = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|\.\.\.+|:=|<=|>=|#\d|\S", re.DOTALL)

@@ -1,6 +1,7 @@
 """The many ways to type one thing."""
 
-import unicodedata
+from derivations.checker.tree.characters import CHARACTERS, GREEK_CHARACTERS
+from derivations.checker.tree.functions import BY_BRACKETS, BY_WORD
 
 
 def commands(names: str) -> frozenset[str]:
@@ -11,23 +12,12 @@ def _table(rows: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, row in rows.items() for spelling in row.split()}
 
 
-GREEK = commands("""alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa
-    lambda mu nu xi omicron pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega
-    Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega""")
+GREEK = commands("vartheta varpi varrho varsigma").union(GREEK_CHARACTERS)
 LETTERS = GREEK | commands("ell hbar")
 SIGNS = commands("sum prod int partial nabla infty top dots")
 
-_GREEK_CHARACTERS = {
-    unicodedata.lookup(
-        f"GREEK {'CAPITAL' if name[1].isupper() else 'SMALL'} LETTER "
-        + name[1:].upper().replace("LAMBDA", "LAMDA")
-    ): name
-    for name in GREEK
-    if not name.startswith(r"\var")
-}
-
 # One spelling for each meaning; the keys of the rows are those that the other tables use.
-SYNONYMS = _GREEK_CHARACTERS | _table(
+SYNONYMS = {character: command for command, character in CHARACTERS.items()} | _table(
     {
         "-": "− – — ‐ ‑",
         ",": "、",
@@ -45,48 +35,32 @@ SYNONYMS = _GREEK_CHARACTERS | _table(
         ":=": r"\coloneqq \coloneq \triangleq \doteq \defeq ≔ ≜",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
-        r"\|": r"\Vert ‖ ∥ \parallel",
+        r"\|": r"\Vert ∥ \parallel",
         r"\\": r"\cr \newline",
-        r"\mid": "∣",
-        r"\le": r"\leq \leqslant \leqq ≤ ⩽",
-        r"\ge": r"\geq \geqslant \geqq ≥ ⩾",
-        r"\ne": r"\neq ≠",
-        r"\in": r"∈ \isin",
-        r"\succ": "≻",
-        r"\succeq": r"⪰ \succcurlyeq",
-        r"\preceq": r"⪯ \preccurlyeq",
-        r"\approx": r"≈ \simeq \cong \approxeq",
-        r"\sim": "∼",
-        r"\propto": "∝",
-        r"\to": r"\rightarrow \longrightarrow →",
-        r"\leftarrow": r"\gets \longleftarrow ←",
-        r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
-        r"\impliedby": r"\Leftarrow \Longleftarrow ⇐",
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
-        r"\land": r"\wedge ∧",
-        r"\lor": r"\vee ∨",
-        r"\forall": "∀",
-        r"\cdot": r"· ⋅ ∙ • \cdotp \bullet \centerdot",
-        r"\times": "×",
-        r"\odot": r"⊙ \circ ∘",
-        r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm … ⋯",
+        r"\le": r"\leq \leqslant \leqq ⩽",
+        r"\ge": r"\geq \geqslant \geqq ⩾",
+        r"\ne": r"\neq",
+        r"\in": r"\isin",
+        r"\succeq": r"\succcurlyeq",
+        r"\preceq": r"\preccurlyeq",
+        r"\approx": r"\simeq \cong \approxeq",
+        r"\to": r"\rightarrow \longrightarrow",
+        r"\leftarrow": r"\gets \longleftarrow",
+        r"\implies": r"\Rightarrow \Longrightarrow ⟹",
+        r"\impliedby": r"\Leftarrow \Longleftarrow",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⟺",
+        r"\land": r"\wedge",
+        r"\lor": r"\vee",
+        r"\cdot": r"⋅ ∙ • \cdotp \bullet \centerdot",
+        r"\odot": r"\circ ∘",
+        r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm ⋯",
         r"\frac": r"\dfrac \tfrac \cfrac",
         r"\binom": r"\dbinom \tbinom",
-        r"\sum": "∑",
-        r"\prod": "∏",
-        r"\int": "∫",
-        r"\sqrt": "√",
-        r"\partial": "∂",
-        r"\nabla": r"∇ \bigtriangledown \triangledown ▽",
-        r"\infty": r"∞ \infin",
-        r"\top": r"⊤ \intercal",
-        r"\langle": "⟨ 〈",
-        r"\rangle": "⟩ 〉",
-        r"\ell": "ℓ",
-        r"\epsilon": "ϵ",
-        r"\varepsilon": "ε",
-        r"\phi": "ϕ",
-        r"\varphi": "φ",
+        r"\nabla": r"\bigtriangledown \triangledown ▽",
+        r"\infty": r"\infin",
+        r"\top": r"\intercal",
+        r"\langle": "〈",
+        r"\rangle": "〉",
         r"\Delta": r"∆ \varDelta",
         r"\quad": r"\qquad",
         r"\mathbf": r"\boldsymbol \bm \pmb \bold \textbf \mathbfit",
@@ -107,7 +81,6 @@ FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal"} | dict.fromkeys(
     commands("rm it sf tt"), r"\mathrm"
 )
 ACCENTS = commands("hat tilde bar vec dot ddot check breve underline")
-COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u20d7": r"\vec"}
 NUMBER_SETS = _table(
     {r"\mathbb{R}": r"\R \Reals \reals \Re", r"\mathbb{N}": r"\N", r"\mathbb{Z}": r"\Z"}
 )
@@ -126,6 +99,8 @@ RELATIONS = {"=", "<", ">", ":="} | commands("le ge ne in succ succeq prec prece
 LOOSE_RELATIONS = commands("approx sim propto to mapsto ll gg subset subseteq notin perp")
 TOKEN_KINDS = (
     dict.fromkeys(RELATIONS | LOOSE_RELATIONS, "RELATION")
+    | {opener: "OPEN" for opener, _ in BY_BRACKETS}
+    | {closer: "CLOSE" for _, closer in BY_BRACKETS}
     | dict.fromkeys(LETTERS | SIGNS, "NAME")
     | _table(
         {
@@ -136,8 +111,8 @@ TOKEN_KINDS = (
             "OR": r"\lor",
             "FORALL": r"\forall",
             "SEPARATOR": r", ; : \mid",
-            "OPEN": r"( [ \{ \langle \lvert \lVert",
-            "CLOSE": r") ] \} \rangle \rvert \rVert",
+            "OPEN": r"( [ \{ \langle \lVert",
+            "CLOSE": r") ] \} \rangle \rVert",
             "BAR": r"| \|",
             "PRIME": "'",
             "BANG": "!",
@@ -163,10 +138,12 @@ KEYWORDS = {
     for word in words.split("|")
 }
 
-# The functions of one number that have a node of their own, with or without a backslash.
-PRIMITIVES = ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arctan", "sign")
-_OPERATORS = " ".join(PRIMITIVES) + " ln det max min lim arg argmax argmin tr Tr diag sgn"
+_OPERATORS = (
+    " ".join(sorted(BY_WORD.keys() - {"abs"})) + " det max min lim arg argmax argmin tr Tr diag"
+)
 FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf")
+# Letters for a spread, which is positive even where a page introduces only its square.
+DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
 # Runs of letters that are read as one word even without a backslash, the longest first.
 BARE_WORDS = sorted(
     f"{_OPERATORS} softplus softmax sigmoid logit trace relu ReLU".split(), key=len, reverse=True

@@ -13,6 +13,7 @@ from derivations.checker.tree.sizes import (
     describe,
     fits,
     is_open,
+    is_whole,
     length,
     misfit,
     number,
@@ -22,12 +23,6 @@ from derivations.checker.tree.sizes import (
 
 MAX_MATRIX_POWER = 8
 _FLIPPED = {"prec": "succ", "preceq": "succeq"}
-
-
-def bare(expr: t.Expr) -> t.Expr:
-    while isinstance(expr, t.Named):
-        expr = expr.value
-    return expr
 
 
 def scalar(expr: t.Expr, role: str) -> t.Expr:
@@ -41,21 +36,6 @@ def square(expr: t.Expr, operation: str) -> t.Axis:
     if rows is None or not fits(rows, expr.shape.columns):
         raise misfit(f"{operation} needs a square matrix, not {{}}", expr.shape)
     return rows
-
-
-def is_whole(expr: t.Expr) -> bool:
-    """Whether it may stand as an index or a size."""
-    match expr := bare(expr):
-        case t.Number(value):
-            return value.denominator == 1
-        case t.Symbol(domain=domain) | t.Member(t.Symbol(domain=domain)):
-            whole_values = domain.values and all(v.denominator == 1 for v in domain.values)
-            return bool(domain.integer or whole_values)
-        case t.Entry(operand) | t.Negate(operand):
-            return is_whole(operand)
-        case t.Add() | t.Multiply() | t.Power():
-            return all(is_whole(part) for part in t.children(expr) if isinstance(part, t.Expr))
-    return False
 
 
 def whole(expr: t.Expr, role: str) -> t.Expr:

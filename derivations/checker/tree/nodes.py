@@ -12,6 +12,8 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
 
+from derivations.checker.tree.functions import FUNCTIONS
+
 Relation = Literal["=", "!=", "<", "<=", ">", ">=", "succ", "succeq"]
 
 
@@ -189,14 +191,13 @@ class Power(Expr):
 
 @dataclass(frozen=True)
 class Apply(Expr):
-    """A standard function of scalars.
-
-    One argument: exp log sqrt abs sign sin cos tan sinh cosh tanh arctan factorial.
-    Two: binomial (0 when the lower is out of range). Two or more: max min.
-    """
+    """A function of scalars, by its key in `FUNCTIONS`."""
 
     function: str
     arguments: tuple[Expr, ...]
+
+    def __post_init__(self) -> None:
+        assert self.function in FUNCTIONS, f"{self.function} is not a standard function"
 
 
 @dataclass(frozen=True)
@@ -375,6 +376,10 @@ class ForAll(Statement):
 
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 AnyNode = TypeVar("AnyNode", bound=Node)
+
+
+def unnamed(node: AnyNode) -> AnyNode | Expr:
+    return unnamed(node.value) if isinstance(node, Named) else node
 
 
 def index_over(axis: Axis, name: str, serial: int) -> Symbol:

@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import chain, count
 
-from derivations.checker.syntax.spellings import COMBINING_ACCENTS, SYNONYMS
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.characters import plain
 
 # How tightly each form binds. An operator such as a sum reaches to the end of its term.
 _SUM, _OPERATOR, _PRODUCT, _POWER, _ATOM = range(5)
@@ -24,7 +24,7 @@ def to_latex(node: t.Node) -> str:
 
 
 def to_text(node: t.Node) -> str:
-    return _plain(_Printer(node, labels=True, explicit=True).show(node))
+    return plain(_Printer(node, labels=True, explicit=True).show(node))
 
 
 def _decimal(value: Fraction) -> str | None:
@@ -236,39 +236,3 @@ def _indexed(name: str, indices: list[str]) -> str:
     pending = list(indices)
     letter = r"\\ell|\\tau|(?<![\\A-Za-z])[a-z](?![A-Za-z])"
     return base + re.sub(letter, lambda match: pending.pop(0) if pending else match.group(), marks)
-
-
-_CHARACTERS = {
-    meaning: spelling
-    for spelling, meaning in reversed(SYNONYMS.items())
-    if meaning[0] == "\\" and not spelling.isascii()
-}
-_CHARACTERS |= {r"\top": "T", r"\mid": "|", r"\,": "", r"\{": "{", r"\}": "}", r"\epsilon": "ε"}
-_CHARACTERS |= {r"\land": "and", r"\lor": "or", r"\left": "", r"\right": "", r"\arg": "arg "}
-_ACCENTS = {command: mark for mark, command in COMBINING_ACCENTS.items()}
-
-
-def _plain(latex: str) -> str:
-    """LaTeX as a terminal can show it."""
-    text = latex.replace(r"\left. ", "").replace(r"\{", "⦃").replace(r"\}", "⦄").replace(r"\,", "")
-    text = re.sub(
-        r"\\([A-Za-z]+|\|)(?![A-Za-z{])|\\\|",
-        lambda m: _CHARACTERS.get(m.group(), m.group()[1:]),
-        text,
-    )
-    innermost = re.compile(r"(\\[A-Za-z]+|[_^])?\{([^{}]*)\}")
-    while (changed := innermost.sub(_unbraced, text)) != text:
-        text = changed
-    return re.sub(" +", " ", text).replace("⦃", "{").replace("⦄", "}")
-
-
-def _unbraced(match: re.Match[str]) -> str:
-    command, content = match.groups("")
-    if command in ("_", "^"):
-        is_closed = len(content) == 1 or re.fullmatch(r"\d+|[(\[][^()\[\]]*[)\]]", content)
-        return command + (content if is_closed else f"({content})")
-    if command in _ACCENTS:
-        return content + _ACCENTS[command]
-    if command in (r"\sqrt", r"\frac", r"\binom", ""):
-        return f"{command[1:]}({content})"
-    return content

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
+from derivations.checker.tree.functions import FUNCTIONS
+from derivations.checker.tree.printer import to_text
 
 
 @dataclass(eq=False)
@@ -84,6 +86,44 @@ def difference(left: t.Expr, right: t.Expr) -> Fraction | None:
     return constant(t.Add((left, t.Negate(right))))
 
 
+def least(expr: t.Expr) -> Fraction | None:
+    """A lower bound that the types of its terms give."""
+    total = Fraction(0)
+    for term, factor in linear(expr).items():
+        domain = term.domain if isinstance(term, t.Symbol) else t.REALS
+        end = term if term == t.ONE else domain.lower if factor > 0 else domain.upper
+        bound = min(domain.values) if domain.values and factor > 0 else end and constant(end)
+        if not isinstance(bound, Fraction):
+            return None
+        total += factor * bound
+    return total
+
+
+def is_whole(node: t.Node) -> bool:
+    """Whether each entry is a whole number by its type, whatever its value."""
+    match node:
+        case t.Number(value):
+            return value.denominator == 1
+        case t.Symbol(domain=domain):
+            values = domain.values
+            return all(v.denominator == 1 for v in values) if values else domain.integer
+        case t.Member(family=part) | t.Entry(operand=part) | t.Named(value=part):
+            return is_whole(part)
+        case t.Table(body=body) | t.Reduce(body=body):
+            return is_whole(body)
+        case t.Add() | t.Negate() | t.Multiply() | t.Transpose():
+            return all(map(is_whole, t.children(node)))
+        case t.Power(base, exponent):
+            bound = least(exponent)
+            return is_whole(base) and is_whole(exponent) and bound is not None and bound >= 0
+        case t.Apply(function, arguments):
+            whole = FUNCTIONS[function].whole
+            return whole == "always" or (whole != "never" and all(map(is_whole, arguments)))
+        case t.Cases(branches, otherwise):
+            return all(is_whole(v) for _, v in branches) and is_whole(otherwise or t.ZERO)
+    return False
+
+
 def length(axis: t.Axis) -> t.Expr:
     return simplified(t.Add((axis.last, t.Negate(axis.first), t.ONE)))
 
@@ -110,8 +150,6 @@ def same_shape(left: t.Shape, right: t.Shape) -> bool:
 
 
 def describe(shape: t.Shape) -> str:
-    from derivations.checker.tree.printer import to_text
-
     sizes = ["?" if is_open(axis) else to_text(length(axis)) for axis in shape.axes]
     if len(sizes) == 2:
         return "a matrix of " + " × ".join(f"({size})" if " " in size else size for size in sizes)
