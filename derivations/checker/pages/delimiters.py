@@ -3,18 +3,29 @@
 import re
 from dataclasses import dataclass
 
-ENVIRONMENTS = "align|alignat|aligned|flalign|eqnarray|equation|gather|gathered|multline|split"
+ENVIRONMENTS = (
+    "x*align(?:ed)?(?:at)?|flalign|(?:IEEE)?eqnarray|equation|gather(?:ed)?|multlined?|split"
+    "|dmath|empheq|array|(?:d|num)?cases|[pbBvV]?matrix"
+)
+# For each opener: its closer, and whether the formula is displayed.
 CLOSERS = {
-    "$$": "$$",
-    "$`": "`$",
-    r"\\[": r"\\]",
-    r"\\(": r"\\)",
-    r"\[": r"\]",
-    r"\(": r"\)",
+    "$$": ("$$", True),
+    "$`": ("`$", False),
+    "{math}`": ("`", False),
+    r"\\[": (r"\\]", True),
+    r"\\(": (r"\\)", False),
+    r"\[": (r"\]", True),
+    r"\(": (r"\)", False),
+    r"\begin{displaymath}": (r"\end{displaymath}", True),
+    r"\begin{math}": (r"\end{math}", False),
+    '<script type="math/tex; mode=display">': ("</script>", True),
+    '<script type="math/tex">': ("</script>", False),
 }
 OPENER = re.compile(
-    "|".join([*map(re.escape, CLOSERS), r"\$", rf"\\begin\{{(?:{ENVIRONMENTS})\*?\}}"])
+    "|".join([*map(re.escape, CLOSERS), r"\$", rf"\\begin *\{{(?:{ENVIRONMENTS})\*?\}}"])
 )
+# Pandoc takes a macro's definition from a line of its own, without dollars.
+_BARE_MACRO = re.compile(r"^\\(?:(?:re)?newcommand|DeclareMathOperator)\b.*\}(?= *$)", re.M)
 # Their content is not prose, and runs to the closer whatever lies between.
 VERBATIM = re.compile(r"<!--|<(pre|code|script|style)(?:\s[^<>]*)?>", re.IGNORECASE)
 
@@ -25,15 +36,35 @@ _SIGN = re.compile(r"[\\=^_<>≤≥≠∈＝]")
 _WORD = re.compile(r"[A-Za-z]{2}|[\u4e00-\u9fff]")
 _SENTENCE = re.compile(r"[A-Za-z]{2,},? [A-Za-z]{2,},? [A-Za-z]{2,}|[\u4e00-\u9fff]{2}")
 _LONE_WORD = re.compile(r"\s[A-Za-z]{2,}\s")
+_COMPUTED = re.compile(r"`(?:r|\{\w+\}) [^`]*`")  # a value that knitr or Quarto fills in
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _MARKDOWN = re.compile(r"^[ \t>]*(?:#+ |```|~~~|!!!|\?\?\?)|\$", re.MULTILINE)
 _PROSE_LINE = re.compile(r"^[ \t>]*[A-Za-z][a-z]+(?: [A-Za-z]+)*[.,:]?[ \t]*$", re.MULTILINE)
 
+DISPLAY = re.compile(
+    rf"\$\$(?=[^$]*?[=<>\\][^$]*\$\$)|(?<!\\)\\\[(?=[^\[]*?=[^\[]*?\\\])"
+    rf"|\\begin\{{(?:displaymath|{ENVIRONMENTS})\*?\}}"
+)
+_CODE = re.compile(r"(`+)(?!`).*?(?<!`)\1(?!`)|\\?.", re.DOTALL)
+_COMMAND = r"\\(?:[dt]?frac|sum|prod|int|sqrt|partial|nabla|cdot|math[a-z]+)(?![A-Za-z])"
+_UNREAD = {
+    "a formula that is a picture is not checked": (
+        r"https?://\S*(?:equation\?tex=|codecogs\.com/\S*?\?|render/math\?math=)\S*?(?:=|%3D)"
+    ),
+    "a formula in this markup is not checked: put it between `$$`": (
+        r"<(?:d-)?math\b|\[(?:math|latex|tex)\].*=|\{(?:%|\{[<%]) *(?:math|katex)\b|^\.\. math::"
+    ),
+    "this looks like a formula that has lost its delimiters: put it between `$$`": (
+        rf"^\[\n.*=.*\n\]$|^(?=.*=).*?{_COMMAND}"
+    ),
+}
+
 
 @dataclass(frozen=True)
 class Span:
-    """`text[start:stop]` is the LaTeX, and the closing delimiter ends at `end`."""
+    """`text[start:stop]` is the LaTeX, and `text[at:end]` has its delimiters too."""
 
+    at: int
     start: int
     stop: int
     end: int
@@ -42,6 +73,8 @@ class Span:
 
 def formula_at(text: str, at: int, limit: int) -> Span | None:
     """The formula that opens at `text[at]` and closes before `limit`."""
+    if macro := _BARE_MACRO.match(text, at, limit):
+        return Span(at, at, macro.end(), macro.end(), False)
     opener = OPENER.match(text, at, limit)
     if not opener:
         return None
@@ -49,16 +82,16 @@ def formula_at(text: str, at: int, limit: int) -> Span | None:
     if mark == "$":
         return _between_dollars(text, start, limit)
     bare = mark not in CLOSERS
-    closer = mark.replace("begin", "end", 1) if bare else CLOSERS[mark]
+    closer, display = CLOSERS.get(mark) or (mark.replace("begin", "end", 1), True)
     stop = text.find(closer, start, limit)
     if stop < 0 or _lost_its_partner(text[start:stop], text[stop : stop + 200]):
         return None
     end = stop + len(closer)
     if bare:
-        return Span(at, end, end, True)
+        return Span(at, at, end, end, True)
     if mark.endswith("[") and not _SIGN.search(text, start, stop):
         return None  # \[1\] is how Markdown writes plain brackets
-    return Span(start, stop, end, mark.endswith(("$$", "[")))
+    return Span(at, start, stop, end, display)
 
 
 def verbatim_end(text: str, at: int, limit: int) -> int | None:
@@ -83,25 +116,43 @@ def unclosed_at(text: str, at: int, limit: int) -> str:
     return mark if mark.startswith(r"\begin") or "=" in rest else ""
 
 
+def unread_mathematics(text: str) -> tuple[str, int] | None:
+    """A message and an offset, if mathematics stands outside the formulas and code of `text`."""
+    if not any(re.search(pattern, text, re.MULTILINE) for pattern in _UNREAD.values()):
+        return None
+    rest, at = [], 0
+    while piece := _CODE.match(text, at):
+        span = formula_at(text, at, len(text))
+        end = span.end if span else verbatim_end(text, at, len(text)) or piece.end()
+        rest.append(piece[0] if end == piece.end() and not piece[1] else " " * (end - at))
+        at = end
+    for message, pattern in _UNREAD.items():
+        if found := re.search(pattern, "".join(rest), re.MULTILINE):
+            return message, found.start()
+    return None
+
+
 def _between_dollars(text: str, start: int, limit: int) -> Span | None:
     match = _UP_TO_DOLLAR.match(text, start, limit)
     if not match:
         return None
     latex, stop = match.group(), match.end()
-    if not latex.strip() or "`" in latex or _BLANK_LINE.search(latex):
+    if not latex.strip() or "`" in _COMPUTED.sub("", latex) or _BLANK_LINE.search(latex):
         return None
     bare = _NOT_PROSE.sub(" ", latex)
     signs, words = _SIGN.search(latex), _WORD.search(bare)
     padded = latex != latex.strip()
     if latex[0].isdigit():
-        next_is_price = text[stop + 1 : stop + 2].isdigit() and (words or not signs)
+        unfinished = latex[-1] in " \n=<>+-"
+        next_is_price = text[stop + 1 : stop + 2].isdigit() and (words or not signs or unfinished)
         if next_is_price or (latex[-1].isspace() and (words or not signs)):
             return None
     if not signs and (_SENTENCE.search(bare) or _LONE_WORD.search(bare) or (padded and words)):
         return None
     if latex[-1].isspace() and not latex[0].isspace() and _SENTENCE.search(bare):
         return None
-    return Span(start, stop, stop + 1, False)
+    # Zhihu writes a display between single dollars, and ends it with a line break.
+    return Span(start - 1, start, stop, stop + 1, latex.rstrip().endswith("\\\\"))
 
 
 def _lost_its_partner(latex: str, rest: str) -> bool:

@@ -26,9 +26,25 @@ class Formula:
     line_starts: tuple[Position, ...]  # where each line of `latex` begins in the file
     blocks: tuple[Block, ...] = ()  # outermost first
     follows_formula: bool = False  # no words stand between this formula and the one before it
-    lead_in: str = ""  # the prose of its paragraph since the formula before it
+    # The prose back to the last formula, and up to the next: one line for each paragraph.
+    # A heading, code, or the edge of an admonition cuts it short.
+    before: str = ""
+    after: str = ""
+    introduction: str = ""  # if it opens its paragraph: the sentence before, with its `$math$`
+    paragraph: int = 0  # the same for all formulas of one paragraph, list item or comment
+    label: str = ""  # written outside the LaTeX, as in Quarto and MyST
+    extent: tuple[Position, ...] = ()  # where it starts and ends, with its delimiters
     admonitions: tuple[str, ...] = ()  # the kind of every one around it, `summary` and the like too
     escaped: tuple[Position, ...] = ()  # of each character, in a notebook: JSON shifts them
+
+    @property
+    def lead_in(self) -> str:
+        """The part of `before` in its own paragraph."""
+        return self.before.rpartition("\n")[2].strip()
+
+    @property
+    def lead_out(self) -> str:
+        return self.after.partition("\n")[0].strip()
 
     def position(self, offset: int = 0) -> Position:
         """Where the character `latex[offset]` stands in the file."""

@@ -24,6 +24,14 @@ def _scan_placed(text: str, start: int, strict: bool) -> tuple[str, int]:
     return placed, end
 
 
+def _scan_array(place: tuple[str, int], scan: Any) -> tuple[list[Any], int]:
+    """A cell's outputs may be huge, and need no places."""
+    text, start = place
+    if text.endswith('"outputs": [', 0, start):
+        return [], json.JSONDecoder().raw_decode(text, start - 1)[1]
+    return json.decoder.JSONArray(place, scan)  # type: ignore[attr-defined]
+
+
 def markdown_cells(text: str, file: str) -> Iterator[tuple[str, list[int]]]:
     """Each cell's Markdown, and for each character and its end an offset into `text`."""
     for parts in _sources(text, file):
@@ -42,6 +50,7 @@ def markdown_cells(text: str, file: str) -> Iterator[tuple[str, list[int]]]:
 def _sources(text: str, file: str) -> Iterator[list[_Placed]]:
     decoder: Any = json.JSONDecoder()
     decoder.parse_string = _scan_placed
+    decoder.parse_array = _scan_array
     decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
     try:
         notebook = decoder.decode(text)
@@ -53,9 +62,10 @@ def _sources(text: str, file: str) -> Iterator[list[_Placed]]:
     if not isinstance(cells, list) or not all(isinstance(cell, dict) for cell in cells):
         raise UnreadableFile(f"{file}: not a Jupyter notebook of format 4: no list of cells")
     for number, cell in enumerate(cells, 1):
-        if cell.get("cell_type") == "markdown":
-            source = cell.get("source", [])
-            parts = source if isinstance(source, list) else [source]
+        source = cell.get("source", [])
+        parts = source if isinstance(source, list) else [source]
+        is_shown = parts and str(parts[0]).startswith(("%%latex", "%%markdown"))
+        if is_shown or cell.get("cell_type") == "markdown":
             if not all(isinstance(part, _Placed) for part in parts):
                 raise UnreadableFile(f"{file}: the source of cell {number} is not text")
             yield parts

@@ -10,7 +10,7 @@ from derivations.checker.pages.model import Page, UnreadableFile
 from derivations.checker.pages.notebook import markdown_cells
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_ENTRY = re.compile(r"^([\w-]+):(.*)", re.MULTILINE)
+_ENTRY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 
 
 def read_file(path: str | PathLike[str]) -> Page:
@@ -29,12 +29,13 @@ def read_markdown(text: str, file: str = "<text>") -> Page:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     head = _FRONT_MATTER.match(text)
     entries = _ENTRY.findall(head[1]) if head else []
-    if head:
-        text = "\n" * head.group().count("\n") + text[head.end() :]
     found = Collector()
+    if head:
+        found.pass_over(head.group(), locator(text), "the front matter")
+        text = "\n" * head.group().count("\n") + text[head.end() :]
     found.add(text, locator(text))
     front_matter = {key: value.strip().strip("\"'") for key, value in entries}
-    return Page(file, tuple(found.formulas), front_matter, tuple(found.flaws))
+    return Page(file, found.finish(), front_matter, tuple(found.flaws))
 
 
 def read_notebook(text: str, file: str) -> Page:
@@ -43,7 +44,7 @@ def read_notebook(text: str, file: str) -> Page:
         length += len(cell)
         _refuse_if_long(length, file)
         found.add(cell, lambda at, offsets=offsets: locate(offsets[at]))  # type: ignore[misc]
-    return Page(file, tuple(found.formulas), flaws=tuple(found.flaws))
+    return Page(file, found.finish(), flaws=tuple(found.flaws))
 
 
 def _refuse_if_long(length: int, file: str) -> None:

@@ -1,4 +1,4 @@
-"""CommonMark, taught about formulas, admonitions and `<!-- given: -->` comments.
+"""CommonMark, taught about formulas, admonitions, `:::` fences and `<!-- given: -->` comments.
 
 A token of prose keeps in `meta["starts"]` where each of its lines begins in the source.
 """
@@ -8,7 +8,7 @@ from bisect import bisect_left
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, code
 from markdown_it.rules_inline import StateInline
 
 from derivations.checker import limits
@@ -16,7 +16,9 @@ from derivations.checker.pages import delimiters
 
 _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?)\s*([\w-]+)|===[+!]*\s+(?=\")")
 _GIVEN = re.compile(r"<!--\s*given\s*[:：]", re.IGNORECASE)
-_NOTABLE = re.compile(r"(`+)(?!`).*?(?<!`)\1(?!`)|`+|\\.|\$\$?|<")
+_NOTABLE = re.compile(r"\{math\}`|(`+)(?!`).*?(?<!`)\1(?!`)|`+|\\.|\$\$?|<")
+_LABEL = re.compile(r"\s*\{#(eq[\w:.-]+)\}| *\(([A-Za-z][\w]*[:_-][\w:-]+)\) *$", re.MULTILINE)
+_DIVISION = re.compile(r"(:{3,}|/{3,})[ \t]*(.*?)[ \t:]*$")
 
 
 @cache
@@ -27,6 +29,8 @@ def parser() -> MarkdownIt:
     markdown.core.ruler.enableOnly(["block"])
     interrupts = ["paragraph", "blockquote", "list"]
     markdown.block.ruler.before("heading", "admonition", _admonition, {"alt": interrupts})
+    markdown.block.ruler.before("heading", "division", _division, {"alt": interrupts})
+    markdown.block.ruler.at("code", _indented)
     markdown.block.ruler.at("paragraph", _paragraph)
     markdown.inline.ruler.before("escape", "formula", _formula)
     markdown.inline.ruler.before("autolink", "verbatim", _verbatim)
@@ -49,8 +53,9 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         return False
     if silent:
         return True
-    indent, stop = state.sCount[line], line + 1
-    while stop < end and (state.isEmpty(stop) or state.sCount[stop] > indent):
+    indent, stop = state.sCount[line], min(state.skipEmptyLines(line + 1), end)
+    depth = min(max(state.sCount[stop], indent + 1), indent + 4)  # its first line sets it
+    while stop < end and (state.isEmpty(stop) or state.sCount[stop] >= depth):
         stop += 1
     depths = [state.sCount[inner] for inner in range(line + 1, stop) if not state.isEmpty(inner)]
     token = state.push("admonition_open", "", 1)
@@ -64,6 +69,33 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     state.push("admonition_close", "", -1)
     state.line = stop
     return True
+
+
+def _division(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """`:::` of Pandoc and MyST, or `///` of PyMdown, as a fence. One left open holds nothing."""
+    header = _DIVISION.match(state.src, _first(state, line), state.eMarks[line])
+    if not header or not header[2] or state.is_code_block(line):
+        return False
+    if silent:
+        return True
+    depth, last = 1, line
+    while depth and (last := last + 1) < end:
+        mark = _DIVISION.match(state.src, _first(state, last), state.eMarks[last])
+        if mark and mark[1][0] == header[1][0]:
+            depth += 1 if mark[2] else -1
+    last = line if depth else last
+    token = state.push("fence", "", 0)
+    token.markup, token.info, token.map = header[1], header[0][len(header[1]) :], [line, last + 1]
+    token.content = state.getLines(line + 1, last, state.sCount[line], True)
+    state.line = last + 1
+    return True
+
+
+def _indented(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Python-Markdown counts in fours, so it sees prose in some of CommonMark's code."""
+    if found := code(state, line, end, silent):
+        state.tokens[-1].meta["prose"] = state.sCount[line] // 4 <= (state.blkIndent + 3) // 4
+    return found
 
 
 def _paragraph(state: StateBlock, first: int, end: int, silent: bool) -> bool:
@@ -95,13 +127,16 @@ def _last_line_held(state: StateBlock, line: int, end: int) -> int:
 def _formula(state: StateInline, silent: bool) -> bool:
     at = state.pos
     if span := delimiters.formula_at(state.src, at, state.posMax):
+        label = _LABEL.match(state.src, span.end, state.posMax) if span.display else None
         if not silent:
-            state.push("formula", "", 0).meta["span"] = span
-        state.pos = span.end
+            token = state.push("formula", "", 0)
+            token.meta["span"], token.info = span, label[1] or label[2] if label else ""
+        state.pos = label.end() if label else span.end
         return True
     if mark := delimiters.unclosed_at(state.src, at, state.posMax):
         if not silent:
-            state.push("unclosed", "", 0).meta.update(start=at, mark=mark)
+            token = state.push("unclosed", "", 0)
+            token.markup, token.meta["start"] = mark, at
         state.pos += len(mark)
         return True
     if state.src.startswith("$$", at):
