@@ -8,14 +8,13 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
-from derivations.checker.pages.files import find_files
-from derivations.checker.run import check_files
-from derivations.checker.runner import Runner
-from derivations.checker.workers import JobFailed
+from derivations.checker.executor import JobFailed
 from derivations.reports.findings import counted, harmless
 from derivations.reports.machine import github_lines, json_lines
 from derivations.reports.terminal import progress_bar, show
 from derivations.reports.text import text_lines
+from derivations.runtime.check_files import check_files, draft_declarations
+from derivations.runtime.in_workers import InWorkers
 
 EXIT_CODES = """exit codes:
   0  at least one step was checked, and none is amiss
@@ -75,15 +74,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
-        return PIPE_CLOSED
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        return _complain(f"the report could not be written: {error.strerror}")
     return code
 
 
 def _check(options: argparse.Namespace) -> int:
-    with Runner(not options.no_cache, options.jobs) as runner, progress_bar() as progress:
-        report = check_files(runner, options.paths, options.notation, progress)
+    with InWorkers(not options.no_cache, options.jobs) as executor, progress_bar() as progress:
+        report = check_files(executor, options.paths, options.notation, progress)
     for error in report.errors:
         _complain(error)
     if options.format == "text":
@@ -96,7 +97,7 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _init(options: argparse.Namespace) -> int:
-    from derivations.checker.advice.starter import draft_declarations, notation_file
+    from derivations.checker.advice.starter import notation_file
 
     output = options.output
     if os.path.lexists(output):
@@ -104,8 +105,8 @@ def _init(options: argparse.Namespace) -> int:
             f"{output} exists already, and is left as it is: name another with --output"
         )
     try:
-        with Runner(cache=False) as runner:
-            declarations, errors = draft_declarations(runner, find_files(options.paths))
+        with InWorkers(cache=False) as executor:
+            declarations, errors = draft_declarations(executor, options.paths)
         for error in errors:
             _complain(error)
         if declarations:

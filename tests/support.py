@@ -4,6 +4,12 @@ import pytest
 
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.model import Block, Formula, Page, Position
+from derivations.checker.pages.read import read_source
+from derivations.runtime.files import read_text
+
+
+def read_file(path):
+    return read_source(read_text(path), str(path))
 
 
 def page(givens, *formulas):

@@ -18,7 +18,7 @@ WRONG = "$$(x + 1)^2 = x^2 - 2x + 1$$\n"
 GIVEN = "<!-- given: $x \\in \\mathbb{R}$ -->\n\n"
 KEYS = (
     "id file line column latex label role verdict severity assumes message reading suggestion"
-    " counterexample"
+    " counterexample uses theorems"
 )
 
 
@@ -64,7 +64,14 @@ def test_the_json_is_pinned(capsys):
 
 
 def test_the_python_api_is_pinned():
-    assert derivations.__all__ == ["Instance", "Report", "StepResult", "Verdict", "check"]
+    assert derivations.__all__ == [
+        "Instance",
+        "Report",
+        "StepResult",
+        "Verdict",
+        "check",
+        "check_text",
+    ]
     parameters = inspect.signature(derivations.check).parameters
     assert list(parameters) == ["paths", "notation", "cache", "jobs"]
     report = derivations.check(Path("wrong.md"))

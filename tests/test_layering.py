@@ -13,7 +13,20 @@ SITE_ONLY = ["mkdocs", "material", "markdown", "matplotlib", "scipy", "sklearn",
 READING = [".checker.pages", ".checker.syntax", ".checker.elaborate"]
 DECIDING = [".checker.prover", ".checker.sampler", "sympy", "numpy"]
 FORBIDDEN = {
-    "checker": [".site", ".chapters", ".gate", ".reports", ".cli", "pytest", *SITE_ONLY],
+    "runtime": [".site", ".chapters", ".gate", ".reports", ".cli", *SITE_ONLY],
+    "checker": [
+        ".runtime",
+        "psutil",
+        "subprocess",
+        "threading",
+        ".site",
+        ".chapters",
+        ".gate",
+        ".reports",
+        ".cli",
+        "pytest",
+        *SITE_ONLY,
+    ],
     "checker/tree": [".checker.elaborate", *DECIDING],
     "checker/pages": [".checker.syntax", ".checker.elaborate", *DECIDING],
     "checker/syntax": [".checker.elaborate", *DECIDING],
@@ -56,7 +69,7 @@ def test_the_search_finds_an_import_that_is_there():
     assert offences([PACKAGE / "gate/from_sympy.py"], [".checker.tree"])
 
 
-@pytest.mark.parametrize("module", ["cli", "pytest_plugin", "gate.run", "gate.items"])
+@pytest.mark.parametrize("module", ["cli", "pytest_plugin", "gate.launch", "gate.items"])
 def test_starting_up_loads_no_heavy_library(module):
     code = f"import sys, derivations.{module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -79,6 +79,11 @@ class StepResult:
     undeclared: str = ""  # the name that kept it from being read
     excerpt: Excerpt | None = None
 
+    @property
+    def theorems(self) -> tuple[str, ...]:
+        """Keys of the built-in theorems that its proof rests on."""
+        return self.proof.theorems if self.proof and self.proof.proved else ()
+
 
 @dataclass(frozen=True)
 class Report:

@@ -3,7 +3,9 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from derivations.checker.evidence import Proof, Severity, StepResult, Trial, Verdict
+from derivations.checker.evidence import Excerpt, Proof, Severity, StepResult, Trial, Verdict
+from derivations.checker.executor import Stopped
+from derivations.checker.pages.model import Position
 
 BUG = "a bug in the checker, please report it"
 STANDING: tuple[Verdict, ...] = ("proved", "cited")
@@ -52,6 +54,22 @@ def _decide(proof: Proof, trial: Trial, theorem: bool) -> tuple[Verdict, str]:
     if theorem:
         return "cited", ""
     return "tested", "no proof was found" + (f": {proof.obstacle}" if proof.obstacle else "")
+
+
+def unread(file: str, at: Position, message: str, text: str = "") -> StepResult:
+    """Stands for mathematics that never became a step."""
+    return StepResult(
+        *(f"{file}:{at.line}:{at.column}", file, at.line, at.column, text, "step", "unchecked"),
+        message=message,
+        severity="warning",
+        excerpt=Excerpt(text, 0, 1) if text else None,
+    )
+
+
+def excuse(work: str, failure: Exception) -> str:
+    if isinstance(failure, Stopped):
+        return f"{work} was stopped: {failure}"
+    return f"{work} failed ({failure}): {BUG}"
 
 
 def grade(steps: Sequence[StepResult], pitfalls: Sequence[Hashable | None]) -> list[StepResult]:

@@ -14,9 +14,9 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from derivations.checker.pages.files import read_text
 from derivations.checker.pages.model import UnreadableFile
 from derivations.gate.report import Function
+from derivations.runtime.files import read_text
 
 KINDS = ("symbolic", "numeric")
 # Every key of the cache covers these already. The empty name is the parent of a top-level module.

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from derivations.checker.checking import PageCheck
+from derivations.checker.check import PageCheck
 from derivations.checker.evidence import StepResult
-from derivations.checker.runner import Runner
-from derivations.checker.workers import JobFailed
+from derivations.checker.executor import JobFailed
 from derivations.gate.chapters import Module
-from derivations.gate.jobs import Reading
 from derivations.gate.report import Comparison
+from derivations.gate.stages import Reading, comparisons
+from derivations.runtime.in_workers import InWorkers
 
 SECONDS = 40  # one function may need a proof for each line
 
@@ -24,10 +24,10 @@ class Evidence:
 
 
 def gather(
-    runner: Runner, reading: Reading, modules: Mapping[str, Module], version: str
+    executor: InWorkers, reading: Reading, modules: Mapping[str, Module], version: str
 ) -> Evidence:
-    check = PageCheck(runner, reading.page)
-    results = check.decide(reading.tasks)
+    check = PageCheck(executor, reading.page)
+    results = check.decide(reading.steps)
     evidence = Evidence(results, [{} for _ in results], check.failures)
     jobs = []
     for label, places in reading.outline.derivations().items():
@@ -37,19 +37,9 @@ def gather(
             function = module.checking(label)
             if function and label in reading.chains:
                 content, chain = reading.chains[label]
-                job = runner.submit(
-                    "derivations.gate.jobs:compare",
-                    *(kind, function, module.sources, chain, wrong_step),
-                    key=(
-                        version,
-                        function.module,
-                        function.name,
-                        module.content,
-                        content,
-                        wrong_step,
-                    ),
-                    seconds=SECONDS,
-                )
+                arguments = kind, function, module.sources, chain, wrong_step
+                key = version, function.module, function.name, module.content, content, wrong_step
+                job = executor.submit(comparisons, *arguments, key=key, seconds=SECONDS)
                 jobs.append((kind, places, job))
     for kind, places, job in jobs:
         _record(evidence, kind, places, job)

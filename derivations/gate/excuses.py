@@ -3,8 +3,8 @@
 import tomllib
 from pathlib import Path
 
-from derivations.checker.pages.files import read_text
 from derivations.checker.pages.model import UnreadableFile
+from derivations.runtime.files import read_text
 
 FILE = ".tested.toml"  # MkDocs does not publish a hidden file
 

@@ -9,20 +9,19 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from derivations.checker import limits
-from derivations.checker.cache import digest
 from derivations.checker.evidence import StepResult, restore
-from derivations.checker.pages.files import find_files, read_text
+from derivations.checker.executor import JobFailed
+from derivations.checker.keys import digest
 from derivations.checker.pages.model import UnreadableFile
-from derivations.checker.runner import Runner
-from derivations.checker.workers import JobFailed
-from derivations.gate import rules, translations
+from derivations.gate import rules, stages, translations
 from derivations.gate.chapters import KINDS, Chapters, Module
 from derivations.gate.evidence import Evidence, gather
 from derivations.gate.excuses import FILE, read_excuses
-from derivations.gate.jobs import Reading
 from derivations.gate.outline import Outline
 from derivations.gate.report import CheckedStep, Comparison, Failure, PageReport
+from derivations.gate.stages import Reading
+from derivations.runtime.files import find_files, read_text
+from derivations.runtime.in_workers import InWorkers
 
 
 class Gate:
@@ -37,15 +36,15 @@ class Gate:
         self.root, self.docs = root, docs
         self.chapters = Chapters(chapters) if chapters else None
         self._notation = [self.name(Path(file)) for p in notation for file in find_files([p])]
-        self._runner = Runner()
-        self._threads = ThreadPoolExecutor(2 * self._runner.jobs)
+        self._executor = InWorkers()
+        self._threads = ThreadPoolExecutor(2 * self._executor.jobs)
         self._known: dict[object, Future[Any]] = {}
         self._lock = Lock()
         self._version = digest([f.read_bytes() for f in sorted(Path(__file__).parent.glob("*.py"))])
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._runner.close()
+        self._executor.close()
 
     def name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
@@ -128,28 +127,24 @@ class Gate:
         return self._source(file), tuple(map(self._source, shared)), bool(self.chapters)
 
     def _read(self, file: str) -> Reading:
-        job = self._runner.submit(
-            "derivations.gate.jobs:read", *self._input(file), seconds=limits.PAGE_SECONDS
-        )
-        self._runner.expect_claims()
+        seconds = self._executor.page_seconds
+        job = self._executor.submit(stages.read, *self._input(file), seconds=seconds)
+        self._executor.expect_claims()
         try:
-            reading = job.result()
+            return job.result()
         except JobFailed as failure:
             raise UnreadableFile(f"{file}: it could not be read: {failure}") from None
-        if isinstance(reading, UnreadableFile):
-            raise reading
-        return reading
 
     def _outline(self, file: str) -> Outline:
-        assert self._runner.cache
+        assert self._executor.cache
         try:
             key = digest("outline", self._version, self._input(file))
-            if known := self._runner.cache.get(key):
+            if known := self._executor.cache.get(key):
                 return Outline.restore(known)
             outline = self._once(self._read, file).outline
         except UnreadableFile as error:
             return Outline(file, failures=(Failure(file, 1, str(error)),), is_read=False)
-        self._runner.cache.put(key, asdict(outline))
+        self._executor.cache.put(key, asdict(outline))
         return outline
 
     def _steps(self, file: str) -> tuple[CheckedStep, ...]:
@@ -166,17 +161,17 @@ class Gate:
         )
 
     def _evidence(self, file: str, modules: dict[str, Module]) -> Evidence:
-        assert self._runner.cache
+        assert self._executor.cache
         contents = [module.content for module in modules.values()]
         key = digest("evidence", self._version, self._input(file), contents)
-        if known := self._runner.cache.get(key):
+        if known := self._executor.cache.get(key):
             return Evidence(
                 [restore(StepResult, result) for result in known["results"]],
                 [{k: Comparison(**v) for k, v in step.items()} for step in known["comparisons"]],
             )
-        evidence = gather(self._runner, self._once(self._read, file), modules, self._version)
+        evidence = gather(self._executor, self._once(self._read, file), modules, self._version)
         if not evidence.failures:
-            self._runner.cache.put(key, asdict(evidence))
+            self._executor.cache.put(key, asdict(evidence))
         return evidence
 
     def _modules(self, chapter: str | None) -> dict[str, Module | UnreadableFile]:

@@ -9,9 +9,9 @@ from typing import Any
 
 import pytest
 
-from derivations.checker.pages.files import FOREIGN_FOLDERS, SUFFIXES
 from derivations.gate.gate import Gate
-from derivations.gate.report import Failure, Report
+from derivations.gate.report import Failure, GateReport
+from derivations.runtime.files import FOREIGN_FOLDERS, SUFFIXES
 
 
 class Rejected(Exception):
@@ -78,7 +78,7 @@ class GatePlugin:
         if "gate" in vars(self):
             self.gate.close()
 
-    def _report(self, session: pytest.Session) -> Report:
+    def _report(self, session: pytest.Session) -> GateReport:
         gate = self.gate
         pages = {
             (self.root / file).relative_to(self.docs).as_posix(): gate.page_report(file)
@@ -91,7 +91,7 @@ class GatePlugin:
         if not failures and (done != due or session.testsfailed):
             message = f"only {done} of the {due} steps passed as pytest items"
             failures.append(Failure(gate.name(self.docs), 1, message))
-        return Report(pages, tuple(failures))
+        return GateReport(pages, tuple(failures))
 
 
 PLUGIN = pytest.StashKey[GatePlugin]()

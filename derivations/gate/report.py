@@ -73,7 +73,7 @@ class PageReport:
 
 
 @dataclass(frozen=True)
-class Report:
+class GateReport:
     pages: dict[str, PageReport] = field(default_factory=dict)  # by path within the docs folder
     failures: tuple[Failure, ...] = ()  # every one
     output: str = ""  # what pytest printed

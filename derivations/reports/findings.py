@@ -48,6 +48,12 @@ def details(step: StepResult) -> Iterator[tuple[str, str]]:
             yield name, harmless(text[:LONGEST_DETAIL] + " ..." if cut else text)
 
 
+def grounds(step: StepResult) -> Iterator[tuple[str, str]]:
+    """All that its verdict takes for granted."""
+    rows = {"assumes": step.assumes, "uses": step.uses, "theorems": step.theorems}
+    return ((name, harmless(";  ".join(items))) for name, items in rows.items() if items)
+
+
 def _counterexample(instance: Instance) -> Iterator[tuple[str, str]]:
     yield "with", ",  ".join(f"{name} = {value}" for name, value in instance.values.items())
     yield "left", instance.left

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from derivations.checker.evidence import Report, StepResult
@@ -26,7 +25,9 @@ def json_lines(report: Report) -> Iterator[str]:
 
 def _plain(step: StepResult) -> dict[str, Any]:
     data = {key: getattr(step, key) for key in STEP_KEYS}
-    return data | {"counterexample": step.counterexample and asdict(step.counterexample)}
+    if found := step.counterexample:
+        data["counterexample"] = {"values": found.values, "left": found.left, "right": found.right}
+    return data | {"uses": step.uses, "theorems": step.theorems}
 
 
 def github_lines(report: Report) -> Iterator[str]:

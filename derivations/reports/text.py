@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from derivations.checker.evidence import Excerpt, Report, StepResult
-from derivations.reports.findings import details, findings, harmless, tally
+from derivations.reports.findings import details, findings, grounds, harmless, tally
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style
 
@@ -26,6 +26,8 @@ def text_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
         shown = list(findings(report))
     for step in shown:
         yield from _step_lines(step)
+        if verbose:
+            yield from map(_detail, grounds(step))
         yield []
     outcome = {0: "ok", 3: "warning"}.get(report.exit_code, "error")
     yield [(tally(report), STYLES[outcome])]
@@ -43,8 +45,12 @@ def _step_lines(step: StepResult) -> Iterator[Line]:
     yield _heading(step)
     if step.excerpt:
         yield from _pointed(step.excerpt, _style(step))
-    for name, text in details(step):
-        yield [(f"    {name + ':':9}", "dim"), (text, "")]
+    yield from map(_detail, details(step))
+
+
+def _detail(row: tuple[str, str]) -> Line:
+    name, text = row
+    return [(f"    {name + ':':8} ", "dim"), (text, "")]
 
 
 def _style(step: StepResult) -> str:

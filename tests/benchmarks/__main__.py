@@ -7,7 +7,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from derivations.checker.workers import core_count
+from derivations.runtime.pool import core_count
 from tests.benchmarks import command, proving, serving
 from tests.benchmarks.measure import ROOT
 

@@ -3,8 +3,8 @@
 import time
 from pathlib import Path
 
-from derivations.checker.runner import Runner
-from derivations.checker.workers import Stopped
+from derivations.checker.executor import Stopped
+from derivations.runtime.in_workers import InWorkers
 from tests.benchmarks.measure import Row
 
 CAP_SECONDS = 10
@@ -12,13 +12,13 @@ CAP_SECONDS = 10
 
 def against_simplify(folder):
     from derivations.checker.elaborate.reader import read_steps
-    from derivations.checker.pages.read import read_file
+    from tests.support import read_file
 
     steps = read_steps(read_file(Path(__file__).with_name("steps.md")))
-    with Runner(cache=False, jobs=1) as runner:
+    with InWorkers(cache=False, jobs=1) as runner:
         import_all(runner)
-        proofs = [runner.submit(f"{__name__}:proving", step.claim).result() for step in steps]
-    with Runner(cache=False, jobs=1) as runner:
+        proofs = [runner.submit(proving, step.claim).result() for step in steps]
+    with InWorkers(cache=False, jobs=1) as runner:
         attempts = [simplified(runner, step.label) for step in steps]
     ours, proved = map(sum, zip(*proofs, strict=True))
     theirs, confirmed = map(sum, zip(*attempts, strict=True))
@@ -28,13 +28,15 @@ def against_simplify(folder):
 
 def import_all(runner):
     """SymPy imports a part of itself only when it first adds two terms."""
-    runner.submit("tests.benchmarks.baseline:sigmoid", 0).result()
+    from tests.benchmarks.baseline import sigmoid
+
+    runner.submit(sigmoid, 0).result()
 
 
 def simplified(runner, label):
     import_all(runner)
     try:
-        return runner.submit(f"{__name__}:simplifying", label, seconds=CAP_SECONDS).result()
+        return runner.submit(simplifying, label, seconds=CAP_SECONDS).result()
     except Stopped:
         return CAP_SECONDS, False
 

@@ -4,12 +4,11 @@ import json
 
 import pytest
 
-from derivations.checker import limits
-from derivations.checker.checking import check_steps
-from derivations.checker.elaborate.reader import read_steps
+from derivations.checker.check import PageCheck
 from derivations.checker.pages.read import read_markdown
-from derivations.checker.run import check_files
-from derivations.checker.runner import Runner
+from derivations.runtime import limits
+from derivations.runtime.check_files import check_files
+from derivations.runtime.in_workers import InWorkers
 
 X = "<!-- given: $x \\in \\mathbb{R}$ -->\n\n"
 TRUE, FALSE = "$$(x + 1)^2 = x^2 + 2x + 1$$\n\n", "$$(x + 1)^2 = x^2 + 1$$\n\n"
@@ -17,7 +16,7 @@ TRUE, FALSE = "$$(x + 1)^2 = x^2 + 2x + 1$$\n\n", "$$(x + 1)^2 = x^2 + 1$$\n\n"
 
 @pytest.fixture(scope="module")
 def runner():
-    with Runner(cache=False, jobs=1) as runner:
+    with InWorkers(cache=False, jobs=1) as runner:
         yield runner
 
 
@@ -107,9 +106,9 @@ def test_past_a_limit_the_step_is_not_accepted_and_the_run_goes_on(check, latex)
 def test_a_step_that_runs_out_of_time_is_unchecked_and_never_cached(tmp_path, monkeypatch):
     monkeypatch.setenv("DERIVATIONS_CACHE", str(tmp_path))
     page = read_markdown(X + TRUE)
-    with monkeypatch.context() as patch, Runner() as runner:
+    with monkeypatch.context() as patch, InWorkers() as runner:
         patch.setattr(limits, "SECONDS", 1e-6)
-        (stopped,) = check_steps(runner, page, read_steps(page))
+        (stopped,) = PageCheck(runner, page).results()
     assert stopped.verdict == "unchecked" and "limit" in stopped.message
-    with Runner() as runner:
-        assert check_steps(runner, page, read_steps(page))[0].verdict == "proved"
+    with InWorkers() as runner:
+        assert PageCheck(runner, page).results()[0].verdict == "proved"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from derivations.gate.run import run_gate
+from derivations.gate.launch import run_gate
 
 PAGE = r"""---
 chapter: bowl

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from derivations.checker.pages.read import read_file
-from derivations.checker.runner import Runner
+from derivations.runtime.in_workers import InWorkers
+from tests.support import read_file
 from tests.trust.mutants import chapters, mutants
 from tests.trust.study import outcomes, table
 
@@ -16,7 +16,7 @@ def main():
     parser.add_argument("pages", nargs="*", type=Path, metavar="PAGE", help="default: all")
     pages = parser.parse_args().pages or chapters()
     found = []
-    with Runner() as runner:
+    with InWorkers() as runner:
         for each in outcomes(runner, [m for page in pages for m in mutants(read_file(page))]):
             found.append(each)
             if each.is_unsound or each.is_missed or each.is_disputed:

@@ -9,9 +9,8 @@ from functools import cache
 from random import Random
 
 from derivations.checker.elaborate.reader import read_steps
-from derivations.checker.pages.read import read_file
-from derivations.checker.tasks import tasks_of
-from tests.support import page
+from derivations.checker.pending import pending_steps
+from tests.support import page, read_file
 from tests.trust.formulas import GIVENS
 from tests.trust.mutants import DOCS
 
@@ -53,7 +52,7 @@ def damaged(random):
 def read(given, latex):
     """Only a crash raises: what cannot be read becomes a step with a problem."""
     written = page([*SETTING, given], latex)
-    return tasks_of(written, read_steps(written))
+    return pending_steps(written, read_steps(written))
 
 
 def case(seed):

@@ -5,8 +5,11 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from derivations.checker.checking import JOBS, check_steps
-from derivations.checker.workers import JobFailed
+from derivations.checker import stages
+from derivations.checker.check import PageCheck
+from derivations.checker.executor import JobFailed
+from derivations.checker.pending import pending_steps
+from tests.trust.oracle import decide
 
 EVALUATOR_SECONDS = 60
 NOT_TRUE = ("false", "undefined")
@@ -41,16 +44,16 @@ def outcomes(runner, mutants):
 
 
 def outcome(runner, mutant):
-    page, steps = runner.submit(f"{__name__}:reading", mutant).result()
+    page, steps = runner.submit(reading, mutant).result()
     names = mutant.step, mutant.mutation.kind
     if not steps or steps[-1].id != mutant.step:
         return Outcome(*names, "", "unread", "unchecked")
-    step, result = steps[-1], check_steps(runner, page, steps)[-1]
+    step, result = steps[-1], PageCheck(runner, page).decide(pending_steps(page, steps))[-1]
     if not step.claim:
         truth = "misshapen" if result.verdict == "refuted" else "unread"
         return Outcome(*names, step.latex, truth, result.verdict)
     try:
-        job = runner.submit("tests.trust.oracle:decide", step.claim, seconds=EVALUATOR_SECONDS)
+        job = runner.submit(decide, step.claim, seconds=EVALUATOR_SECONDS)
         truth = job.result()
     except JobFailed:
         truth = "unknown"
@@ -71,7 +74,7 @@ def _proved_alone(runner, step, result):
     if result.verdict != "refuted" and result.proof:
         return result.proof.proved and not result.proof.missing
     try:
-        proof = runner.submit(f"{JOBS}:proof", pickle.dumps(step.claim)).result()
+        proof = runner.submit(stages.proof, pickle.dumps(step.claim), False).result()
     except JobFailed:
         return False
     return proof["proved"] and not proof["missing"]

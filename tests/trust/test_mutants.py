@@ -4,9 +4,8 @@ from random import Random
 
 import pytest
 
-from derivations.checker.pages.read import read_file
-from derivations.checker.runner import Runner
-from tests.support import claim
+from derivations.runtime.in_workers import InWorkers
+from tests.support import claim, read_file
 from tests.trust.mutants import chapters, mutants
 from tests.trust.oracle import decide
 from tests.trust.study import outcomes
@@ -17,7 +16,7 @@ SAMPLE = 60
 def test_no_false_mutant_is_accepted():
     everything = [mutant for path in chapters() for mutant in mutants(read_file(path))]
     assert len(everything) >= 2000
-    with Runner(cache=False) as runner:
+    with InWorkers(cache=False) as runner:
         found = list(outcomes(runner, Random(0).sample(everything, SAMPLE)))
     assert [each for each in found if each.is_unsound or each.is_missed] == []
     assert sum(each.truth == "false" for each in found) > SAMPLE / 2

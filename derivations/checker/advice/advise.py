@@ -1,20 +1,20 @@
-"""Which steps get advice, and the jobs that work it out."""
+"""Which steps get advice, and how much of the page it depends on."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING
 
-from derivations.checker import limits
 from derivations.checker.evidence import StepResult
 from derivations.checker.pages.model import Page
-from derivations.checker.runner import Runner
-from derivations.checker.tasks import Task
 
-ADVICE = "derivations.checker.advice"
-REPAIRS_A_PAGE = 20
+if TYPE_CHECKING:
+    from derivations.checker.pending import PendingStep
+
+ADVISED_A_PAGE = 20
 _MACRO = re.compile(r"command|\\def|\\Declare")
 
 
@@ -27,41 +27,32 @@ class Place:
     after_wrong: bool = False
 
 
-def repairs(
-    runner: Runner,
-    page: Page,
-    notation: Sequence[Page],
-    tasks: Sequence[Task],
-    results: Sequence[StepResult],
-) -> Iterator[tuple[int, Future[Any]]]:
-    """For the place of each wrong step, the job that looks for an edit."""
+def wrong_steps(
+    page: Page, notation: Sequence[Page], steps: Sequence[PendingStep], results: list[StepResult]
+) -> Iterator[tuple[int, list[Page], tuple[str, str, Place]]]:
+    """Each one's number, the pages that it is read after, and its text, reading and place."""
     wrong = (at for at, s in enumerate(results) if s.verdict == "refuted" and s.role != "pitfall")
-    for at in islice(wrong, REPAIRS_A_PAGE):
-        step, context = results[at], [*notation, _context(page, tasks, tasks[at].formula)]
-        first = not (at and _go_together(page, tasks[at - 1], tasks[at]))
-        last = not (at + 1 < len(tasks) and _go_together(page, tasks[at], tasks[at + 1]))
+    for at in islice(wrong, ADVISED_A_PAGE):
+        context = [*notation, _context(page, steps, steps[at].formula)]
+        first = not (at and _go_together(page, steps[at - 1], steps[at]))
+        last = not (at + 1 < len(steps) and _go_together(page, steps[at], steps[at + 1]))
         after_wrong = not first and results[at - 1].verdict == "refuted"
-        place = Place(first, last, after_wrong)
-        arguments = step.latex, step.reading, place
-        key = [_content(each) for each in context], arguments
-        yield at, runner.submit(f"{ADVICE}.repairs:repair", context, *arguments, key=key)
+        yield at, context, (results[at].latex, results[at].reading, Place(first, last, after_wrong))
 
 
-def declarations(runner: Runner, page: Page, notation: Sequence[Page]) -> Future[Any]:
-    """The job that gives a hint for each undeclared name."""
-    key = [_content(each) for each in (*notation, page)]
-    job = f"{ADVICE}.drafting:hints"
-    return runner.submit(job, page, notation, key=key, seconds=limits.PAGE_SECONDS)
+def content(pages: Sequence[Page]) -> list[object]:
+    """What the pages say, apart from where."""
+    return list(map(_content, pages))
 
 
-def _go_together(page: Page, task: Task, following: Task) -> bool:
+def _go_together(page: Page, step: PendingStep, following: PendingStep) -> bool:
     formula = page.formulas[following.formula]
-    return task.formula == following.formula or formula.follows_formula and not formula.display
+    return step.formula == following.formula or formula.follows_formula and not formula.display
 
 
-def _context(page: Page, tasks: Sequence[Task], last: int) -> Page:
+def _context(page: Page, steps: Sequence[PendingStep], last: int) -> Page:
     """What declares or defines the names of a formula, with no scope left to end."""
-    defining = {task.formula for task in tasks if task.result.role == "definition"}
+    defining = {step.formula for step in steps if step.result.role == "definition"}
     around = set(page.formulas[last].blocks)
     kept = tuple(
         replace(formula, blocks=tuple(b for b in formula.blocks if b.kind != "suppose"))
@@ -73,7 +64,6 @@ def _context(page: Page, tasks: Sequence[Task], last: int) -> Page:
 
 
 def _content(page: Page) -> list[object]:
-    """What a page says, apart from where."""
     blocks = list(dict.fromkeys(block for formula in page.formulas for block in formula.blocks))
     names = {block: (block.kind, number) for number, block in enumerate(blocks)}
     return [

@@ -1,12 +1,6 @@
 """The notation file that `derivations init` drafts."""
 
-from collections.abc import Mapping, Sequence
-
-from derivations.checker import limits
-from derivations.checker.checking import read_page
-from derivations.checker.pages.files import read_text
-from derivations.checker.pages.model import UnreadableFile
-from derivations.checker.runner import Runner
+from collections.abc import Mapping
 
 HEADING = """# Notation
 
@@ -19,19 +13,6 @@ TO_DEFINE = """
 The notes also use these functions. Give each its formula, and move it into the block above.
 
 """
-
-
-def draft_declarations(runner: Runner, files: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """The draft, and an error for each file that could not be read. May raise JobFailed."""
-    pages, errors = [], []
-    for file in files:
-        try:
-            pages.append(read_page(runner, read_text(file), file))
-        except UnreadableFile as error:
-            errors.append(str(error))
-    seconds = limits.PAGE_SECONDS * max(len(pages), 1)
-    job = runner.submit("derivations.checker.advice.drafting:draft", pages, seconds=seconds)
-    return job.result(), errors
 
 
 def notation_file(draft: Mapping[str, str]) -> str:

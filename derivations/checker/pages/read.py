@@ -1,21 +1,14 @@
 """Markdown or a notebook, to the `Page` of its formulas."""
 
 import re
-from os import PathLike
 
 from derivations.checker import limits
-from derivations.checker.pages.files import read_text
 from derivations.checker.pages.markdown import Collector, locator
 from derivations.checker.pages.model import Page, UnreadableFile
 from derivations.checker.pages.notebook import markdown_cells
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _ENTRY = re.compile(r"^([\w-]+):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
-
-
-def read_file(path: str | PathLike[str]) -> Page:
-    """Raises `UnreadableFile`."""
-    return read_source(read_text(path), str(path))
 
 
 def read_source(text: str, file: str) -> Page:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from derivations.checker.pages.files import read_text
 from derivations.gate.report import Failure
+from derivations.runtime.files import read_text
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import ASSETS, Edition
 from derivations.site.building.staging import write_files
@@ -25,7 +25,7 @@ class Build:
         notation: Sequence[Path],
         draft: bool,
     ) -> None:
-        from derivations.gate.run import run_gate
+        from derivations.gate.launch import run_gate
 
         self.docs, self.cache, self.draft = docs, cache, draft
         self.report = run_gate(docs, chapters, notation)

@@ -12,7 +12,7 @@ import jupytext
 import nbformat
 from nbformat import v4
 
-from derivations.checker.pages.files import read_text
+from derivations.runtime.files import read_text
 from derivations.site.errors import SiteError
 
 Output = tuple[str, str]  # a media type, and the text

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from derivations.checker import limits
-from derivations.checker.pages.files import find_files
 from derivations.checker.pages.model import UnreadableFile
-from derivations.checker.pages.read import read_file
+from derivations.runtime import limits as runtime_limits
+from derivations.runtime.files import find_files
+from tests.support import read_file
 
 CELLS = [
     {
@@ -50,7 +51,7 @@ def test_an_unreadable_file_gets_its_cause(tmp_path, name, content, complaint):
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 2)
+    monkeypatch.setattr(runtime_limits, "FILE_BYTES", 2)
     (tmp_path / "a.md").write_text("$a$")
     with pytest.raises(UnreadableFile, match="limit of 2 bytes"):
         read_file(tmp_path / "a.md")

@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
 from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
@@ -15,32 +14,18 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-SOURCE = Path(__file__).parent
+from derivations.checker.keys import digest, hashed
+
+SOURCE = Path(__file__).parents[1] / "checker"
 LIBRARIES = ("lark", "markdown-it-py", "mpmath", "numpy", "sympy")
 KEEP_SECONDS = 7 * 24 * 3600
 KEEP_VERSIONS = 20
 
 
-def digest(*values: object) -> str:
-    """A key for plain data and dataclasses. It is the same whether or not parts are shared."""
-    known: dict[int, str] = {}
-
-    def spell(value: Any) -> str:
-        if isinstance(value, tuple | list):
-            return f"({','.join(map(spell, value))})"
-        if not is_dataclass(value):
-            return ascii(value)
-        if id(value) not in known:
-            parts = [getattr(value, field.name) for field in fields(value)]
-            known[id(value)] = _hash(type(value).__name__ + spell(parts))
-        return known[id(value)]
-
-    return _hash(spell(values))
-
-
 def checker_version() -> str:
-    """Changes with any source file of the checker, with a library's version, and with Python's."""
-    files = sorted(path for path in SOURCE.rglob("*") if path.suffix in (".py", ".lark"))
+    """Changes with any source file of the checker or the runtime, a library, or Python."""
+    paths = [*SOURCE.rglob("*"), *Path(__file__).parent.glob("*")]
+    files = sorted(path for path in paths if path.suffix in (".py", ".lark"))
     sources = [(path.name, sha256(path.read_bytes()).hexdigest()) for path in files]
     return digest(sources, [metadata.version(name) for name in LIBRARIES], sys.version)
 
@@ -65,19 +50,18 @@ class Cache:
             seal, _, text = (self._folder / key).read_text("ascii").partition("\n")
         except (OSError, ValueError):
             return None
-        return json.loads(text) if seal == _hash(key + text) else None
+        return json.loads(text) if seal == hashed(key + text) else None
 
     def put(self, key: str, value: Any) -> None:
         text = json.dumps(value)
         with suppress(OSError):
             handle, draft = tempfile.mkstemp(dir=self._folder, prefix="draft-")
-            with open(handle, "w", encoding="ascii") as file:
-                file.write(f"{_hash(key + text)}\n{text}")
-            os.replace(draft, self._folder / key)
-
-
-def _hash(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:32]
+            try:
+                with open(handle, "w", encoding="ascii") as file:
+                    file.write(f"{hashed(key + text)}\n{text}")
+                os.replace(draft, self._folder / key)
+            except OSError:
+                os.remove(draft)
 
 
 def _drop_old_versions(root: Path) -> None:

@@ -5,11 +5,11 @@ import pickle
 import signal
 import sys
 import threading
-import traceback
 import warnings
-from pkgutil import resolve_name
 from queue import SimpleQueue
 from typing import BinaryIO
+
+from derivations.checker.executor import failure_of
 
 STACK_BYTES = 128 * 1024 * 1024
 RECURSION_DEPTH = 10_000
@@ -40,15 +40,9 @@ def _work(jobs: SimpleQueue[bytes], replies: BinaryIO) -> None:
     while True:
         try:
             function, arguments = pickle.loads(jobs.get())
-            reply = pickle.dumps(("done", resolve_name(function)(*arguments)))
-        except MemoryError:
-            reply = pickle.dumps(("stopped", "it ran out of memory"))
-        except RecursionError:
-            reply = pickle.dumps(("stopped", "it is nested too deeply"))
+            reply = pickle.dumps((function(*arguments), None))
         except BaseException as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-            reply = pickle.dumps(("crashed", f"{type(error).__name__} at {place}: {error}"[:500]))
+            reply = pickle.dumps((None, failure_of(error)))
         pickle.dump(reply, replies)
         replies.flush()
 

@@ -1,24 +1,28 @@
 """Jobs in stoppable workers, behind the cache."""
 
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import Any, Self
 
-from derivations.checker import limits
-from derivations.checker.cache import Cache, default_folder, digest
-from derivations.checker.workers import Workers, core_count
+from derivations.checker import stages
+from derivations.checker.keys import job_key
+from derivations.runtime import limits
+from derivations.runtime.cache import Cache, default_folder
+from derivations.runtime.pool import Pool, core_count
 
 REMEMBERED_JOBS = 2000
 
 
-class Runner:
+class InWorkers:
     """Use it in a `with` statement, which ends its workers. Threads may share it."""
 
     def __init__(self, cache: bool = True, jobs: int | None = None) -> None:
         self.jobs = jobs or core_count()
+        self.page_seconds = limits.PAGE_SECONDS
         self.cache = Cache(default_folder()) if cache else None
-        self._workers = Workers(self.jobs)
+        self._pool = Pool(self.jobs)
         self._recent: dict[str, Future[Any]] = {}  # so a translation waits for its original
         self._lock = threading.Lock()
 
@@ -29,24 +33,24 @@ class Runner:
         self.close()
 
     def close(self) -> None:
-        self._workers.close()
+        self._pool.close()
 
     def expect_claims(self) -> None:
-        """A page is being read, which takes about as long as another core takes to import SymPy."""
-        self._workers.prepare("derivations.checker.jobs:import_checks")
+        """Reading a page takes about as long as another core takes to import SymPy."""
+        self._pool.prepare(stages.import_deciders)
 
     def submit(
-        self, function: str, *arguments: Any, key: object = None, seconds: float | None = None
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        key: object = None,
+        seconds: float | None = None,
     ) -> Future[Any]:
-        """Call `function`, named as `module:name`, in a worker. The future may raise `JobFailed`.
-
-        With a `key`, which must hold all that the result depends on besides the checker itself,
-        the result is cached, and must be JSON data other than `None`. A failure never is.
-        """
-        start = partial(self._workers.submit, function, arguments, seconds or limits.SECONDS)
+        """A result with a `key` is cached. A failure never is."""
+        start = partial(self._pool.submit, function, arguments, seconds or limits.SECONDS)
         if key is None:
             return start()
-        name = digest(function, key)
+        name = job_key(function, key)
         with self._lock:
             if name not in self._recent:
                 if len(self._recent) >= REMEMBERED_JOBS:

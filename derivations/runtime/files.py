@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from derivations.checker import limits
 from derivations.checker.pages.model import UnreadableFile
+from derivations.runtime import limits
 
 SUFFIXES = (".md", ".markdown", ".ipynb")
 FOREIGN_FOLDERS = ("node_modules", "site-packages")

@@ -1,9 +1,7 @@
 import pytest
 
-from derivations.checker.advice.repairs import CONDITION, DEFINITION
-from derivations.checker.checking import PageCheck
-from derivations.checker.pages.read import read_markdown
-from derivations.checker.runner import Runner
+from derivations import check_text
+from derivations.checker.advice.mending import CONDITION, DEFINITION
 
 GIVEN = r"""
 !!! given
@@ -13,13 +11,8 @@ GIVEN = r"""
 """
 
 
-@pytest.fixture(scope="module")
-def advice():
-    def for_the_last_step(latex):
-        return PageCheck(runner, read_markdown(f"{GIVEN}$${latex}$$")).results()[-1].suggestion
-
-    with Runner(cache=False, jobs=1) as runner:
-        yield for_the_last_step
+def advice(latex):
+    return check_text(f"{GIVEN}$${latex}$$").steps[-1].suggestion
 
 
 @pytest.mark.parametrize(
@@ -39,22 +32,22 @@ def advice():
         (r"\nabla_w y^T X w = X y", "transpose", "X^T y"),
     ],
 )
-def test_one_small_edit_is_found(advice, latex, kind, new):
+def test_one_small_edit_is_found(latex, kind, new):
     text = advice(latex)
     assert text.startswith(f"check the {kind}")
     assert new in text.split("`")[1]
 
 
-def test_the_step_after_a_wrong_line_points_at_that_line(advice):
+def test_the_step_after_a_wrong_line_points_at_that_line():
     assert "z + 2 z" in advice("3 z = z - 2 z = 2 z + z")
 
 
-def test_an_edit_that_is_not_proved_is_not_offered(advice):
+def test_an_edit_that_is_not_proved_is_not_offered():
     assert advice(r"g(z) = \sin z + z^5") == ""
     assert "check the" not in advice(r"\frac{z^2}{z} = -z")  # only conditional once edited
 
 
-def test_a_condition_and_a_definition_are_told_how_to_be_marked(advice):
+def test_a_condition_and_a_definition_are_told_how_to_be_marked():
     assert advice("X^T (X w - y) = 0") == CONDITION
     assert advice("X^T X w = X^T y") == CONDITION
     assert advice("z = w^T x").startswith(DEFINITION)

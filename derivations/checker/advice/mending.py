@@ -33,7 +33,7 @@ CONDITION = (
 DEFINITION = "if this defines its left side, write it with := in a `!!! given` block"
 
 
-def repair(context: Sequence[Page], latex: str, reading: str, place: Place) -> str:
+def advice_on(context: Sequence[Page], latex: str, reading: str, place: Place) -> str:
     """For the step `latex`, which stands after the pages of `context`. It may be empty."""
     page = claims_page([latex])
     steps = read_steps(page, context)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from derivations.gate.report import Failure, Report
+from derivations.gate.report import Failure, GateReport
 
 
-def run_gate(docs: Path, chapters: str | None = None, notation: Sequence[Path] = ()) -> Report:
+def run_gate(docs: Path, chapters: str | None = None, notation: Sequence[Path] = ()) -> GateReport:
     """Check every page in `docs`. `chapters` is a package, installed or beside `docs`.
 
     pytest runs in a process of its own, and reads none of the project's settings, plugins or
@@ -50,4 +50,4 @@ def run_gate(docs: Path, chapters: str | None = None, notation: Sequence[Path] =
         output = run.stdout + run.stderr
         if report_file.exists():
             return replace(pickle.loads(report_file.read_bytes()), output=output)
-    return Report({}, (Failure(docs.name, 1, f"pytest did not finish:\n{output}"),), output)
+    return GateReport({}, (Failure(docs.name, 1, f"pytest did not finish:\n{output}"),), output)

@@ -1,4 +1,4 @@
-"""A page's steps, made ready for the workers: what is known already, and what is left to decide."""
+"""A page's steps, made ready to decide: what is known already, and what is left."""
 
 import pickle
 from bisect import bisect_left
@@ -6,44 +6,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
-from derivations.checker.cache import digest
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import Excerpt, StepResult
+from derivations.checker.executor import failure_of
+from derivations.checker.keys import digest
 from derivations.checker.pages.model import Formula, Page, Position
 from derivations.checker.tree.nodes import Symbol
+from derivations.checker.verdicts import excuse
 
 Data = TypeVar("Data")
 
 
 @dataclass(frozen=True)
-class Task:
+class PendingStep:
     result: StepResult  # final if there is no claim
     formula: int  # its place among those of the page
     pitfall: Position | None = None
-    claim: bytes = b""  # pickled: only workers have the stack for a deep tree
+    claim: bytes = b""  # pickled: only a job has the stack for a deep tree
     key: str = ""
     lemmas: dict[str, tuple[str, ...]] = field(default_factory=dict)  # step ids, by label
 
 
-def tasks_of(page: Page, steps: Sequence[Step]) -> list[Task]:
+def pending_steps(page: Page, steps: Sequence[Step]) -> list[PendingStep]:
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
-    return [_task(page, step, places.get(id(step.formula), 0)) for step in steps]
-
-
-def flaws_of(page: Page) -> list[StepResult]:
-    return [
-        unread(page.file, flaw.position, flaw.message, flaw.text.rstrip()) for flaw in page.flaws
-    ]
-
-
-def unread(file: str, at: Position, message: str, text: str = "") -> StepResult:
-    """Stands for mathematics that never became a step."""
-    return StepResult(
-        *(f"{file}:{at.line}:{at.column}", file, at.line, at.column, text, "step", "unchecked"),
-        message=message,
-        severity="warning",
-        excerpt=Excerpt(text, 0, 1) if text else None,
-    )
+    return [_pending(page, step, places.get(id(step.formula), 0)) for step in steps]
 
 
 def renumbered(data: Data) -> Data:
@@ -77,7 +63,7 @@ def renumbered(data: Data) -> Data:
     return rebuild(data)
 
 
-def _task(page: Page, step: Step, formula: int) -> Task:
+def _pending(page: Page, step: Step, formula: int) -> PendingStep:
     problem = step.problem
     at = problem.position if problem else step.position
     result = StepResult(
@@ -99,14 +85,18 @@ def _task(page: Page, step: Step, formula: int) -> Task:
             excerpt=_excerpt(step.formula, offset, offset + 1),
         )
     if problem or not step.claim:
-        return Task(result, formula, pitfall)
+        return PendingStep(result, formula, pitfall)
     # Until a proof shows which assumptions it needs, a step rests on them all.
     result = replace(result, assumes=tuple(given.latex for given in step.claim.assumptions))
     lemmas = step.claim.lemmas
     unplaced = tuple(replace(lemma, step_ids=()) for lemma in lemmas)
-    claim = renumbered(replace(step.claim, lemmas=unplaced))
     cited = {lemma.label: lemma.step_ids for lemma in lemmas}
-    return Task(result, formula, pitfall, pickle.dumps(claim), digest(claim), cited)
+    try:
+        claim = renumbered(replace(step.claim, lemmas=unplaced))
+        return PendingStep(result, formula, pitfall, pickle.dumps(claim), digest(claim), cited)
+    except Exception as error:
+        message = excuse("reading", failure_of(error))
+        return PendingStep(replace(result, verdict="unchecked", message=message), formula, pitfall)
 
 
 def _offset(formula: Formula, at: Position) -> int:

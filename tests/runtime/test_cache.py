@@ -10,8 +10,8 @@ from importlib import metadata
 import pytest
 
 import derivations
-from derivations.checker import cache, limits
-from derivations.checker.workers import Workers
+from derivations.runtime import cache, limits
+from derivations.runtime.pool import Pool
 
 PAGE = r"""
 !!! given
@@ -36,13 +36,13 @@ def page(tmp_path, monkeypatch):
 @pytest.fixture
 def jobs(monkeypatch):
     """The name of each job that reaches a worker."""
-    names, submit = [], Workers.submit
+    names, submit = [], Pool.submit
 
     def recording(self, function, *rest):
-        names.append(function.partition(":")[2])
+        names.append(function.__name__)
         return submit(self, function, *rest)
 
-    monkeypatch.setattr(Workers, "submit", recording)
+    monkeypatch.setattr(Pool, "submit", recording)
     return names
 
 

@@ -10,11 +10,15 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from derivations.checker import limits
+from derivations.checker.executor import Crashed, Stopped
+from derivations.runtime import limits
+
+Job = Callable[..., Any]
 
 POLL_SECONDS = 0.03
 # A worker costs the import of SymPy, so a second one must have enough to do.
@@ -30,18 +34,6 @@ ENVIRONMENT = {
 }
 
 
-class JobFailed(Exception):
-    """The job gave no result, and the text says why."""
-
-
-class Stopped(JobFailed):
-    """It went past a limit."""
-
-
-class Crashed(JobFailed):
-    """It raised an exception, or its process died."""
-
-
 def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -52,7 +44,7 @@ class Worker:
     def __init__(self) -> None:
         # -P keeps the current folder, where the notes may be, off the path of imports.
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "derivations.checker.worker"],
+            [sys.executable, "-P", "-m", "derivations.runtime.worker_main"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **ENVIRONMENT, "PYTHONPATH": _import_path()},
@@ -61,7 +53,7 @@ class Worker:
         self._process: Any = None
         self.usable = True
 
-    def run(self, function: str, arguments: tuple[Any, ...], seconds: float) -> Any:
+    def run(self, function: Job, arguments: tuple[Any, ...], seconds: float) -> Any:
         import psutil
 
         request = pickle.dumps(pickle.dumps((function, arguments)))
@@ -77,9 +69,9 @@ class Worker:
             self.usable = self._process.memory_info().rss < limits.MEMORY_BYTES / 2
         except (EOFError, OSError, ValueError, pickle.UnpicklingError, psutil.Error):
             raise Crashed("its process died") from None
-        outcome, value = pickle.loads(reply)
-        if outcome != "done":
-            raise Stopped(value) if outcome == "stopped" else Crashed(value)
+        value, failure = pickle.loads(reply)
+        if failure:
+            raise failure
         return value
 
     def _await(self, reply: Future[bytes], seconds: float) -> bytes:
@@ -107,7 +99,7 @@ def _import_path() -> str:
     return os.pathsep.join(folder for folder in sys.path if folder)
 
 
-class Workers:
+class Pool:
     """Starts none until there is a job, and more only as jobs pile up."""
 
     def __init__(self, count: int) -> None:
@@ -119,14 +111,13 @@ class Workers:
         self._closed = False
         self._has_spare_core = count > 1
 
-    def submit(self, function: str, arguments: tuple[Any, ...], seconds: float) -> Future[Any]:
-        """Call `function`, named as `module:name`. The future may raise `JobFailed`."""
+    def submit(self, function: Job, arguments: tuple[Any, ...], seconds: float) -> Future[Any]:
         with self._changed:
             self._unfinished += 1
             self._changed.notify_all()
         return self._threads.submit(self._run, function, arguments, seconds)
 
-    def prepare(self, function: str) -> None:
+    def prepare(self, function: Job) -> None:
         """Once, on a spare core: call `function` in a worker of its own, ahead of its jobs."""
         with self._changed:
             if not self._has_spare_core or self._closed:
@@ -146,7 +137,7 @@ class Workers:
             self._all.pop().close()
 
     def _run(
-        self, function: str, arguments: tuple[Any, ...], seconds: float, at_once: bool = False
+        self, function: Job, arguments: tuple[Any, ...], seconds: float, at_once: bool = False
     ) -> Any:
         worker = self._take(at_once)
         try:

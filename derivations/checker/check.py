@@ -1,0 +1,160 @@
+"""Text in, verdicts out. An executor runs the stages, and nothing here knows how."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from derivations.checker import stages
+from derivations.checker.advice import advise
+from derivations.checker.evidence import Proof, Report, StepResult, Trial, Verdict, restore
+from derivations.checker.executor import Executor, JobFailed
+from derivations.checker.pages.model import Page, Position, UnreadableFile
+from derivations.checker.verdicts import STANDING, excuse, grade, judge, unread
+
+if TYPE_CHECKING:
+    from derivations.checker.pending import PendingStep
+
+
+class Source(NamedTuple):
+    text: str
+    file: str  # its suffix tells how the text is read
+
+
+def check_source(executor: Executor, source: Source, notation: Sequence[Source] = ()) -> Report:
+    def check(page: Source, before: Sequence[Source]) -> list[StepResult]:
+        return PageCheck.of(executor, page, before).results()
+
+    steps = []
+    try:
+        steps += amiss_in_notation(check, notation)
+        steps += check(source, notation)
+    except UnreadableFile as error:
+        return Report(tuple(steps), (str(error),))
+    return Report(tuple(steps))
+
+
+def amiss_in_notation(
+    check: Callable[[Source, Sequence[Source]], list[StepResult]], notation: Sequence[Source]
+) -> list[StepResult]:
+    """A notation file is heard from only when something in it is amiss."""
+    steps = (step for at, source in enumerate(notation) for step in check(source, notation[:at]))
+    return [step for step in steps if step.severity != "ok"]
+
+
+def read_page(executor: Executor, source: Source) -> Page:
+    """Raises `UnreadableFile`."""
+    job = executor.submit(stages.page, *source)
+    executor.expect_claims()
+    try:
+        return job.result()
+    except JobFailed as failure:
+        raise UnreadableFile(f"{source.file}: {excuse('reading', failure)}") from None
+
+
+@dataclass
+class PageCheck:
+    executor: Executor
+    page: Page
+    notation: Sequence[Page] = ()
+    failures: list[JobFailed] = field(default_factory=list)  # with any, nothing may be cached
+
+    @classmethod
+    def of(cls, executor: Executor, source: Source, notation: Sequence[Source]) -> PageCheck:
+        *before, page = [read_page(executor, each) for each in (*notation, source)]
+        return cls(executor, page, before)
+
+    def results(self) -> list[StepResult]:
+        """Of the steps and the flaws, in the order of the file, with advice on what is amiss."""
+        page, seconds = self.page, self.executor.page_seconds
+        job = self.executor.submit(stages.steps, page, self.notation, seconds=seconds)
+        steps = self._outcome(job)
+        if isinstance(steps, JobFailed):
+            return [unread(page.file, Position(1, 1), excuse("reading the page", steps))]
+        results = self._advised(steps, self.decide(steps))
+        results += [unread(page.file, f.position, f.message, f.text.rstrip()) for f in page.flaws]
+        return sorted(results, key=lambda step: (step.line, step.column))
+
+    def decide(self, steps: Sequence[PendingStep]) -> list[StepResult]:
+        """One result for each of `steps`, which must include those that they cite."""
+        trials, proofs = self._start({step.key: step.claim for step in steps if step.claim})
+        verdicts: defaultdict[str, list[Verdict]] = defaultdict(list)
+        results = []
+        for step in steps:
+            result = step.result
+            if step.claim:
+                fallen = [name for name, ids in step.lemmas.items() if not _stand(ids, verdicts)]
+                result = self._judge(result, trials[step.key], proofs.get(step.key), fallen)
+            verdicts[result.id].append(result.verdict)
+            results.append(result)
+        return grade(results, [step.pitfall for step in steps])
+
+    def _start(self, claims: dict[str, bytes]) -> tuple[dict[str, Future[Any]], ...]:
+        """The trial and the proof of each claim, by its key."""
+
+        def submit(stage: Callable[..., Any], key: str, effort: bool) -> Future[Any]:
+            return self.executor.submit(stage, claims[key], effort, key=(key, effort))
+
+        trials = {key: submit(stages.trial, key, False) for key in claims}
+        # Beside a counterexample, a proof could only reveal a bug: a brief search will do.
+        proofs = {
+            key: submit(stages.proof, key, trial.result()["outcome"] == "refuted")
+            for key, trial in trials.items()
+            if not trial.exception()
+        }
+        # Without a proof the verdict rests on the test alone, so that is repeated thoroughly.
+        for key, proof in proofs.items():
+            if _has_only_passed(trials[key], proof):
+                trials[key] = submit(stages.trial, key, True)
+        return trials, proofs
+
+    def _advised(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:
+        executor, page, notation = self.executor, self.page, self.notation
+        jobs = {
+            at: executor.submit(stages.edit, context, *step, key=(advise.content(context), step))
+            for at, context, step in advise.wrong_steps(page, notation, steps, results)
+        }
+        advice = {at: self._outcome(job) for at, job in jobs.items()}
+        if undeclared := {at: s.undeclared for at, s in enumerate(results) if s.undeclared}:
+            key, seconds = advise.content([*notation, page]), executor.page_seconds
+            job = executor.submit(stages.hints, page, notation, key=key, seconds=seconds)
+            if not isinstance(hints := self._outcome(job), JobFailed):
+                advice |= {at: hints.get(name) for at, name in undeclared.items()}
+        found = {at: text for at, text in advice.items() if isinstance(text, str) and text}
+        return [replace(s, suggestion=found.get(at, s.suggestion)) for at, s in enumerate(results)]
+
+    def _outcome(self, job: Future[Any]) -> Any:
+        try:
+            return job.result()
+        except JobFailed as failure:
+            self.failures.append(failure)
+            return failure
+
+    def _judge(
+        self, step: StepResult, testing: Future[Any], proving: Future[Any] | None, fallen: list[str]
+    ) -> StepResult:
+        tested = self._outcome(testing)
+        if proving is None or isinstance(tested, JobFailed):
+            return replace(step, verdict="unchecked", message=excuse("the numeric test", tested))
+        trial, proved = restore(Trial, tested), self._outcome(proving)
+        if not isinstance(proved, JobFailed):
+            return judge(step, restore(Proof, proved), trial, fallen)
+        message = excuse("the proof", proved)
+        result = judge(step, Proof(False, obstacle=message), trial)
+        if result.verdict == "refuted":
+            return result
+        return replace(result, verdict="unchecked", message=message)
+
+
+def _has_only_passed(trial: Future[Any], proof: Future[Any]) -> bool:
+    is_unproved = not proof.exception() and not proof.result()["proved"]
+    return is_unproved and trial.result()["outcome"] == "holds" and not trial.result()["undefined"]
+
+
+def _stand(ids: Sequence[str], verdicts: dict[str, list[Verdict]]) -> bool:
+    found = [verdict for id in ids for verdict in verdicts.get(id, ["unchecked"])]
+    claimed = [verdict for verdict in found if verdict != "skipped"]
+    return bool(claimed) and all(verdict in STANDING for verdict in claimed)

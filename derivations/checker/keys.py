@@ -1,0 +1,31 @@
+"""Short names for content, under which a result can be remembered."""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from hashlib import sha256
+from typing import Any
+
+
+def digest(*values: object) -> str:
+    """A key for plain data and dataclasses. It is the same whether or not parts are shared."""
+    known: dict[int, str] = {}
+
+    def spell(value: Any) -> str:
+        if isinstance(value, tuple | list):
+            return f"({','.join(map(spell, value))})"
+        if not is_dataclass(value):
+            return ascii(value)
+        if id(value) not in known:
+            parts = [getattr(value, field.name) for field in fields(value)]
+            known[id(value)] = hashed(type(value).__name__ + spell(parts))
+        return known[id(value)]
+
+    return hashed(spell(values))
+
+
+def job_key(function: Callable[..., Any], content: object) -> str:
+    return digest(function.__module__, function.__qualname__, content)
+
+
+def hashed(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:32]

@@ -1,0 +1,62 @@
+"""The jobs that an executor runs. Each imports its own stage, so that starting up stays light."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from derivations.checker.pages.model import Page
+
+if TYPE_CHECKING:
+    from derivations.checker.advice.advise import Place
+    from derivations.checker.pending import PendingStep
+
+
+def page(text: str, file: str) -> Page:
+    from derivations.checker.pages.read import read_source
+
+    return read_source(text, file)
+
+
+def steps(page: Page, notation: Sequence[Page]) -> list[PendingStep]:
+    from derivations.checker.elaborate.reader import read_steps
+    from derivations.checker.pending import pending_steps
+
+    return pending_steps(page, read_steps(page, notation))
+
+
+def import_deciders() -> None:
+    import derivations.checker.prover.prove
+    import derivations.checker.sampler.trial  # noqa: F401
+
+
+def trial(claim: bytes, thoroughly: bool) -> dict[str, Any]:
+    from derivations.checker.sampler.trial import sample
+
+    return asdict(sample(pickle.loads(claim), thoroughly))
+
+
+def proof(claim: bytes, briefly: bool) -> dict[str, Any]:
+    from derivations.checker.prover.prove import prove
+
+    return asdict(prove(pickle.loads(claim), briefly))
+
+
+def edit(context: Sequence[Page], latex: str, reading: str, place: Place) -> str:
+    from derivations.checker.advice.mending import advice_on
+
+    return advice_on(context, latex, reading, place)
+
+
+def hints(page: Page, notation: Sequence[Page]) -> dict[str, str]:
+    from derivations.checker.advice import drafting
+
+    return drafting.hints(page, notation)
+
+
+def draft(pages: Sequence[Page]) -> dict[str, str]:
+    from derivations.checker.advice import drafting
+
+    return drafting.draft(pages)

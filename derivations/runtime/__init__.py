@@ -1,0 +1,1 @@
+"""What surrounds the checker: files, the cache, workers and their limits."""

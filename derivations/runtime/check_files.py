@@ -1,0 +1,77 @@
+"""Files and folders, to a report. A file that has not changed is answered from the cache."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from functools import partial
+from os import PathLike
+from os.path import realpath
+
+from derivations.checker import stages
+from derivations.checker.check import PageCheck, Source, amiss_in_notation, read_page
+from derivations.checker.evidence import Report, StepResult, restore
+from derivations.checker.keys import digest
+from derivations.checker.pages.model import UnreadableFile
+from derivations.runtime.files import find_files, read_text
+from derivations.runtime.in_workers import InWorkers
+
+Paths = Iterable[str | PathLike[str]]
+
+
+def check_files(
+    executor: InWorkers,
+    paths: Paths,
+    notation: Paths = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    try:
+        shared = [Source(read_text(file), file) for path in notation for file in find_files([path])]
+        steps = amiss_in_notation(partial(_results, executor), shared)
+    except UnreadableFile as error:
+        return Report((), (str(error),))
+    taken = {realpath(source.file) for source in shared}
+    files = [file for file in find_files(paths) if realpath(file) not in taken]
+
+    def check(file: str) -> list[StepResult] | UnreadableFile:
+        try:
+            return _results(executor, Source(read_text(file), file), shared)
+        except UnreadableFile as error:
+            return error
+
+    errors = []
+    # Enough pages are open to keep the workers fed, and no more.
+    pages = ThreadPoolExecutor(2 * executor.jobs)
+    try:
+        progress(0, len(files))
+        for done, outcome in enumerate(pages.map(check, files), 1):
+            if isinstance(outcome, UnreadableFile):
+                errors.append(str(outcome))
+            else:
+                steps += outcome
+            progress(done, len(files))
+    finally:
+        pages.shutdown(wait=False, cancel_futures=True)
+    return Report(tuple(steps), tuple(errors))
+
+
+def draft_declarations(executor: InWorkers, paths: Paths) -> tuple[dict[str, str], list[str]]:
+    """The draft, and an error for each file that could not be read. May raise `JobFailed`."""
+    pages, errors = [], []
+    for file in find_files(paths):
+        try:
+            pages.append(read_page(executor, Source(read_text(file), file)))
+        except UnreadableFile as error:
+            errors.append(str(error))
+    seconds = executor.page_seconds * max(len(pages), 1)
+    return executor.submit(stages.draft, pages, seconds=seconds).result(), errors
+
+
+def _results(executor: InWorkers, source: Source, notation: Sequence[Source]) -> list[StepResult]:
+    key, cache = digest("file", source, notation), executor.cache
+    if cache and (known := cache.get(key)) is not None:
+        return [restore(StepResult, step) for step in known]
+    check = PageCheck.of(executor, source, notation)
+    results = check.results()
+    if cache and not check.failures:
+        cache.put(key, [asdict(step) for step in results])
+    return results
