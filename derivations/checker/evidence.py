@@ -31,6 +31,7 @@ class Instance:
     values: dict[str, str]  # by the LaTeX of each name
     left: str
     right: str
+    typeset: "Instance | None" = None  # the same in LaTeX; a function is `u \mapsto ...`
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Report:
 _NESTED = {
     "counterexample": Instance,
     "example": Instance,
+    "typeset": Instance,
     "proof": Proof,
     "trial": Trial,
     "excerpt": Excerpt,
