@@ -31,6 +31,8 @@ def _sum(context: Context, syntax: Syntax) -> t.Expr:
     terms, negated = [], False
     for part in regrouped(context, syntax.parts):
         if part.kind == "sign":
+            if part.text not in "+-":
+                raise Unreadable("unsupported", f"{part.text} is not read here", part.start)
             negated ^= part.text == "-"
         else:
             term = context.read(part)

@@ -67,6 +67,8 @@ def _raised(context: Context, value: t.Expr, mark: Mark) -> t.Expr:
     syntax = mark.syntax
     if mark.slot == "!":
         return t.Apply("factorial", (scalar(value, "what ! follows"),))
+    if mark.slot in (r"\%", "°"):
+        raise unsupported(f"{mark.slot} is not read", syntax.start)
     if mark.slot == "'":
         raise ambiguous(
             "this prime", syntax.start, r"write \frac{d}{dx} or ^T, or declare the name"

@@ -29,8 +29,8 @@ def product(context: Context, factors: Row) -> t.Expr:
     while rest:
         start, operator, negated = rest[0].start, "", False
         if rest[0].kind == "times":
-            operator, rest = rest[0].text, rest[1:]
-        if rest and rest[0].kind == "sign":
+            operator, rest = rest[0].text.replace("circ", "odot"), rest[1:]
+        if rest and rest[0].text in ("+", "-"):
             negated, rest = rest[0].text == "-", rest[1:]
         if not rest or (operator and not operands):
             raise Unreadable("syntax", f"{operator} lacks an operand", start)

@@ -26,6 +26,7 @@ class Syntax:
     parts: tuple[Syntax, ...] = ()
     start: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
+    spaced: bool = field(default=False, compare=False)  # after a space that the reader can see
 
     def listed(self, kind: str) -> tuple[Syntax, ...]:
         """Its parts if it is of that kind, or else itself: a product may have one factor."""
@@ -89,7 +90,7 @@ class Syntax:
 def joined(kind: str, parts: Sequence[Syntax]) -> Syntax:
     if len(parts) == 1:
         return parts[0]
-    return Syntax(kind, "", tuple(parts), parts[0].start, parts[-1].end)
+    return Syntax(kind, "", tuple(parts), parts[0].start, parts[-1].end, parts[0].spaced)
 
 
 def parse(tokens: Sequence[Token], offset: int = 0) -> Syntax:
@@ -101,7 +102,8 @@ def parse(tokens: Sequence[Token], offset: int = 0) -> Syntax:
     ready = paired(tokens)
     for token in ready:
         kind = "_" * (token.kind in _UNKEPT) + token.kind
-        leaf = Syntax(_LEAVES.get(kind, kind.lower()), token.text, (), token.start, token.end)
+        name = _LEAVES.get(kind, kind.lower())
+        leaf = Syntax(name, token.text, (), token.start, token.end, token.spaced)
         try:
             parser.feed_token(Terminal(kind, leaf))
         except UnexpectedInput:
@@ -130,7 +132,8 @@ def _node(rule: str, children: list[Any]) -> Any:
         raise Unreadable("limit", f"a product may have {MAX_FACTORS} factors", parts[0].start)
     text = {"group": f"{parts[0].text} {parts[-1].text}", "grid": parts[0].text}.get(rule, "")
     kept = tuple(part for part in parts if part.kind not in _FRAMES)
-    return Syntax(str(rule), text, kept, parts[0].start, max(part.end for part in parts))
+    end = max(part.end for part in parts)
+    return Syntax(str(rule), text, kept, parts[0].start, end, parts[0].spaced)
 
 
 @cache

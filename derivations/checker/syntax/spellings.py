@@ -52,7 +52,8 @@ SYNONYMS = {character: command for command, character in CHARACTERS.items()} | _
         r"\land": r"\wedge",
         r"\lor": r"\vee",
         r"\cdot": r"⋅ ∙ • \cdotp \bullet \centerdot",
-        r"\odot": r"\circ ∘",
+        r"\setminus": r"\backslash \smallsetminus ∖",
+        "°": r"\degree",
         r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm ⋯",
         r"\frac": r"\dfrac \tfrac \cfrac",
         r"\binom": r"\dbinom \tbinom",
@@ -85,14 +86,17 @@ NUMBER_SETS = _table(
     {r"\mathbb{R}": r"\R \Reals \reals \Re", r"\mathbb{N}": r"\N", r"\mathbb{Z}": r"\Z"}
 )
 
-INVISIBLE = {"~", "\\ ", "\\\n", "\\"} | commands("""
-    , ; : ! > enspace thinspace medspace thickspace negthinspace space nobreak allowbreak limits
+SPACES = {"~", "\\ ", "\\\n", "\\"} | commands(
+    ", ; : > enspace thinspace medspace thickspace space"
+)
+INVISIBLE = SPACES | commands("""! negthinspace nobreak allowbreak limits
     nolimits displaystyle textstyle scriptstyle nonumber notag strut mathstrut hline middle big Big
     bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm biggm Biggm tiny small
     normalsize large Large LARGE huge Huge boldmath""")
 # Commands whose first argument is not mathematics. What follows it is read as usual.
 DROP_ARGUMENT = commands("color textcolor hspace vspace phantom hphantom vphantom require class")
-WRAPPERS = commands("boxed underbrace overbrace cancel bcancel smash mathrel mathbin mathord bbox")
+SPANNING = commands("boxed underbrace overbrace cancel bcancel")
+WRAPPERS = SPANNING | commands("smash mathrel mathbin mathord bbox")
 STACKED = commands("overset underset stackrel")
 
 RELATIONS = {"=", "<", ">", ":="} | commands("le ge ne in succ succeq prec preceq leftarrow")
@@ -104,8 +108,8 @@ TOKEN_KINDS = (
     | dict.fromkeys(LETTERS | SIGNS, "NAME")
     | _table(
         {
-            "SIGN": "+ -",
-            "TIMES": r"\cdot \times * / \odot \oslash",
+            "SIGN": r"+ - \pm \mp \setminus",
+            "TIMES": r"\cdot \times * / \odot \circ \oslash",
             "ARROW": r"\implies \impliedby \iff",
             "AND": r"\land",
             "OR": r"\lor",
@@ -115,7 +119,7 @@ TOKEN_KINDS = (
             "CLOSE": r") ] \} \rangle \rVert",
             "BAR": r"| \|",
             "PRIME": "'",
-            "BANG": "!",
+            "BANG": r"! \% °",
             "STOP": ".",
             "CELL": "&",
             "ROW": r"\\",
@@ -141,7 +145,7 @@ KEYWORDS = {
 _OPERATORS = (
     " ".join(sorted(BY_WORD.keys() - {"abs"})) + " det max min lim arg argmax argmin tr Tr diag"
 )
-FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf")
+FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf cot sec csc coth")
 # Letters for a spread, which is positive even where a page introduces only its square.
 DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
 # Runs of letters that are read as one word even without a backslash, the longest first.

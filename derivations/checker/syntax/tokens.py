@@ -34,6 +34,7 @@ class Token:
     text: str
     start: int
     end: int
+    spaced: bool = False  # a space that the reader can see stands before it
 
 
 def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ()) -> list[Token]:
@@ -72,14 +73,24 @@ class _Tokenizer:
                     Piece("{", piece.end, pieces[-1].end, below),
                 ]
                 break
-        queue, tokens = deque(pieces), list[Token]()
+        queue, tokens, spaced = deque(pieces), list[Token](), False
+        spanned = []
         while queue:
-            if run := self._number(queue) or self._word(queue):
+            first, count = queue[0].text, len(tokens)
+            if run := self._number(queue, tokens) or self._word(queue):
                 tokens.append(run)
-            elif queue[0].text == "{" or queue[0].text in table.WRAPPERS:
+            elif first == "{" or first in table.WRAPPERS:
                 tokens += self._unbraced(tokens[-1:], self._item(queue), queue)
             else:
                 tokens += self._item(queue)
+            if spaced and tokens[count:]:
+                tokens[count] = replace(tokens[count], spaced=True)
+            spaced = first in table.SPACES or (spaced and not tokens[count:])
+            spanned += [(count, len(tokens))] * (first in table.SPANNING)
+        for start, end in spanned:
+            if _seems_bracketed(tokens[:start][-1:], tokens[start:end], tokens[end : end + 1]):
+                advice = "a brace or a box is no bracket: put brackets around this sum"
+                tokens[start] = _token("BAD", advice, tokens[start])
         return tokens
 
     def _unbraced(self, before: list[Token], inner: list[Token], rest: deque[Piece]) -> list[Token]:
@@ -92,13 +103,19 @@ class _Tokenizer:
             return [_token("BAD", "the reader cannot see these braces: use brackets", inner[0])]
         return inner
 
-    def _number(self, queue: deque[Piece]) -> Token | None:
+    def _number(self, queue: deque[Piece], before: Sequence[Token] = ()) -> Token | None:
         def digit(place: int) -> bool:
             return place < len(queue) and queue[place].text in set("0123456789")
 
+        if queue[0].text == "1" and re.match(r"1e[-+]?\d", self.latex[queue[0].start :][:4]):
+            return _token("BAD", r"write a power of ten as 10^{-3}", queue.popleft())
         run: list[Piece] = []
         while queue:
-            grouping = queue[0].plain in (",", r"\,") and queue[0].text != "," and bool(run)
+            grouping = bool(run) and run[0].text != "0" and queue[0].plain in (",", r"\,")
+            if grouping and queue[0].text == ",":  # 1,000 is a number, and (1,100) an interval
+                tail = re.match(r",\d{3}(?!\d)", self.latex[queue[0].start :][:5])
+                listing = sum((t.kind == "OPEN") - (t.kind == "CLOSE") for t in before) > 0
+                grouping = bool(tail and (not listing or tail.group()[1] == "0"))
             if grouping and digit(1) and digit(2) and digit(3):
                 queue.popleft()
             elif digit(0) or (
@@ -159,6 +176,9 @@ class _Tokenizer:
         if text == r"\sqrt":
             option = take_option(queue, piece)
             degree = self._argument(deque([option or replace(piece, text="2")]), piece)
+            if self.latex[piece.start] == "√" and queue and (digits := self._number(queue)):
+                inner = tuple(Piece(each, digits.start, digits.end) for each in digits.text)
+                queue.appendleft(Piece("{", digits.start, digits.end, inner))
             return [_token("ROOT", text, piece), *degree, *self._argument(queue, piece)]
         if text in table.FONT_SWITCHES:
             rest = Piece("{", piece.end, queue[-1].end if queue else piece.end, tuple(queue))
@@ -238,6 +258,19 @@ class _Tokenizer:
         return [_token("PROSE", words, piece, argument)] if words else []
 
 
+def _seems_bracketed(before: list[Token], inner: list[Token], after: list[Token]) -> bool:
+    """Whether it is a sum that would mean something else in brackets."""
+    kinds = [inner[place].kind for place in top_level(inner)]
+    return (
+        "SIGN" in kinds[1:]
+        and "RELATION" not in kinds
+        and (
+            any(t.kind in OPERAND_ENDS or t.kind == "TIMES" or t.text == "-" for t in before)
+            or any(t.kind in ("TIMES", "NAME", "NUMBER", "OPEN", "FRAC", "ROOT") for t in after)
+        )
+    )
+
+
 def _single(piece: Piece) -> Token:
     text = piece.text
     if text in table.TOKEN_KINDS:
@@ -269,7 +302,7 @@ def _script(mark: Piece, argument: list[Token]) -> list[Token]:
             or (token.text == "*" and mark.text == "_" and len(inner) == 3 and alone)
         ):
             inner[place] = replace(token, kind="NAME", text=":")
-        elif token.text == "*" and place == 0 or alone and token.kind == "SIGN":
+        elif token.text == "*" and place == 0 or alone and token.text in ("+", "-", r"\circ"):
             inner[place] = replace(token, kind="NAME")
         elif token.kind == "PROSE":
             inner[place] = replace(token, kind="NAME", text=word_name(token.text))
