@@ -29,6 +29,7 @@ validation:
 markdown_extensions:
   - admonition
   - attr_list
+  - derivations.site.guard  # stops a builder that would skip the plugin
   - md_in_html
   - pymdownx.details
   - pymdownx.highlight

@@ -16,9 +16,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="check the derivations in every Markdown file and notebook that is collected",
     )
-    group.addoption(
-        "--derivations-report", type=Path, metavar="FILE", help="used by the MkDocs plugin"
-    )
+    for option in ("--derivations-report", "--derivations-sources"):
+        group.addoption(option, type=Path, metavar="FILE", help="used by the MkDocs plugin")
     parser.addini("derivations_docs", "a folder whose derivations are always checked")
     parser.addini("derivations_notation", "files of givens, applied before each page", type="args")
     parser.addini("derivations_chapters", "the package with each chapter's two modules")
@@ -42,6 +41,7 @@ def pytest_configure(config: pytest.Config) -> None:
         config.getini("derivations_chapters") or None,
         [root / file for file in config.getini("derivations_notation")],
         config.getoption("derivations_report"),
+        config.getoption("derivations_sources"),
     )
     config.pluginmanager.register(config.stash[PLUGIN])
 

@@ -1,7 +1,7 @@
 """Pages, to all that is wrong with them. What has not changed is answered from the cache."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cached_property
@@ -28,12 +28,19 @@ class Gate:
     """One run: each file is read once, so make a new one to see edits. Close it when done.
 
     Files are named by their paths from `root`. Without `chapters`, only verdicts are asked for.
+    `sources` has the only pages to check, by their paths in `docs`, each with its text.
     """
 
     def __init__(
-        self, root: Path, docs: Path, chapters: str | None = None, notation: Sequence[Path] = ()
+        self,
+        root: Path,
+        docs: Path,
+        chapters: str | None = None,
+        notation: Sequence[Path] = (),
+        sources: Mapping[str, str] | None = None,
     ) -> None:
-        self.root, self.docs = root, docs
+        self.root, self.docs, self.sources = root, docs, sources
+        self._texts = {self.name(docs / path): text for path, text in (sources or {}).items()}
         self.chapters = Chapters(chapters) if chapters else None
         self._notation = [self.name(Path(file)) for p in notation for file in find_files([p])]
         self._executor = InWorkers()
@@ -51,6 +58,8 @@ class Gate:
 
     @cached_property
     def files(self) -> list[str]:
+        if self.sources is not None:
+            return sorted(self._texts)
         return [self.name(Path(file)) for file in find_files([self.docs])]
 
     def prepare_outlines(self) -> None:
@@ -89,7 +98,8 @@ class Gate:
         docs = self.name(self.docs)
         outlines = [self.outline(file) for file in self.files]
         failures = []
-        if not any(step.is_claim for outline in outlines for step in outline.steps):
+        may_be_empty = self.sources is not None and not self.chapters  # a site that is just begun
+        if not may_be_empty and not any(step.is_claim for o in outlines for step in o.steps):
             failures.append(Failure(docs, 1, "no step was found, so nothing was checked"))
         if self.chapters:
             originals = [o for o in outlines if translations.original_of(o.file) == o.file]
@@ -119,7 +129,7 @@ class Gate:
         return answer.result()
 
     def _source(self, file: str) -> tuple[str, str]:
-        return self._once(read_text, self.root / file), file
+        return self._texts.get(file) or self._once(read_text, self.root / file), file
 
     def _input(self, file: str) -> tuple[object, ...]:
         """All that the reading of a page depends on."""

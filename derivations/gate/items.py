@@ -1,5 +1,6 @@
 """The gate as pytest items: one for each step, one for each page, and one for the whole folder."""
 
+import json
 import pickle
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -25,12 +26,14 @@ class GatePlugin:
     chapters: str | None
     notation: Sequence[Path]
     report_file: Path | None
+    sources_file: Path | None = None
     passed: set[str] = field(default_factory=set)
     started: bool = False
 
     @cached_property
     def gate(self) -> Gate:
-        return Gate(self.root, self.docs, self.chapters, self.notation)
+        sources = json.loads(self.sources_file.read_bytes()) if self.sources_file else None
+        return Gate(self.root, self.docs, self.chapters, self.notation, sources)
 
     def pytest_collection(self, session: pytest.Session) -> None:
         asked = (session.config.invocation_params.dir / arg for arg in session.config.args)
@@ -46,6 +49,8 @@ class GatePlugin:
             return None
         parts = file_path.relative_to(self.docs).parts
         is_foreign = any(part[0] == "." or part in FOREIGN_FOLDERS for part in parts)
+        if self.gate.sources is not None:
+            is_foreign = "/".join(parts) not in self.gate.sources
         if is_foreign and not parent.session.isinitpath(file_path):
             return None
         return PageFile.from_parent(parent, path=file_path)

@@ -17,8 +17,9 @@ def outline_of(page: Page, steps: Sequence[Step], has_chapters: bool) -> Outline
     entries = tuple(Entry(s.id, s.position.line, s.label, _is_claim(s)) for s in steps)
     failures = [Failure(page.file, flaw.position.line, flaw.message) for flaw in page.flaws]
     restatements, unfounded = restatements_of(page, steps)
+    failures += [*unfounded, *_repeated_labels(page)]
     if has_chapters:
-        failures += [*_label_failures(page.file, steps), *unfounded]
+        failures += _label_failures(page.file, steps)
     return Outline(
         page.file,
         page.front_matter.get("chapter"),
@@ -41,7 +42,6 @@ def _mark(formula: Formula) -> Mark:
 
 
 def _label_failures(file: str, steps: Sequence[Step]) -> Iterator[Failure]:
-    homes: dict[str, Formula] = {}
     claims = {(step.formula, step.label): None for step in steps if step.claim}
     for formula, label in claims:
         line = formula.position().line
@@ -50,6 +50,15 @@ def _label_failures(file: str, steps: Sequence[Step]) -> Iterator[Failure]:
             yield Failure(file, line, f"this derivation has no label: {advice}add \\label{{name}}")
         elif not LABEL.fullmatch(label):
             yield Failure(file, line, f"write the label `{label}` in lower case, with hyphens")
-        elif homes.setdefault(label, formula) != formula:
-            first = homes[label].position().line
-            yield Failure(file, line, f"the label `{label}` is already used on line {first}")
+
+
+def _repeated_labels(page: Page) -> Iterator[Failure]:
+    lines: dict[str, int] = {}
+    for formula in page.formulas:
+        for found in re.finditer(r"(?<!\\)%.*|\\label\s*\{\s*([^{}]*?)\s*\}", formula.latex):
+            label, line = found[1], formula.position(found.start()).line
+            if label in lines:
+                message = f"the label `{label}` is already used on line {lines[label]}"
+                yield Failure(page.file, line, message)
+            elif label:
+                lines[label] = line

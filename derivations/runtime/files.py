@@ -7,7 +7,7 @@ from pathlib import Path
 from derivations.checker.pages.model import UnreadableFile
 from derivations.runtime import limits
 
-SUFFIXES = (".md", ".markdown", ".ipynb")
+SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".qmd", ".rmd", ".myst", ".ipynb")
 FOREIGN_FOLDERS = ("node_modules", "site-packages")
 
 
@@ -24,8 +24,13 @@ def _files_at(path: Path) -> list[str]:
         return [path.as_posix()]
     files: list[str] = []
     refusals: list[OSError] = []
-    for folder, folders, names in os.walk(path, onerror=refusals.append):
-        folders[:] = [name for name in folders if name[0] != "." and name not in FOREIGN_FOLDERS]
+    seen: set[str] = set()  # links may lead in a circle
+    for folder, folders, names in os.walk(path, onerror=refusals.append, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(n for n in folders if n[0] != "." and n not in FOREIGN_FOLDERS)
         notes = [name for name in names if name[0] != "." and name.lower().endswith(SUFFIXES)]
         files += [Path(folder, name).as_posix() for name in notes]
     # A folder that cannot be listed is kept, so that reading it says why.

@@ -15,7 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url, meta
 
@@ -23,12 +23,14 @@ from derivations.checker.pages.model import UnreadableFile
 from derivations.site.building.build import Build
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import Edition
+from derivations.site.building.sources import SNIPPETS, Sources
 from derivations.site.building.staging import publish
 from derivations.site.errors import SiteError
-from derivations.site.pages.article import take_formulas
+from derivations.site.pages.article import portable, take_formulas
 from derivations.site.pages.words import words
 
 log = get_plugin_logger("derivations")
+GUARD = "derivations.site.guard"
 AFTER_I18N = -150  # its handlers run at -100, and its last one builds the other languages
 
 
@@ -63,6 +65,10 @@ class DerivationsPlugin(BasePlugin[Options]):
         for path in filter(os.path.exists, paths):
             server.watch(str(path))
 
+    @event_priority(100)
+    def on_config(self, config: MkDocsConfig) -> None:
+        config.markdown_extensions = [name for name in config.markdown_extensions if name != GUARD]
+
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         if self._build:  # a further language of the same build
             self._depth += 1
@@ -79,6 +85,7 @@ class DerivationsPlugin(BasePlugin[Options]):
                 self.config.chapters,
                 notation,
                 draft=self._serving,
+                sources=self._sources(config),
             )
         # MkDocs only warns of a dangling link, and in strict mode gives up after the last event.
         self._warnings = CountHandler(level=logging.WARNING)
@@ -91,12 +98,28 @@ class DerivationsPlugin(BasePlugin[Options]):
             config.site_dir = os.path.join(scratch, "site")
             self._cleanup.callback(setattr, config, "site_dir", str(self._site))
 
+    def _sources(self, config: MkDocsConfig) -> Sources:
+        """Every page that MkDocs builds, in every language. It previews drafts too."""
+        is_built = InclusionLevel.is_in_serve if self._serving else InclusionLevel.is_included
+        paths = [
+            file.src_uri
+            for file in get_files(config)
+            if is_built(file.inclusion)
+            and (file.is_documentation_page() or file.src_uri.endswith(".ipynb"))
+        ]
+        snippets = None
+        if SNIPPETS in config.markdown_extensions:
+            snippets = config.mdx_configs.get(SNIPPETS, {})
+            config.mdx_configs[SNIPPETS] = {**snippets, "auto_append": []}  # or they come twice
+        return Sources(Path(config.docs_dir), paths, snippets)
+
     @event_priority(AFTER_I18N)
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
         assert self._build
         language, prefix = _language(config)
         listed = list(_nav_paths(config.nav))
-        in_order = [*map(files.get_file_from_path, listed), *files.documentation_pages()]
+        pages = files.documentation_pages(inclusion=InclusionLevel.all)  # a blog's come in later
+        in_order = [*map(files.get_file_from_path, listed), *pages]
         urls = {file.src_uri: file.url for file in in_order if file}
         with _reported():
             self._edition = self._build.begin(language, config.site_name, urls)
@@ -116,12 +139,21 @@ class DerivationsPlugin(BasePlugin[Options]):
 
     @event_priority(100)  # before any other plugin, since what is typeset must be what was checked
     def on_page_markdown(self, markdown: str, *, page: Page, **_: Any) -> str:
-        document = self._edition.documents.get(page.file.src_uri)
-        return meta.get_data(take_formulas(document))[0] if document else markdown
+        assert self._build
+        sources, path = self._build.sources, page.file.src_uri
+        if document := self._edition.documents.get(path):
+            return sources.seal(meta.get_data(take_formulas(document))[0])
+        with _reported():
+            return sources.seal(sources.expand(path, markdown))
 
     def on_page_content(self, html: str, *, page: Page, **_: Any) -> str:
+        path = page.file.src_uri
+        if "render" in vars(page):  # mkdocs-jupyter has made this page, and typesets it itself
+            return html
         with _reported():
-            html = self._edition.content(page.file.src_uri, _root(page), html)
+            html = self._edition.content(path, _root(page), html, page.markdown or "")
+        if document := self._edition.documents.get(path):
+            page.markdown = meta.get_data(portable(document))[0]
         page.present_anchor_ids = {
             *(page.present_anchor_ids or ()),
             *re.findall(r' id="(.*?)"', html),

@@ -118,7 +118,7 @@ class Collector:
             spans = fence.equations()
             edges = [extent[0], *(locate(span.start) for span in spans[1:]), extent[1]]
             for span, own in zip(spans, pairwise(edges), strict=False):
-                self._formula(fence.text, span, locate, own, fence.label)
+                self._formula(fence.text, span, locate, own, fence.label * (span is spans[0]))
         elif fence.kind == "code":
             self.pass_over("" if fence.is_closed else fence.text, locate, "a fence left open")
         else:

@@ -1,13 +1,16 @@
 """One build of the site, in all its languages: the gate first, and the files last."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from derivations.gate.report import Failure
 from derivations.runtime.files import read_text
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import ASSETS, Edition
+from derivations.site.building.sources import Sources
 from derivations.site.building.staging import write_files
 from derivations.site.errors import SiteError
 from derivations.site.pages import documents
@@ -24,14 +27,16 @@ class Build:
         chapters: str | None,
         notation: Sequence[Path],
         draft: bool,
+        sources: Sources,
     ) -> None:
         from derivations.gate.launch import run_gate
 
         self.docs, self.cache, self.draft = docs, cache, draft
-        self.report = run_gate(docs, chapters, notation)
+        self.sources = sources
+        self.report = run_gate(docs, chapters, notation, sources.texts)
         if not draft and not self.report.passed:
-            raise SiteError(_listing(self.report.failures))
-        self.notation = tuple(map(read_text, notation))
+            raise SiteError(self._listing(self.report.failures))
+        self.notation = [(read_text(file), os.path.abspath(file)) for file in notation]
         self.editions: list[Edition] = []
         self.titles: dict[str, str] = {}
 
@@ -40,10 +45,10 @@ class Build:
         reports = self.report.pages
         read = {
             path: documents.load(
-                path, url, read_text(self.docs / path), reports[path], self.notation
+                path, url, self.sources.texts[path], reports[path], self._notation_of(path)
             )
             for path, url in urls.items()
-            if path in reports
+            if path in reports and not path.endswith(".ipynb")  # its own plugin renders it
         }
         placed = {failure for report in reports.values() for failure in report.failures}
         others = [failure for failure in self.report.failures if failure not in placed]
@@ -69,11 +74,14 @@ class Build:
         write_files(site / ASSETS, files)
         faults = list(dict.fromkeys(f for edition in self.editions for f in edition.faults))
         if faults and not self.draft:
-            raise SiteError(_listing(faults))
-        return [*self.report.failures, *faults]
+            raise SiteError(self._listing(faults))
+        return [*map(self.sources.place, [*self.report.failures, *faults])]
 
+    def _notation_of(self, path: str) -> tuple[tuple[str, str], ...]:
+        """A notation file that is a page as well has only those before it."""
+        own = os.path.abspath(self.docs / path)
+        return tuple(takewhile(lambda source: source[1] != own, self.notation))
 
-def _listing(failures: Iterable[Failure]) -> str:
-    return "\n".join(
-        ["The site was not built, and the last one is untouched.", *map(str, failures)]
-    )
+    def _listing(self, failures: Iterable[Failure]) -> str:
+        lines = (str(self.sources.place(failure)) for failure in failures)
+        return "\n".join(["The site was not built, and the last one is untouched.", *lines])

@@ -69,11 +69,12 @@ class Edition:
                     path = f"code/{document.chapter}/{check}.md"
                     self.generated[path] = GeneratedPage(title, page, document, check)
 
-    def content(self, path: str, root: str, html: str) -> str:
-        """The body of a page, from what Markdown made of it."""
+    def content(self, path: str, root: str, html: str, markdown: str) -> str:
+        """The body of a page, from the `html` that was made of its `markdown`."""
         writer = self._writer(path, root)
         if generated := self.generated.get(path):
             return html + str(generated.write(replace(writer, document=generated.document)))
+        article.audit(markdown, html, writer)
         document = writer.document
         if document is None:
             return html

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from derivations.checker.pages.model import Formula
 from derivations.site.pages.documents import ShownStep
 from derivations.site.pages.writer import PageWriter
+from derivations.site.typeset.macros import definitions
 from derivations.site.typeset.rows import Row
 from derivations.site.typeset.typesetter import Typeset
 
@@ -65,12 +66,13 @@ def is_puzzle(formula: Formula) -> bool:
 
 def _line(writer: PageWriter, formula: Formula, row: Row, aligned: bool) -> Line:
     written = formula.latex[row.start : row.end]
-    line = formula.position(row.end - len(written.lstrip())).line
+    line = formula.position(row.end - len(written.lstrip()))
     left, right = (row.left, row.right) if aligned else ("", row.left)
+    macros = "".join(text for _, text in definitions(left))
     return Line(
         writer.typeset(left, line, display=True) if left else Typeset(),
         # The empty group gives a leading relation or sign the space that it has in mid-formula.
-        writer.typeset("{}" + right, line, display=True) if right else Typeset(),
+        writer.typeset(macros + "{}" + right, line, display=True) if right else Typeset(),
         writer.reason(row.reason, line),
         row.tag,
         row.labels,

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from derivations.checker.elaborate.steps import Name, Step
-from derivations.checker.pages.model import Formula, Page
-from derivations.checker.pages.read import read_markdown
+from derivations.checker.pages.model import Formula, Page, Position
+from derivations.checker.pages.read import read_source
 from derivations.gate.report import CheckedStep, PageReport
 from derivations.site.errors import SiteError
+from derivations.site.typeset.macros import definitions
 from derivations.site.typeset.rows import Row, split_rows
 
-_MACRO = re.compile(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)(?![A-Za-z])")
+Macros = tuple[tuple[Position, str], ...]  # each definition, and where it takes effect
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Document:
     page: Page
     steps: tuple[Step, ...]
     report: PageReport
+    macros: Macros = ()
 
     @property
     def chapter(self) -> str:
@@ -51,7 +53,7 @@ class Document:
 
     @property
     def builds_on(self) -> list[str]:
-        names = re.findall(r"[\w-]+", self.page.front_matter.get("builds_on", ""))
+        names = re.findall(r"\w[\w-]*", self.page.front_matter.get("builds_on", ""))
         return [name.replace("-", "_") for name in names]
 
     @cached_property
@@ -95,10 +97,11 @@ class Document:
                 numbers |= dict.fromkeys(row.labels, row.tag or (tags[-1] if tags else str(count)))
         return numbers
 
-    @cached_property
-    def macros(self) -> str:
-        """The formulas that define macros, which every other formula of the page may use."""
-        return " ".join(f.latex for f in self.page.formulas if _MACRO.match(f.latex))
+    def macros_at(self, at: Position | int) -> str:
+        """The definitions in force at a place, at the end of a line, or (for 0) of the page."""
+        if isinstance(at, int):
+            at = Position(at + 1 if at else len(self.source), 0)
+        return "".join(text for start, text in self.macros if start < at)
 
     @cached_property
     def names(self) -> dict[Formula, Name]:
@@ -116,20 +119,28 @@ class Document:
 
 
 def load(
-    path: str, url: str, source: str, report: PageReport, notation: tuple[str, ...]
+    path: str, url: str, source: str, report: PageReport, notation: tuple[tuple[str, str], ...]
 ) -> Document:
-    """`notation` holds the text of each notation file."""
-    page, steps = _read(source, path, notation)
+    """`notation` holds the text and the name of each notation file."""
+    page, steps, macros = _read(source, path, notation)
     if [step.latex for step in steps] != [found.result.latex for found in report.steps]:
         raise SiteError(
             f"{path}: the page or the checker changed while it was being checked; start again"
         )
-    return Document(path, url, source, page, steps, report)
+    return Document(path, url, source, page, steps, report, macros)
 
 
 @lru_cache(maxsize=512)
-def _read(source: str, path: str, notation: tuple[str, ...]) -> tuple[Page, tuple[Step, ...]]:
+def _read(
+    source: str, path: str, notation: tuple[tuple[str, str], ...]
+) -> tuple[Page, tuple[Step, ...], Macros]:
     from derivations.checker.elaborate.reader import read_steps
 
-    page = read_markdown(source, path)
-    return page, tuple(read_steps(page, [read_markdown(text) for text in notation]))
+    *shared, page = [read_source(*each) for each in (*notation, (source, path))]
+    macros = tuple(
+        (formula.position(offset) if each is page else Position(0, 0), text)
+        for each in (*shared, page)
+        for formula in each.formulas
+        for offset, text in definitions(formula.latex)
+    )
+    return page, tuple(read_steps(page, shared)), macros

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from derivations.checker.pages.model import Position
 from derivations.gate.report import Failure
 from derivations.site.pages.documents import Document
 from derivations.site.pages.values import value_html
@@ -15,6 +16,8 @@ from derivations.site.pages.words import words
 from derivations.site.typeset.rows import outermost, without_notes
 from derivations.site.typeset.tex import PLACEHOLDER
 from derivations.site.typeset.typesetter import Typeset, Typesetter
+
+Place = Position | int  # a line alone cannot tell which macros are in force halfway along it
 
 REFERENCE = re.compile(r"\\(eqref|ref)\s*\{([^{}]*)\}")
 _TEXT_COMMANDS = (r"\text", r"\textrm", r"\mbox")
@@ -52,21 +55,21 @@ class PageWriter:
         html = _TEMPLATES.get_template(template).render(w=self, words=self.words, **values)
         return Markup(html.strip())
 
-    def fault(self, line: int, message: str, text: str = "") -> Markup:
+    def fault(self, line: Place, message: str, text: str = "") -> Markup:
         """Records a fault, and gives what a draft shows in its place."""
         file = self.document.path if self.document else self.file
-        self.faults.append(Failure(file, line, message))
+        self.faults.append(Failure(file, line if isinstance(line, int) else line.line, message))
         return Markup('<span class="dv-fault"><code>{}</code> {}</span>').format(text, message)
 
-    def typeset(self, latex: str, line: int = 0, display: bool = False) -> Typeset:
+    def typeset(self, latex: str, line: Place = 0, display: bool = False) -> Typeset:
         plain = REFERENCE.sub(lambda found: rf"\text{{{self._number(found, line)}}}", latex)
-        macros = self.document.macros if self.document else ""
+        macros = self.document.macros_at(line) if self.document else ""
         result = self.typesetter.typeset(macros + without_notes(plain), display)
         if result.error:
             return Typeset(self.fault(line, f"TeX error: {result.error}", latex))
         return result
 
-    def math(self, latex: str, line: int = 0, display: bool = False) -> Markup:
+    def math(self, latex: str, line: Place = 0, display: bool = False) -> Markup:
         if reference := REFERENCE.fullmatch(latex.strip()):
             return self.reference(reference, line)
         result = self.typeset(latex, line, display)
@@ -76,20 +79,20 @@ class PageWriter:
             return Markup(f'<span class="dv-long dv-scroll">{result.html}</span>')
         return Markup(result.html)
 
-    def name(self, latex: str) -> Markup:
+    def name(self, latex: str, line: Place = 0) -> Markup:
         """LaTeX that the checker wrote. The author cannot mend it, so it is never a fault."""
-        macros = self.document.macros if self.document else ""
+        macros = self.document.macros_at(line) if self.document else ""
         result = self.typesetter.typeset(macros + latex)
         return Markup("<code>{}</code>").format(latex) if result.error else Markup(result.html)
 
-    def reference(self, found: re.Match[str], line: int) -> Markup:
+    def reference(self, found: re.Match[str], line: Place) -> Markup:
         number = self._number(found, line)
         if not self.document or found[2] not in self.document.numbers:
             return Markup('<span class="dv-fault">{}</span>').format(number)
         page = "" if self.document.path == self.file else self.root + self.document.url
         return Markup('<a class="dv-ref" href="{}#{}">{}</a>').format(page, found[2], number)
 
-    def reason(self, latex: str, line: int = 0) -> Markup:
+    def reason(self, latex: str, line: Place = 0) -> Markup:
         r"""Each `\text` becomes words that can wrap; what lies between is math."""
         parts, done = [], 0
         tokens = list(outermost(latex))
@@ -107,14 +110,18 @@ class PageWriter:
         return Markup("").join([*parts, self._between(latex[done:], line)])
 
     def fill_placeholders(self, html: str) -> str:
-        return PLACEHOLDER.sub(lambda m: self.math(unescape(m[3]), 0, m[1] == "display"), html)
+        def fill(found: re.Match[str]) -> str:
+            own = self.document and found[2] and self.document.page.formulas[int(found[2])]
+            return self.math(unescape(found[3]), own.position() if own else 0, found[1] != "inline")
 
-    def _between(self, latex: str, line: int) -> Markup:
+        return PLACEHOLDER.sub(fill, html)
+
+    def _between(self, latex: str, line: Place) -> Markup:
         if re.fullmatch(r"[ ,.;:]*", spaced := _SPACES.sub(" ", latex)):
             return Markup(spaced)
         return Markup(" {} ").format(self.math(latex.strip() + " " * latex.endswith("\\ "), line))
 
-    def _text(self, text: str, line: int) -> Markup:
+    def _text(self, text: str, line: Place) -> Markup:
         parts, done = [], 0
         for found in _IN_TEXT.finditer(text):
             latex = found[1] or found[2] or found[3]
@@ -122,12 +129,12 @@ class PageWriter:
             done = found.end()
         return Markup("").join([*parts, self._words(text[done:], line)])
 
-    def _words(self, text: str, line: int) -> str:
+    def _words(self, text: str, line: Place) -> str:
         if re.search(r"\\[A-Za-z]|(?<!\\)[{}$]", text):  # markup that only TeX can set
             return self.math(rf"\text{{{text}}}", line)
         return re.sub(r"\\(.)", r"\1", _SPACES.sub(" ", text)).replace("--", "–").replace("'", "’")
 
-    def _number(self, found: re.Match[str], line: int) -> str:
+    def _number(self, found: re.Match[str], line: Place) -> str:
         number = self.document.numbers.get(found[2]) if self.document else None
         if number is None:
             self.fault(line, f"`{found[0]}` refers to no label of this page")

@@ -9,13 +9,13 @@ _MARKUP = {ord(character): f"&#{ord(character)};" for character in "\\*_`[]{}$|~
 
 
 def tex(latex: str, display: bool = False, at: str = "") -> str:
-    """`at` is the file and line to name if the LaTeX has an error."""
+    """`at` is the formula's number among those of its page, if it is one of them."""
     place = f' data-at="{escape(at)}"' if at else ""
     mode = "display" if display else "inline"
     return f'<span data-tex="{mode}"{place}>{escape(latex).translate(_MARKUP)}</span>'
 
 
-def prose(text: str, at: str = "") -> str:
+def prose(text: str) -> str:
     """Plain words with `$math$` among them, as HTML."""
     parts = re.split(r"(?<!\\)\$(.+?)(?<!\\)\$", text, flags=re.DOTALL)
-    return "".join(tex(part, at=at) if i % 2 else escape(part) for i, part in enumerate(parts))
+    return "".join(tex(part) if i % 2 else escape(part) for i, part in enumerate(parts))

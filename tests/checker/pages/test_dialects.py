@@ -102,7 +102,7 @@ def test_a_given_holds_its_own_formulas_and_no_more(text):
 
 def test_a_label_outside_the_formula_is_no_prose():
     page = read_markdown("$$a$$ {#eq-a}\n\n$$=b$$ (my-b)\n\n```{math}\n:label: c\nc\n\nd\n```")
-    assert [formula.label for formula in page.formulas] == ["eq-a", "my-b", "c", "c"]
+    assert [formula.label for formula in page.formulas] == ["eq-a", "my-b", "c", ""]
     assert all(formula.follows_formula for formula in page.formulas[1:])
 
 

@@ -57,6 +57,18 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
         read_file(tmp_path / "a.md")
 
 
+def test_every_dialect_is_found_and_links_are_followed_once(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["a.Rmd", "b.qmd", "c.mdown", "d.mkd", "e.mkdn"]
+    for folder in ("docs", "elsewhere"):
+        (tmp_path / folder).mkdir()
+    for name in names:
+        (tmp_path / "elsewhere" / name).touch()
+    (tmp_path / "docs/linked").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere/back").symlink_to(tmp_path / "docs")
+    assert find_files(["docs"]) == [f"docs/linked/{name}" for name in names]
+
+
 def test_a_folder_gives_each_note_once_in_order(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     hidden = [".ipynb_checkpoints/a.ipynb", "node_modules/a.md", "._b.md", "a.txt"]
