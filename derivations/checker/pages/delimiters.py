@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 ENVIRONMENTS = (
     "x*align(?:ed)?(?:at)?|flalign|(?:IEEE)?eqnarray|equation|gather(?:ed)?|multlined?|split"
-    "|dmath|empheq|array|(?:d|num)?cases|[pbBvV]?matrix"
+    "|empheq|array|(?:d|num)?cases|[pbBvV]?matrix"
 )
 # For each opener: its closer, and whether the formula is displayed.
 CLOSERS = {
@@ -17,6 +17,7 @@ CLOSERS = {
     r"\[": (r"\]", True),
     r"\(": (r"\)", False),
     r"\begin{displaymath}": (r"\end{displaymath}", True),
+    r"\begin{dmath}": (r"\end{dmath}", True),
     r"\begin{math}": (r"\end{math}", False),
     '<script type="math/tex; mode=display">': ("</script>", True),
     '<script type="math/tex">': ("</script>", False),
@@ -53,6 +54,8 @@ _UNREAD = {
     ),
     "a formula in this markup is not checked: put it between `$$`": (
         r"<(?:d-)?math\b|\[(?:math|latex|tex)\].*=|\{(?:%|\{[<%]) *(?:math|katex)\b|^\.\. math::"
+        r"""|class=["']math[^>]*>[^<]*=|(＄＄|\\\$\\\$)[^$＄]*=[^$＄]*\1|\\\\begin\{"""
+        r"|\A`\$\$[^`]*=[^`]*\$\$`\Z"
     ),
     "this looks like a formula that has lost its delimiters: put it between `$$`": (
         rf"^\[\n.*=.*\n\]$|^(?=.*=).*?{_COMMAND}"
@@ -101,7 +104,9 @@ def verbatim_end(text: str, at: int, limit: int) -> int | None:
         return None
     closer = f"</{opener[1]}>" if opener[1] else "-->"
     stop = text.find(closer, opener.end(), limit)
-    return None if stop < 0 else stop + len(closer)
+    if stop < 0 or (opener[1] and text.find(opener[0], opener.end(), stop) >= 0):
+        return None  # only mentioned: the closer is that of a later one
+    return stop + len(closer)
 
 
 def unclosed_at(text: str, at: int, limit: int) -> str:
@@ -124,7 +129,8 @@ def unread_mathematics(text: str) -> tuple[str, int] | None:
     while piece := _CODE.match(text, at):
         span = formula_at(text, at, len(text))
         end = span.end if span else verbatim_end(text, at, len(text)) or piece.end()
-        rest.append(piece[0] if end == piece.end() and not piece[1] else " " * (end - at))
+        is_code = piece[1] and piece[0] != text  # blogdown puts a whole display in backticks
+        rest.append(piece[0] if end == piece.end() and not is_code else " " * (end - at))
         at = end
     for message, pattern in _UNREAD.items():
         if found := re.search(pattern, "".join(rest), re.MULTILINE):
@@ -151,8 +157,9 @@ def _between_dollars(text: str, start: int, limit: int) -> Span | None:
         return None
     if latex[-1].isspace() and not latex[0].isspace() and _SENTENCE.search(bare):
         return None
-    # Zhihu writes a display between single dollars, and ends it with a line break.
-    return Span(start - 1, start, stop, stop + 1, latex.rstrip().endswith("\\\\"))
+    # A display between single dollars: on lines of their own, or ending in `\\` as on Zhihu.
+    display = latex[0] == latex[-1] == "\n" or latex.rstrip().endswith("\\\\")
+    return Span(start - 1, start, stop, stop + 1, display)
 
 
 def _lost_its_partner(latex: str, rest: str) -> bool:

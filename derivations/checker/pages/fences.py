@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from derivations.checker.pages.delimiters import Span
 
 _CODE = re.compile(
-    r"code.*|sourcecode|literalinclude|doctest|test.*|i?python3?|jupyter-execute|r|rcpp|julia|ojs"
+    r"code|code-(?:block|cell)|sourcecode|doctest|test(?:code|output)|i?python3?|jupyter-execute|r|rcpp|julia|ojs"
     r"|bash|sh|sql|stan|c|cpp|js|css|octave|matlab|stata|sas|verbatim|comment|dot|graphviz|mermaid"
     r"|tikz|(?:py|web|pyodide).*"
 )
@@ -38,8 +38,10 @@ def read(token: Token) -> Fence:
     assert name and token.map
     sign, kind = name[1], name[2].lower()
     is_directive, is_division = "{" in name[0], token.markup[0] in ":/"
-    has_prose = is_division or (is_directive and sign in ("", "=") and kind)
-    if kind != "math" and (not has_prose or _CODE.fullmatch(kind)):
+    has_prose = is_division or (is_directive and sign in ("", "=") and kind) or kind[:3] == "ad-"
+    if kind in ("math", "katex"):
+        kind = "math"
+    elif not has_prose or (is_directive and not sign and _CODE.fullmatch(kind)):
         kind = "code"
     elif kind == "theorem" and token.markup[0] != "/":
         kind = "statement"  # other tools mean by it a claim to be proved, not one that is cited

@@ -23,8 +23,13 @@ _TOO_DEEP = f"blocks are nested more than {limits.BLOCK_DEPTH} deep"
 _UNPADDED = re.compile(
     r"(?:\S|[\v\f]|\t(?=heta|imes|ext|au|an|ilde|frac))(?:.*(?:\\ |\S))?", re.DOTALL
 )
-_NOTE = re.compile(r"^(?:\[\^[^\]]+\]:|[:~]\s)", re.MULTILINE)  # a footnote, or a definition
-_ELEMENT = re.compile(r"<(/?)(?:div|details|section|center|figure|aside|blockquote|table|[oud]l)\b")
+# A footnote, a definition or one of Pandoc's list items: what is indented below it is prose.
+_NOTE = re.compile(r"^(?:\[\^[^\]]+\]:|[:~]\s|\(?(?:[a-z#@]|[ivx]+)[.)]\s)", re.MULTILINE)
+_ELEMENT = re.compile(
+    r"<(/?)(?:div|p|details|section|center|figure|aside|blockquote|table|[oud]l|[A-Z][a-z]\w+)"
+    r"\b(?![^>]*/>)"
+)
+_BOOKDOWN_LABEL = re.compile(r"\(\\#(eq:[\w/-]+)\)")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|(?<=[。！？])(?=.)")
 _CONDITION = re.compile(r"(?i)(?:\b(?:when(?:ever)?|if|unless|at|for|with)|当|若|在|如果)$")
 _VALUE = re.compile(r"\\?\w+ *(?:[=<>]|\\[lgn]eq?) *-?[\w.\\]+$")
@@ -105,7 +110,8 @@ class Collector:
             re.fullmatch(r"\\?\w+", f.latex) for f in doubtful.values()
         )
         for at, formula in doubtful.items():
-            if is_kramdown or (_CONDITION.search(formula.lead_in) and _VALUE.match(formula.latex)):
+            is_condition = _CONDITION.search(formula.lead_in) and _VALUE.match(formula.latex)
+            if is_condition or (is_kramdown and not _may_be_identity(formula.latex)):
                 self._formulas[at] = replace(formula, display=False)
         return tuple(self._formulas)
 
@@ -186,6 +192,8 @@ class Collector:
         if not found:
             return
         latex, start = found.group(), found.start()
+        label = label or "".join(_BOOKDOWN_LABEL.findall(latex)[:1])
+        latex = _BOOKDOWN_LABEL.sub(lambda each: " " * len(each[0]), latex)
         opens = not span.at or self._paragraphs[-1] != text
         earlier = "".join(self._paragraphs[-2:-1]) if opens else ""
         if text.startswith("$$", span.at) and "\n" not in text[span.at : span.end]:
@@ -209,6 +217,13 @@ class Collector:
         self._end_words()
         self._formulas.append(formula)
         self._after_formula = True
+
+
+def _may_be_identity(latex: str) -> bool:
+    """Its sides share a letter, or have none. Left as a display, it is checked."""
+    left, sign, right = re.sub(r"\\[A-Za-z]+", "", latex).partition("=")
+    first, second = ({*filter(str.isalpha, side)} for side in (left, right))
+    return bool(sign and (first & second or not re.search(r"[A-Za-z]", latex)))
 
 
 def _line_end(text: str, at: int) -> int:

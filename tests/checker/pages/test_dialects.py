@@ -15,6 +15,10 @@ PLACES = {
     "seven spaces": lambda body: "1. First.\n\n" + indent(body, " " * 7),
     "a deep list": lambda body: "- a\n\n    - b\n\n" + indent(body, " " * 11),
     "HTML": lambda body: f"<div>\n\n{indent(body, ' ' * 8)}\n\n</div>",
+    "a list by letters": lambda body: "(a) First.\n\n" + indent(body, "    "),
+    "a component": lambda body: f"<Note>\n\n{indent(body, '    ')}\n\n</Note>",
+    "a tag that is only mentioned": lambda body: f"Use <code>.\n\n{body}\n\n<code>$e$</code>",
+    "Obsidian": lambda body: f"`````ad-note\n{body}\n`````",
     "a directive": lambda body: f"`````{{prf:theorem}} Title\n:label: t\n\n{body}\n`````",
     "options in YAML": lambda body: f"`````{{note}}\n---\nname: $n$\n---\n{body}\n`````",
     "a colon fence": lambda body: f"::::{{note}}\n{body}\n::::",
@@ -31,6 +35,7 @@ DISPLAYS = [
     "\\begin{displaymath}\na=b\n\\end{displaymath}",
     "```{math}\n:label: one\n:nowrap:\n\na=b\n```",
     "```{math} a=b\n```",
+    "$\na=b\n$",
     ":::{math}\na=b\n:::",
     '<script type="math/tex; mode=display">a=b</script>',
 ]
@@ -75,6 +80,9 @@ def test_code_and_prices_are_left_alone(text):
         ("$x$ and\ny = \\frac{1}{2}", 2, "lost its delimiters"),
         ("![](https://www.zhihu.com/equation?tex=a%3Db)", 1, "picture"),
         ("```{eval-rst}\n.. math::\n\n   a=b\n```", 2, "markup"),
+        ("So\n\n`$$a=b$$`", 3, "markup"),
+        ("＄＄a=b＄＄", 1, "markup"),
+        ('<div class="math">a=b</div>', 1, "markup"),
         ("::: given\n$a$\n\n$$a=b$$", 1, "close its fence"),
         (":::{note}\n" * 70 + "$a$\n" + ":::\n" * 70, 61, "nested"),
     ],
@@ -100,6 +108,11 @@ def test_a_given_holds_its_own_formulas_and_no_more(text):
     assert [len(formula.blocks) for formula in read_markdown(text).formulas] == [1, 0]
 
 
+def test_bookdowns_label_is_no_mathematics():
+    (formula,) = read_markdown("$$a (\\#eq:one) = b$$").formulas
+    assert (formula.latex.split(), formula.label) == (["a", "=", "b"], "eq:one")
+
+
 def test_a_label_outside_the_formula_is_no_prose():
     page = read_markdown("$$a$$ {#eq-a}\n\n$$=b$$ (my-b)\n\n```{math}\n:label: c\nc\n\nd\n```")
     assert [formula.label for formula in page.formulas] == ["eq-a", "my-b", "c", ""]
@@ -111,6 +124,7 @@ def test_a_label_outside_the_formula_is_no_prose():
     [
         ("It vanishes when $$x = 0$$ only.", [False]),
         ("The root $$x$$ has $$x^2 = 2$$.\n\n$$x^4 = 4$$", [False, False, True]),
+        ("For $$x$$ real, $$x + x = 3x$$ holds.", [False, True]),
         ("We get $$(a+b)^2 = a^2$$ at once.", [True]),
         ("For $a$ we get $$b$$ and $$a = b$$.", [False, True, True]),
         ("$a = b\\\\$", [True]),
