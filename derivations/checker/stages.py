@@ -11,6 +11,7 @@ from derivations.checker.pages.model import Page
 
 if TYPE_CHECKING:
     from derivations.checker.advice.advise import Place
+    from derivations.checker.elaborate.steps import Step
     from derivations.checker.pending import PendingStep
 
 
@@ -25,6 +26,16 @@ def steps(page: Page, notation: Sequence[Page]) -> list[PendingStep]:
     from derivations.checker.pending import pending_steps
 
     return pending_steps(page, read_steps(page, notation))
+
+
+def pages_and_steps(
+    source: tuple[str, str], notation: Sequence[tuple[str, str]]
+) -> tuple[list[Page], list[Step]]:
+    """From texts, each with its file's name. The page itself comes last."""
+    from derivations.checker.elaborate.reader import read_steps
+
+    pages = [page(*each) for each in (*notation, source)]
+    return pages, read_steps(pages[-1], pages[:-1])
 
 
 def import_deciders() -> None:

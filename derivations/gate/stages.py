@@ -8,6 +8,7 @@ from typing import Any
 from derivations.checker.keys import digest
 from derivations.checker.pages.model import Page
 from derivations.checker.pending import PendingStep, pending_steps, renumbered
+from derivations.checker.stages import pages_and_steps
 from derivations.gate.chapters import Source, load
 from derivations.gate.errors import Mismatch, running
 from derivations.gate.outline import Outline
@@ -26,13 +27,10 @@ def read(
     source: tuple[str, str], notation: Sequence[tuple[str, str]], has_chapters: bool
 ) -> Reading:
     """A source is a file's text and its name."""
-    from derivations.checker.elaborate.reader import read_steps
-    from derivations.checker.pages.read import read_source
     from derivations.gate.chains import chain_of
     from derivations.gate.outlining import outline_of
 
-    *shared, page = [read_source(*each) for each in (*notation, source)]
-    steps = read_steps(page, shared)
+    (*_, page), steps = pages_and_steps(source, notation)
     outline = outline_of(page, steps, has_chapters)
     chains = {}
     for label, places in outline.derivations().items() if has_chapters else ():

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +17,7 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink
 from mkdocs.utils import CountHandler, get_relative_url, meta
 
 from derivations.checker.pages.model import UnreadableFile
@@ -154,6 +155,7 @@ class DerivationsPlugin(BasePlugin[Options]):
             html = self._edition.content(path, _root(page), html, page.markdown or "")
         if document := self._edition.documents.get(path):
             page.markdown = meta.get_data(portable(document))[0]
+        _typeset_contents(page.toc, html)
         page.present_anchor_ids = {
             *(page.present_anchor_ids or ()),
             *re.findall(r' id="(.*?)"', html),
@@ -218,6 +220,15 @@ def _nav_paths(entry: Any) -> Iterator[str]:
     elif entry:
         for child in entry.values() if isinstance(entry, dict) else entry:
             yield from _nav_paths(child)
+
+
+def _typeset_contents(entries: Iterable[AnchorLink], html: str) -> None:
+    """Markdown keeps only a heading's text for the table of contents, which would be raw LaTeX."""
+    for entry in entries:
+        heading = rf'<h\d[^>]* id="{re.escape(entry.id)}"[^>]*>(.*?)(?:<a class="headerlink|</h\d>)'
+        if (found := re.search(heading, html, re.DOTALL)) and "<mjx-container" in found[1]:
+            entry.title = re.sub(r"</?a\b[^>]*>", "", found[1])
+        _typeset_contents(entry.children, html)
 
 
 def _root(page: Page) -> str:

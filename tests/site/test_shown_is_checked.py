@@ -56,7 +56,9 @@ Term
 \[ 1 = 2 \] and \(x\)
 ```
 """
-MACROS = r"""# On $\R$
+MACROS = r"""# Macros
+
+## On $\R$
 
 $\newcommand{\c}{2}$ $$x + x = \c x$$ $\renewcommand{\c}{3}$
 
@@ -103,6 +105,10 @@ def test_snippets_footnotes_definitions_and_deep_lists_are_checked_and_typeset(s
 
 def test_a_macro_shows_as_it_is_defined_where_it_stands(site):
     assert re.search(r"x\+x=2x.*3x\+x=4x", formulas(site("macros")))
+
+
+def test_the_table_of_contents_is_typeset(site):
+    assert "\\R" not in site("macros")
 
 
 def test_a_blog_is_typeset_in_its_posts_and_its_index(site):

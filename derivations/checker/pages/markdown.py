@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from derivations.checker import limits
 from derivations.checker.pages import fences
 from derivations.checker.pages.delimiters import DISPLAY, Span, unread_mathematics
-from derivations.checker.pages.model import Block, Flaw, Formula, Position
+from derivations.checker.pages.model import Block, Flaw, Formula, Heading, Page, Position
 from derivations.checker.pages.rules import parser
 
 Locate = Callable[[int], Position]
@@ -54,7 +54,8 @@ class Collector:
     """Gathers the formulas of one file, from one text or from each cell in turn."""
 
     escaped: bool = False  # the file spells some characters with several
-    flaws: list[Flaw] = field(default_factory=list)
+    _flaws: list[Flaw] = field(default_factory=list)
+    _headings: list[Heading] = field(default_factory=list)
     _formulas: list[Formula] = field(default_factory=list)
     _blocks: list[Block] = field(default_factory=list)
     _words: str = ""  # since the last formula
@@ -66,17 +67,21 @@ class Collector:
     def add(self, text: str, locate: Locate, depth: int = 0) -> None:
         """`text` has Unix line ends; `locate` gives the place of an offset into it."""
         if depth >= limits.BLOCK_DEPTH:
-            self.flaws.append(Flaw(_TOO_DEEP, locate(0)))
+            self._flaws.append(Flaw(_TOO_DEEP, locate(0)))
             return
-        lines, is_note = line_offsets(text), False
+        lines, is_note, level = line_offsets(text), False, 0
         for token in parser().parse(text):
             if token.level >= limits.BLOCK_DEPTH - 1 and token.nesting > 0:
                 start = lines[token.map[0]] if token.map else token.meta["start"]
-                self.flaws.append(Flaw(_TOO_DEEP, locate(start)))
+                self._flaws.append(Flaw(_TOO_DEEP, locate(start)))
             if token.type == "prose":
                 self._prose(token.content, _within(token.content, token.meta["starts"], locate))
                 is_note = bool(_NOTE.search(token.content))
-            elif token.type == "inline":  # a heading
+            elif token.type == "heading_open":
+                level = len(token.markup)
+            elif token.type == "inline" and token.map:  # a heading
+                line = locate(lines[token.map[0]]).line
+                self._headings.append(Heading(level, line, _plain(token.content)))
                 self._cut()
                 self._prose(token.content, _by_suffix(token, token.content, text, lines, locate))
                 self._cut()
@@ -102,9 +107,14 @@ class Collector:
         if found := DISPLAY.search(text):
             self._flaw(f"a formula in {where} is not checked", text, found.start(), locate)
 
-    def finish(self) -> tuple[Formula, ...]:
-        """Kramdown writes inline formulas in `$$` too. A bare `$$x$$` in a sentence betrays it."""
+    def page(self, file: str, front_matter: dict[str, str]) -> Page:
         self._cut()
+        self._settle_sentences()
+        formulas, headings = tuple(self._formulas), tuple(self._headings)
+        return Page(file, formulas, front_matter, tuple(self._flaws), headings)
+
+    def _settle_sentences(self) -> None:
+        """Kramdown writes inline formulas in `$$` too. A bare `$$x$$` in a sentence betrays it."""
         doubtful = {at: self._formulas[at] for at in self._in_sentences}
         is_kramdown = all(f.display or f.blocks for f in self._formulas) and any(
             re.fullmatch(r"\\?\w+", f.latex) for f in doubtful.values()
@@ -113,7 +123,6 @@ class Collector:
             is_condition = _CONDITION.search(formula.lead_in) and _VALUE.match(formula.latex)
             if is_condition or (is_kramdown and not _may_be_identity(formula.latex)):
                 self._formulas[at] = replace(formula, display=False)
-        return tuple(self._formulas)
 
     def _fence(
         self, fence: fences.Fence, locate: Locate, extent: tuple[Position, ...], depth: int
@@ -135,7 +144,7 @@ class Collector:
     def _prose(self, text: str, locate: Locate) -> None:
         self._paragraphs.append(text)
         self._words += "\n"
-        flaws = len(self.flaws)
+        flaws = len(self._flaws)
         for token in parser().inline.parse(text, parser(), {}, []):
             if token.type == "formula":
                 span = token.meta["span"]
@@ -151,7 +160,7 @@ class Collector:
                 self._open_elements = max(0, self._open_elements + (-1 if tag[1] else 1))
             else:
                 self._other(token, locate)
-        if len(self.flaws) == flaws and (found := unread_mathematics(text)):
+        if len(self._flaws) == flaws and (found := unread_mathematics(text)):
             self._flaw(found[0], text, found[1], locate)
 
     def _other(self, token: Token, locate: Locate) -> None:
@@ -167,7 +176,7 @@ class Collector:
         self._cut()
         self._blocks.append(block)
         if is_empty and block.kind in BLOCK_KINDS:
-            self.flaws.append(Flaw(f"this `{block.kind}` block is empty: {advice}", block.start))
+            self._flaws.append(Flaw(f"this `{block.kind}` block is empty: {advice}", block.start))
 
     def _close(self) -> None:
         self._cut()
@@ -183,7 +192,7 @@ class Collector:
         self._words, self._after_formula = "", False
 
     def _flaw(self, message: str, text: str, at: int, locate: Locate) -> None:
-        self.flaws.append(Flaw(message, locate(at), text[at : at + 200].split("\n")[0]))
+        self._flaws.append(Flaw(message, locate(at), text[at : at + 200].split("\n")[0]))
 
     def _formula(
         self, text: str, span: Span, locate: Locate, extent: tuple[Position, ...], label: str
@@ -217,6 +226,18 @@ class Collector:
         self._end_words()
         self._formulas.append(formula)
         self._after_formula = True
+
+
+def _plain(heading: str) -> str:
+    words = ""
+    for token in parser().inline.parse(
+        re.sub(r" +\{[:#. ][^{}]*\}$", "", heading), parser(), {}, []
+    ):
+        if span := token.meta.get("span"):
+            words += f"${heading[span.start : span.stop]}$"
+        elif token.type != "html_inline":
+            words += token.content
+    return words
 
 
 def _may_be_identity(latex: str) -> bool:

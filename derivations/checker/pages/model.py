@@ -65,11 +65,19 @@ class Flaw:
 
 
 @dataclass(frozen=True)
+class Heading:
+    level: int
+    line: int
+    text: str  # without markup, but with its `$math$`
+
+
+@dataclass(frozen=True)
 class Page:
     file: str
     formulas: tuple[Formula, ...]
     front_matter: dict[str, str] = field(default_factory=dict)
     flaws: tuple[Flaw, ...] = ()
+    headings: tuple[Heading, ...] = ()
 
 
 class UnreadableFile(ValueError):

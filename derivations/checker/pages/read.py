@@ -28,7 +28,7 @@ def read_markdown(text: str, file: str = "<text>") -> Page:
         text = "\n" * head.group().count("\n") + text[head.end() :]
     found.add(text, locator(text))
     front_matter = {key: value.strip().strip("\"'") for key, value in entries}
-    return Page(file, found.finish(), front_matter, tuple(found.flaws))
+    return found.page(file, front_matter)
 
 
 def read_notebook(text: str, file: str) -> Page:
@@ -37,7 +37,7 @@ def read_notebook(text: str, file: str) -> Page:
         length += len(cell)
         _refuse_if_long(length, file)
         found.add(cell, lambda at, offsets=offsets: locate(offsets[at]))  # type: ignore[misc]
-    return Page(file, found.finish(), flaws=tuple(found.flaws))
+    return found.page(file, {})
 
 
 def _refuse_if_long(length: int, file: str) -> None:

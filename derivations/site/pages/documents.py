@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from derivations.checker.elaborate.steps import Name, Step
 from derivations.checker.pages.model import Formula, Page, Position
-from derivations.checker.pages.read import read_source
+from derivations.checker.stages import pages_and_steps
 from derivations.gate.report import CheckedStep, PageReport
 from derivations.site.errors import SiteError
 from derivations.site.typeset.macros import definitions
@@ -58,8 +58,8 @@ class Document:
 
     @cached_property
     def title(self) -> str:
-        heading = re.search(r"^# +(.+?)(?: *\{.*\})?$", self.source, re.MULTILINE)
-        return heading[1] if heading else self.page.front_matter.get("title", self.path)
+        first = (heading.text for heading in self.page.headings if heading.level == 1)
+        return next(first, self.page.front_matter.get("title", self.path))
 
     @cached_property
     def shown(self) -> list[ShownStep]:
@@ -113,9 +113,8 @@ class Document:
         return next((s.formula for s in self.steps if anchor in (s.id, s.label)), None)
 
     def heading_above(self, line: int) -> str:
-        above = "\n".join(self.source.split("\n")[:line])
-        headings = re.findall(r"^##+ +(.+?)(?: *\{.*\})?$", above, re.MULTILINE)
-        return headings[-1] if headings else self.title
+        above = [each.text for each in self.page.headings if each.level > 1 and each.line <= line]
+        return above[-1] if above else self.title
 
 
 def load(
@@ -134,13 +133,11 @@ def load(
 def _read(
     source: str, path: str, notation: tuple[tuple[str, str], ...]
 ) -> tuple[Page, tuple[Step, ...], Macros]:
-    from derivations.checker.elaborate.reader import read_steps
-
-    *shared, page = [read_source(*each) for each in (*notation, (source, path))]
+    (*shared, page), steps = pages_and_steps((source, path), notation)
     macros = tuple(
         (formula.position(offset) if each is page else Position(0, 0), text)
         for each in (*shared, page)
         for formula in each.formulas
         for offset, text in definitions(formula.latex)
     )
-    return page, tuple(read_steps(page, shared)), macros
+    return page, tuple(steps), macros

@@ -144,6 +144,17 @@ def test_a_formula_knows_the_prose_around_it():
     assert a.paragraph == b.paragraph != c.paragraph != d.paragraph
 
 
+def test_headings_are_plain_and_never_come_from_code():
+    page = read_markdown("```\n# comment\n```\n# The *norm* `n` of \\(x_1\\) { #a }\n## B &amp; C")
+    found = [(heading.level, heading.line, heading.text) for heading in page.headings]
+    assert found == [(1, 4, "The norm n of $x_1$"), (2, 5, "B & C")]
+
+
+def test_front_matter_may_hold_a_list():
+    page = read_markdown("---\nbuilds_on:\n  - ridge\n- newton\ntitle: A\n---\n")
+    assert page.front_matter["builds_on"].split() == ["-", "ridge", "-", "newton"]
+
+
 def test_a_notebooks_latex_cell_is_read_and_its_outputs_are_not():
     cell = {"cell_type": "code", "outputs": [{"text": ["$$c$$"]}], "source": ["%%latex\n", "$$a$$"]}
     page = read_notebook(json.dumps({"cells": [cell]}), "a.ipynb")
