@@ -5,6 +5,8 @@ from typing import Literal
 
 from derivations.checker.evidence import StepResult
 
+Kind = Literal["result", "theorem", "update", "definition", "assumption"]
+
 
 @dataclass(frozen=True)
 class Function:
@@ -44,12 +46,14 @@ class CheckedStep:
 
 @dataclass(frozen=True)
 class Restatement:
-    """An equation in a summary, and the step, derivation or definition that it repeats."""
+    """An equation in a summary, and the step, derivation, update or given that it repeats."""
 
     latex: str
     line: int
     column: int
-    anchor: str  # a step's id, or a label; empty for a definition
+    anchor: str  # a step's id, or a label; empty for a given, and for an update without a label
+    kind: Kind
+    origin: int  # the formula that it repeats, counted among those of the page from 0
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,20 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Formula, Page
 from derivations.checker.syntax.layout import Link, Side, chains_of
 from derivations.checker.syntax.tokens import tokens_of
+from derivations.checker.tree.canonical import canonical
 from derivations.checker.tree.errors import Unreadable
-from derivations.gate.report import Failure, Restatement
+from derivations.checker.tree.nodes import Compare, Connect, Symbol, free_symbols
+from derivations.gate.report import Failure, Kind, Restatement
 
 Fact = tuple[Hashable, str, Hashable]
 
+UPDATE = r"\leftarrow"
 MIRRORED = {"=": "=", r"\ne": r"\ne", r"\iff": r"\iff"}
 for _one, _other in [
     ("<", ">"),
@@ -34,37 +38,70 @@ COMBINED = {
 } | {frozenset([arrow]): arrow for arrow in (r"\implies", r"\impliedby")}
 
 
+class Origin(NamedTuple):
+    anchor: str
+    kind: Kind
+    formula: int
+
+
 def restatements_of(page: Page, steps: Sequence[Step]) -> tuple[list[Restatement], list[Failure]]:
-    """The results that repeat something, and a failure for each of the others."""
-    checked = {step.formula for step in steps if step.claim or step.problem}
-    stated = [f for f in page.formulas if "summary" in f.admonitions and f not in checked]
-    anchors = _anchors(page, steps) if stated else {}
+    """The results that repeat something, and a failure for each of the others.
+
+    A result that is checked where it stands need repeat nothing, and an update claims nothing.
+    """
+    checked = {step.formula: step for step in steps[::-1] if step.claim or step.problem}
+    stated = [(n, f) for n, f in enumerate(page.formulas) if "summary" in f.admonitions]
+    origins = _origins(page, steps) if stated else {}
     restatements, failures = [], []
-    for formula in stated:
+    for number, formula in stated:
         links = [link for chain in _chains(formula) for link in chain]
-        facts = [_fact(link, link) for link in links if _relation(link) in MIRRORED]
+        facts = [_fact(link, link) for link in links if _relation(link) in (*MIRRORED, UPDATE)]
+        unfounded = [fact for fact in facts if fact not in origins]
+        origin = origins[facts[0]] if facts and not unfounded else None
         at = formula.position()
-        if not all(fact in anchors for fact in facts):
+        if step := checked.get(formula):
+            origin = origin or Origin(step.label or "", "result", number)
+        elif any(relation != UPDATE for _, relation, _ in unfounded):
             message = "repeats no checked step, no two lines of a chain, and no given"
             failures.append(Failure(page.file, at.line, f"${formula.latex}$ {message}"))
-        elif facts:
-            restatements.append(Restatement(formula.latex, at.line, at.column, anchors[facts[0]]))
+        if origin:
+            restatements.append(Restatement(formula.latex, at.line, at.column, *origin))
     return restatements, failures
 
 
-def _anchors(page: Page, steps: Sequence[Step]) -> dict[Fact, str]:
-    """All that may be repeated, each with the id or label where it is shown."""
-    anchors: dict[Fact, str] = {}
-    for formula in page.formulas:
+def _origins(page: Page, steps: Sequence[Step]) -> dict[Fact, Origin]:
+    """All that may be repeated, each with the first place where it is shown."""
+    origins: dict[Fact, Origin] = {}
+    for number, formula in enumerate(page.formulas):
         kinds = [block.kind for block in formula.blocks]
         own = [step for step in steps if step.formula is formula and step.claim]
-        if "pitfall" in kinds or not (own or kinds[-1:] == ["given"]):
+        if "pitfall" in kinds:
             continue
-        for chain in _chains(formula):
+        for chain in _chains(formula) if own or formula.display or "given" in kinds else ():
+            for fact, anchor in _updates(chain, own):
+                origins.setdefault(fact, Origin(anchor, "update", number))
+            if not own and kinds[-1:] != ["given"]:
+                continue
             for (left, relation, right), anchor in _facts(chain, own):
-                anchors.setdefault((left, relation, right), anchor)
-                anchors.setdefault((right, MIRRORED[relation], left), anchor)
-    return anchors
+                origin = Origin(anchor, "theorem" if "theorem" in kinds else "result", number)
+                origin = origin if own else _of_given(page, number, steps)
+                origins.setdefault((left, relation, right), origin)
+                origins.setdefault((right, MIRRORED[relation], left), origin)
+    return origins
+
+
+def _of_given(page: Page, number: int, steps: Sequence[Step]) -> Origin:
+    """A definition that names what a derivation solves for is that derivation's result."""
+    given = page.formulas[number]
+    if ":=" not in given.latex:
+        return Origin("", "assumption", number)
+    values = {canonical(name.value) for step in steps for name in step.names if name.given is given}
+    for step in steps:
+        match step.claim and step.role == "step" and step.claim.statement:
+            case Connect("iff" | "implies", (_, Compare("=", Symbol(), solution))):
+                if free_symbols(solution) and canonical(solution) in values:
+                    return Origin(step.id, "result", page.formulas.index(step.formula))
+    return Origin("", "definition", number)
 
 
 def _facts(chain: Sequence[Link], steps: Sequence[Step]) -> Iterator[tuple[Fact, str]]:
@@ -72,7 +109,7 @@ def _facts(chain: Sequence[Link], steps: Sequence[Step]) -> Iterator[tuple[Fact,
     for start, first in enumerate(chain):
         relations = set()
         for last in chain[start:]:
-            step = next((s for s in steps if s.span[0] <= last.relation.start < s.span[1]), None)
+            step = _step_of(last, steps)
             if (steps and not step) or _relation(last) not in MIRRORED:
                 break
             relations.add(_relation(last))
@@ -81,6 +118,21 @@ def _facts(chain: Sequence[Link], steps: Sequence[Step]) -> Iterator[tuple[Fact,
             elif not (others := frozenset(relations - {"=", r"\iff"})) or others in COMBINED:
                 relation = COMBINED.get(others) or _relation(last)
                 yield _fact(first, last, relation), (step.label or "") if step else ""
+
+
+def _updates(chain: Sequence[Link], steps: Sequence[Step]) -> Iterator[tuple[Fact, str]]:
+    """An update as it is written, and with each later line that is checked to be equal."""
+    if not chain or _relation(chain[0]) != UPDATE:
+        return
+    yield _fact(chain[0], chain[0]), (steps[0].label or "") if steps else ""
+    for link in chain[1:]:
+        if _relation(link) != "=" or not (step := _step_of(link, steps)):
+            return
+        yield _fact(chain[0], link, UPDATE), step.id
+
+
+def _step_of(link: Link, steps: Sequence[Step]) -> Step | None:
+    return next((s for s in steps if s.span[0] <= link.relation.start < s.span[1]), None)
 
 
 def _chains(formula: Formula) -> list[list[Link]]:

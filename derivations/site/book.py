@@ -12,8 +12,8 @@ from html import escape
 from pathlib import Path
 from urllib.parse import urljoin
 
-from derivations.site.building.edition import ASSETS
 from derivations.site.errors import SiteError
+from derivations.site.pages.assets import ASSETS
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 _FLAGS = (

@@ -1,7 +1,7 @@
 import pytest
 
 from derivations.checker.pages.read import read_markdown
-from derivations.site.pages.symbols import meaning
+from derivations.site.pages.symbols.names import meaning
 from derivations.site.pages.values import value_html
 from derivations.site.typeset.formulas import replace_formulas
 

@@ -385,6 +385,8 @@ class _Reader:
             chain.label,
             reason=link.reason,
             tag=link.tag,
+            sides=(latex_of(link.left), relation.text, latex_of(link.right)),
+            written=(link.left.written, link.right.written),
         )
         if isinstance(outcome, str):
             return self._add(replace(step, note=outcome))

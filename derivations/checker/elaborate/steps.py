@@ -52,3 +52,5 @@ class Step:
     problem: Problem | None = None
     note: str = ""
     names: tuple[Name, ...] = ()
+    sides: tuple[str, str, str] = ("", "", "")  # left, relation and right, as in `latex`
+    written: tuple[str, str] = ("", "")  # left and right as the page has them, row breaks too

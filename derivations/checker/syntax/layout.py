@@ -29,6 +29,12 @@ class Side:
     def syntax(self) -> Syntax:
         return parse(self.tokens, self.offset)
 
+    @property
+    def written(self) -> str:
+        if not self.tokens:
+            return ""
+        return _with_braces(self.formula.latex, self.tokens[0].start, self.tokens[-1].end)
+
 
 @dataclass(frozen=True)
 class Link:

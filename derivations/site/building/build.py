@@ -9,11 +9,12 @@ from pathlib import Path
 from derivations.gate.report import Failure
 from derivations.runtime.files import read_text
 from derivations.site.building.cache import BuildCache
-from derivations.site.building.edition import ASSETS, Edition
+from derivations.site.building.edition import Edition
 from derivations.site.building.sources import Sources
 from derivations.site.building.staging import write_files
 from derivations.site.errors import SiteError
 from derivations.site.pages import documents
+from derivations.site.pages.assets import ASSETS, joined
 from derivations.site.search import index as search
 
 
@@ -58,8 +59,7 @@ class Build:
 
     def finish(self, site: Path) -> list[Failure]:
         """Writes all but the pages. Returns the faults of a draft."""
-        own = {file.name: file for file in (Path(__file__).parents[1] / "pages/assets").iterdir()}
-        files = {**own, **self.cache.typesetter.finish()}
+        files = {**joined(), "math.css": self.cache.typesetter.style_sheet().encode()}
         contents = {}
         for edition in self.editions:
             write_files(site, edition.files)

@@ -1,8 +1,12 @@
 """What one build hands to the next under `mkdocs serve`: MathJax, and the pages already set."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from derivations.site.pages.article import restore_formulas
+from derivations.site.pages.evidence.account import evidence_page
+from derivations.site.pages.symbols.declarations import Meaning
 from derivations.site.pages.writer import PageWriter
 from derivations.site.typeset.typesetter import Typesetter
 
@@ -11,16 +15,23 @@ class BuildCache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.typesetter = Typesetter(folder)
-        self._pages: dict[tuple[str, str], tuple[object, str]] = {}
+        self.meanings: dict[str, Meaning] = {}  # which the pages already set refer to
+        self._pages: dict[tuple[str, ...], tuple[object, str]] = {}
 
     def restore_formulas(self, html: str, writer: PageWriter) -> str:
+        return self._remembered("article", html, writer, partial(restore_formulas, html, writer))
+
+    def evidence_page(self, writer: PageWriter) -> str:
+        return self._remembered("evidence", "", writer, partial(evidence_page, writer))
+
+    def _remembered(self, job: str, html: str, writer: PageWriter, write: Callable[[], str]) -> str:
         """A page is set again if its text or any result differs, or if it had a fault."""
-        place = writer.language, writer.file
+        place = job, writer.language, writer.file
         content = html, writer.document, writer.root, dict(writer.code_urls)
         if place in self._pages and self._pages[place][0] == content:
             return self._pages[place][1]
         faults = len(writer.faults)
-        restored = restore_formulas(html, writer)
+        written = write()
         if len(writer.faults) == faults:
-            self._pages[place] = content, restored
-        return restored
+            self._pages[place] = content, written
+        return written

@@ -5,23 +5,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from urllib.parse import unquote
 
 from derivations.gate.report import Failure
+from derivations.gate.translations import original_of
 from derivations.site.building.cache import BuildCache
 from derivations.site.errors import SiteError
-from derivations.site.pages import article, overviews
+from derivations.site.pages import article
+from derivations.site.pages.assets import ASSETS, SCRIPT, STYLES
+from derivations.site.pages.blocks import name_blocks
 from derivations.site.pages.derivation import derivation
 from derivations.site.pages.documents import Document
 from derivations.site.pages.embedded import Embedded
-from derivations.site.pages.source_pages import CHECKS, functions, source_page
+from derivations.site.pages.reference import overviews
+from derivations.site.pages.reference.code import CHECKS, code_page, functions
+from derivations.site.pages.reference.status import tally
+from derivations.site.pages.symbols.tooltips import with_tooltips
 from derivations.site.pages.words import words
 from derivations.site.pages.writer import PageWriter
 from derivations.site.search import index as search
 
-ASSETS = "assets/derivations"
-_STYLES = ("math.css", "steps.css", "blocks.css", "overviews.css")
-_SCRIPTS = ("steps.js", "symbols.js")
-_FIRST_FONTS = ("n", "zero")  # every formula needs these
 _DIRECTIVE = re.compile(
     r"(?:<p>)?<!-- *(figure|excerpt|chapters|tally)(?:: *(\S+?))? *-->(?:</p>)?"
 )
@@ -33,7 +36,7 @@ class GeneratedPage:
 
     title: str
     write: Callable[[PageWriter], str]
-    document: Document | None = None  # of a source page
+    document: Document | None = None  # of a code page
     check: str = ""
 
 
@@ -55,7 +58,7 @@ class Edition:
         return overviews.chapters(list(self.documents.values()))
 
     def plan_generated(self, wanted: list[str]) -> None:
-        """The source pages, and those overviews that `wanted` names."""
+        """The code pages, and those overviews that `wanted` names."""
         said = words(self.language)
         for path, (key, write) in overviews.OVERVIEWS.items():
             if path in wanted:
@@ -65,7 +68,7 @@ class Edition:
             for check in CHECKS:
                 if functions(document, check):
                     title = said["code"][f"{check}_title"].format(chapter=document.title)
-                    page = partial(source_page, check=check)
+                    page = partial(code_page, check=check)
                     path = f"code/{document.chapter}/{check}.md"
                     self.generated[path] = GeneratedPage(title, page, document, check)
 
@@ -73,15 +76,18 @@ class Edition:
         """The body of a page, from the `html` that was made of its `markdown`."""
         writer = self._writer(path, root)
         if generated := self.generated.get(path):
-            return html + str(generated.write(replace(writer, document=generated.document)))
+            html += str(generated.write(replace(writer, document=generated.document)))
+            return with_tooltips(writer, writer.fill_placeholders(html))
         article.audit(markdown, html, writer)
         document = writer.document
         if document is None:
             return html
-        html = article.name_blocks(html, writer.words["block"])
+        html = name_blocks(html, document, writer.words)
         html = self.cache.restore_formulas(html, writer)
         html = _DIRECTIVE.sub(lambda found: self._directive(writer, found), html)
-        html = writer.fill_placeholders(html)
+        html = with_tooltips(writer, writer.fill_placeholders(html))
+        if document.shown:
+            self.files[unquote(document.evidence_url)] = self.cache.evidence_page(writer).encode()
         before, heading_end, after = html.partition("</h1>")
         opening = self._opening(writer, document)
         return before + heading_end + opening + after if heading_end else opening + html
@@ -91,12 +97,11 @@ class Edition:
         writer = self._writer(path, root)
         html = writer.fill_placeholders(html)
         embedded = self._embedded.get(path, [])
-        styles = [f"{ASSETS}/{name}" for name in _STYLES] + [s for e in embedded for s in e.styles]
-        scripts = [f"{ASSETS}/{n}" for n in _SCRIPTS] + [s for e in embedded for s in e.scripts]
-        fonts = [f"{ASSETS}/fonts/mjx-ncm-{name}.woff2" for name in _FIRST_FONTS]
+        styles = [f"{ASSETS}/{name}" for name in STYLES] + [s for e in embedded for s in e.styles]
+        scripts = [f"{ASSETS}/{SCRIPT}", *(s for e in embedded for s in e.scripts)]
         head = writer.render(
             "head.html",
-            fonts=fonts if "<mjx-container" in html else (),
+            page=original_of(path),
             styles=dict.fromkeys(styles),
             scripts=dict.fromkeys(scripts),
         )
@@ -108,7 +113,14 @@ class Edition:
     def _writer(self, path: str, root: str) -> PageWriter:
         document = self.documents.get(path)
         return PageWriter(
-            self.cache.typesetter, self.language, root, self.faults, path, document, self.code_urls
+            self.cache.typesetter,
+            self.language,
+            root,
+            self.faults,
+            path,
+            document,
+            self.code_urls,
+            self.cache.meanings,
         )
 
     def _opening(self, writer: PageWriter, document: Document) -> str:
@@ -116,14 +128,14 @@ class Edition:
         named = [chapter.chapter for chapter in chapters]
         for name in set(document.builds_on) - set(named):
             writer.fault(1, f"`builds_on` names `{name}`, which is no chapter")
-        html = ""
+        html, verdicts = "", {shown.verdict for shown in document.shown}
         if document.chapter or document.shown:
             html += str(
                 writer.render(
                     "opening.html",
                     number=named.index(document.chapter) + 1 if document.chapter else 0,
                     earlier=[c for c in chapters if c.chapter in document.builds_on],
-                    practice=bool(document.shown),
+                    verdicts=[v for v in writer.words["verdict"] if v in verdicts],
                 )
             )
         faults = [fault for fault in self.faults if fault.file == document.path]
@@ -161,6 +173,6 @@ class Edition:
         return writer.render("chapters.html", chapters=self.chapters)
 
     def _tally(self, writer: PageWriter, _: str) -> str:
-        counts = overviews.tally(s for document in self.documents.values() for s in document.shown)
+        counts = tally(s for document in self.documents.values() for s in document.shown)
         total = counts.total() - counts["pitfalls"]
         return writer.words["tally"]["sentence"].format(proved=counts["proved"], total=total)

@@ -78,9 +78,18 @@
     figure.querySelector("fieldset").disabled = false;
   }
 
+  function offerRetry(figure) {
+    const { words } = JSON.parse(document.getElementById("dv-settings").textContent);
+    const note = Object.assign(document.createElement("p"), { className: "dv-figure-note", role: "alert" });
+    const retry = Object.assign(document.createElement("button"), { className: "dv-retry", textContent: words.retry });
+    retry.onclick = () => { note.remove(); start(figure).catch(() => offerRetry(figure)); };
+    note.append(words.figure_not_loaded, retry);
+    figure.querySelector(".dv-dashboard").append(note);
+  }
+
   // A reader who tabs through the page must find the sliders ready, so a key loads them too.
   const waiting = new Set(document.querySelectorAll(".dv-figure[data-frames]"));
-  const wake = (figure) => waiting.delete(figure) && start(figure);
+  const wake = (figure) => waiting.delete(figure) && start(figure).catch(() => offerRetry(figure));
   const near = new IntersectionObserver(
     (entries) => entries.forEach((entry) => entry.isIntersecting && wake(entry.target)),
     { rootMargin: "1000px" });

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from derivations.checker.pages.model import Formula
 from derivations.site.pages.derivation import derivation, is_puzzle
 from derivations.site.pages.documents import Document
-from derivations.site.pages.symbols import declaration
+from derivations.site.pages.symbols.tooltips import with_meanings
 from derivations.site.pages.writer import REFERENCE, PageWriter
 from derivations.site.typeset.audit import RAW, Rendering, line_of
 from derivations.site.typeset.formulas import TOKEN, replace_formulas
@@ -27,12 +27,6 @@ _PRICE = re.compile(  # matched at the sign
     r"\$ ?\d[\d,.]*+(?:[kKmMB]|bn)?(?![A-Za-z\\^_({]| *(?:=|&[lg]t;|\\|[+*-] *[a-z]\b))"
     r"|(?<=\d)\$(?![A-Za-z\d\\$])"
 )
-_BLOCK_TITLE = re.compile(
-    r'(<(?:div|details) class="(?:admonition )?(\w+)[^>]*>\s*'
-    r'<(?:p class="admonition-title"|summary)>)(.*?)(?=</p>|</summary>)'
-)
-_OWN_NUMBER = re.compile(r"^\d+[.、．] *(?!\d)")
-_NAMED_BLOCKS = ("pitfall", "theorem", "exercise")  # a title of their own does not hide the kind
 
 
 def take_formulas(document: Document) -> str:
@@ -70,26 +64,6 @@ def audit(markdown: str, html: str, writer: PageWriter) -> None:
 def restore_formulas(html: str, writer: PageWriter) -> str:
     assert writer.document
     return _Restorer(writer, writer.document).run(html)
-
-
-def name_blocks(html: str, names: dict[str, str]) -> str:
-    """Translates the default titles of blocks, and numbers the exercises."""
-    exercises = 0
-
-    def title(found: re.Match[str]) -> str:
-        nonlocal exercises
-        opening, kind, text = found.groups()
-        if kind not in names:
-            return found[0]
-        exercises += kind == "exercise"
-        name = f"{names[kind]} {exercises}" if kind == "exercise" else names[kind]
-        if text == kind.capitalize():
-            return f'{opening}<span class="dv-kind">{name}</span>'
-        if kind in _NAMED_BLOCKS and not text.startswith(names[kind]):
-            return f'{opening}<span class="dv-kind">{name}</span> {_OWN_NUMBER.sub("", text)}'
-        return found[0]
-
-    return _BLOCK_TITLE.sub(title, html)
 
 
 class _Restorer:
@@ -139,9 +113,11 @@ class _Restorer:
 
     def _formula(self, formula: Formula) -> Markup:
         if formula.display:
-            return declaration(self.writer, formula, derivation(self.writer, formula))
+            return derivation(self.writer, formula)
         html = self.writer.math(formula.latex, formula.position())
-        html = declaration(self.writer, formula, html)
+        html = with_meanings(self.writer, formula, html)
+        if anchor := self.document.anchors.get(formula):
+            html = Markup('<span id="{}" class="dv-repeated">{}</span>').format(anchor, html)
         for row in self.document.rows.get(formula, ()):
             html += Markup("").join(Markup('<span id="{}"></span>').format(x) for x in row.labels)
         if steps := self.document.shown_in.get(formula):

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from derivations.checker.pages.model import Formula
 from derivations.site.pages.documents import ShownStep
+from derivations.site.pages.symbols.tooltips import with_meanings
 from derivations.site.pages.writer import PageWriter
 from derivations.site.typeset.macros import definitions
 from derivations.site.typeset.rows import Row
@@ -45,10 +46,11 @@ def derivation(writer: PageWriter, formula: Formula, excerpt: bool = False) -> M
     if labels and not any(row.tag for row in rows):
         groups[0].lines[0].number = writer.document.numbers[labels[0]]
     lines = [line for group in groups for line in group.lines]
-    return writer.render(
+    html = writer.render(
         "derivation.html",
         groups=groups,
         label=labels[0] if labels else "",
+        anchor=writer.document.anchors.get(formula),
         left=max(line.left.width for line in lines),
         right=max(line.right.width for line in lines),
         folds=lines[0].left.width > _SHORT and not any(line.left.html for line in lines[1:]),
@@ -56,6 +58,7 @@ def derivation(writer: PageWriter, formula: Formula, excerpt: bool = False) -> M
         excerpt=excerpt,
         concealed=is_puzzle(formula),
     )
+    return with_meanings(writer, formula, html)
 
 
 def is_puzzle(formula: Formula) -> bool:

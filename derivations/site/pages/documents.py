@@ -8,12 +8,13 @@ from functools import cached_property, lru_cache
 from derivations.checker.elaborate.steps import Name, Step
 from derivations.checker.pages.model import Formula, Page, Position
 from derivations.checker.stages import pages_and_steps
-from derivations.gate.report import CheckedStep, PageReport
+from derivations.gate.report import CheckedStep, PageReport, Restatement
 from derivations.site.errors import SiteError
 from derivations.site.typeset.macros import definitions
-from derivations.site.typeset.rows import Row, split_rows
+from derivations.site.typeset.rows import Row, outermost, split_rows
 
 Macros = tuple[tuple[Position, str], ...]  # each definition, and where it takes effect
+_EVIDENCE = ".evidence.html"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,17 @@ class ShownStep:
         return self.checked.result.verdict
 
     @property
+    def source(self) -> str:
+        """As the page writes it, in an environment if it takes several rows."""
+        left, right = (re.sub(r"\n\s*", "\n", side) for side in self.step.written)
+        written = f"& {left} \\\\\n&{self.step.sides[1]} {right}"
+        if written.count(r"\left") != written.count(r"\right") or not (left and right):
+            return self.step.latex
+        if not any(token[0].startswith("\\\\") for token in outermost(f"{left} {right}")):
+            return self.step.latex
+        return f"\\begin{{aligned}}\n{written}\n\\end{{aligned}}"
+
+    @property
     def failing(self) -> bool:
         return bool(self.checked.failures)
 
@@ -50,6 +62,12 @@ class Document:
     @property
     def chapter(self) -> str:
         return self.page.front_matter.get("chapter", "")
+
+    @property
+    def evidence_url(self) -> str:
+        """Beside the page itself, so that the same relative links serve in both."""
+        url = self.url.removeprefix("./")
+        return (url.removesuffix(".html") if url.endswith(".html") else f"{url}index") + _EVIDENCE
 
     @property
     def builds_on(self) -> list[str]:
@@ -107,6 +125,24 @@ class Document:
     def names(self) -> dict[Formula, Name]:
         """The name that each given declares or defines."""
         return {name.given: name for step in self.steps for name in step.names}
+
+    @cached_property
+    def summary(self) -> dict[Formula, Restatement]:
+        """The results of its summary."""
+        formulas = {(f.position().line, f.position().column): f for f in self.page.formulas}
+        return {formulas[each.line, each.column]: each for each in self.report.restatements}
+
+    @cached_property
+    def restated(self) -> dict[Formula, Formula]:
+        """What each result of its summary repeats."""
+        return {formula: self.page.formulas[each.origin] for formula, each in self.summary.items()}
+
+    @cached_property
+    def anchors(self) -> dict[Formula, str]:
+        """An id for each formula that the summary repeats, as it may have no label."""
+        return {
+            self.page.formulas[r.origin]: f"dv-formula-{r.origin}" for r in self.summary.values()
+        }
 
     def formula_of(self, anchor: str) -> Formula | None:
         """The formula with this label, or with this step."""

@@ -11,10 +11,11 @@ from markupsafe import Markup
 from derivations.checker.pages.model import Position
 from derivations.gate.report import Failure
 from derivations.site.pages.documents import Document
+from derivations.site.pages.symbols.declarations import Declarations, Meaning
 from derivations.site.pages.values import value_html
 from derivations.site.pages.words import words
 from derivations.site.typeset.rows import outermost, without_notes
-from derivations.site.typeset.tex import PLACEHOLDER
+from derivations.site.typeset.tex import PLACEHOLDER, prose
 from derivations.site.typeset.typesetter import Typeset, Typesetter
 
 Place = Position | int  # a line alone cannot tell which macros are in force halfway along it
@@ -33,6 +34,7 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters["value"] = value_html
+_TEMPLATES.filters["prose"] = lambda text: Markup(prose(text))
 
 
 @dataclass
@@ -46,6 +48,8 @@ class PageWriter:
     file: str
     document: Document | None = None
     code_urls: dict[tuple[str, str], str] = field(default_factory=dict)  # by page and check
+    meanings: dict[str, Meaning] = field(default_factory=dict)  # by the key that marks a letter
+    declarations: dict[str, Declarations] = field(default_factory=dict)  # by page
 
     @property
     def words(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from derivations.site.errors import SiteError
+from derivations.site.typeset.fonts import with_fonts
 from derivations.site.typeset.packages import MANIFEST, node_modules, program
 
 SCRIPT = MANIFEST / "typeset.cjs"
@@ -44,16 +45,16 @@ class Typesetter:
         self._used[key] = self._stored[key]
         return Typeset(**self._used[key])
 
-    def finish(self) -> dict[str, Path | bytes]:
-        """The style sheet and the fonts for all that was typeset, by their relative paths."""
+    def style_sheet(self) -> str:
+        """For all that was typeset, with the fonts."""
         if self._node:
             css = re.sub(r"\s+", " ", self._ask({"styles": True})["css"])
             rules = re.findall(r"[^{}]+\{(?:[^{}]|\{[^{}]*\})*\}", css)
             self._rules = list(dict.fromkeys([*self._rules, *map(str.strip, rules)]))
             self._save()
-        css = "\n".join(self._rules)
-        fonts = re.findall(r'url\("fonts/([^"]+)"\)', css)
-        return {"math.css": css.encode()} | {f"fonts/{f}": self._modules / FONTS / f for f in fonts}
+        formulas = [formula.get("html", "") for formula in self._used.values()]
+        css, subsets = "\n".join(self._rules), self._file.with_name("fonts")
+        return with_fonts(css, formulas, self._modules / FONTS, subsets)
 
     def close(self) -> None:
         if self._node:

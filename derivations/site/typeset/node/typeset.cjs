@@ -42,6 +42,8 @@ async function serve(MathJax) {
     let node = await convert(latex, display, false);
     const width = Math.ceil(output.getBBox(item, document).w * 100) / 100;
     if (!display && width > BREAK_WIDER_THAN) node = await convert(latex, display, true);
+    // A theme's search would read each formula twice: as glyphs, and as the MathML beside them.
+    adaptor.setAttribute(adaptor.tags(node, "mjx-assistive-mml")[0], "data-search-exclude", "");
     return { html: adaptor.outerHTML(node), width };
   }
 

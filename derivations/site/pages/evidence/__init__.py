@@ -1,0 +1,1 @@
+"""What opening a step shows."""

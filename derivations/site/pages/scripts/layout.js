@@ -1,0 +1,64 @@
+// Laying out a long page, wide lines, printing, and the map.
+const loaded = new Promise((done) => addEventListener("load", done));
+
+// A phone lays out only the blocks in sight at first (see steps.css), and the others when idle.
+const waitingBlocks = all(".dv-opening ~ *");
+const layOut = (blocks) => blocks.forEach((block) => block.classList.add("dv-laid-out"));
+
+function layOutAround(element) {
+  const at = waitingBlocks.findIndex((block) => block.contains(element));
+  if (at >= 0) layOut(waitingBlocks.slice(Math.max(at - 5, 0), at + 6));
+}
+
+function layOutTheRest(from = 0) {
+  if (from >= waitingBlocks.length) return;
+  (window.requestIdleCallback ?? setTimeout)(() => {
+    layOut(waitingBlocks.slice(from, from + 6));
+    requestAnimationFrame(() => layOutTheRest(from + 6));
+  });
+}
+loaded.then(() => document.fonts.ready).then(() => layOutTheRest());
+
+// A line that scrolls can be reached by keyboard, and fades out where more follows.
+function noteOverflow(line) {
+  const hidden = line.scrollWidth - line.clientWidth;
+  return () => {
+    line.toggleAttribute("data-more", hidden - line.scrollLeft > 2);
+    if (hidden > 0) line.tabIndex = 0;
+    else line.removeAttribute("tabindex");
+  };
+}
+const sizes = new ResizeObserver((entries) =>
+  entries.map(({ target }) => noteOverflow(target)).forEach((write) => write()),
+);
+const SCROLLING = ".dv-scroll, .md-typeset__scrollwrap, .highlight code";
+const watchSizes = (root) => all(SCROLLING, root).forEach((line) => sizes.observe(line));
+watchSizes(document);
+// On a touch screen the theme takes code out of the tab order again, sooner or later than we act.
+new MutationObserver((changes) =>
+  changes
+    .filter(({ target }) => target.matches(SCROLLING) && !target.hasAttribute("tabindex"))
+    .map(({ target }) => noteOverflow(target))
+    .forEach((write) => write()),
+).observe(document.body, { subtree: true, attributeFilter: ["tabindex"] });
+loaded.then(() => watchSizes(document)); // the theme wraps tables later
+document.addEventListener(
+  "scroll",
+  ({ target }) => target.matches?.(".dv-scroll") && noteOverflow(target)(),
+  { capture: true, passive: true },
+);
+
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = all("details:not([open], .dv-key)");
+  for (const fold of unfolded) fold.open = true;
+  for (const image of all("img[loading]")) image.loading = "eager";
+});
+addEventListener("afterprint", () => unfolded.forEach((fold) => (fold.open = false)));
+
+for (const chapter of all(".dv-map li")) {
+  const arcs = all(`.dv-map path[data-to="${chapter.dataset.chapter}"]`);
+  const light = (on) => () => arcs.forEach((arc) => arc.classList.toggle("dv-lit", on));
+  for (const event of ["pointerenter", "focusin"]) chapter.addEventListener(event, light(true));
+  for (const event of ["pointerleave", "focusout"]) chapter.addEventListener(event, light(false));
+}

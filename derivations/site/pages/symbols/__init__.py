@@ -1,0 +1,1 @@
+"""What each symbol means at the place where it stands."""
