@@ -43,18 +43,19 @@ _MARKDOWN = re.compile(r"^[ \t>]*(?:#+ |```|~~~|!!!|\?\?\?)|\$", re.MULTILINE)
 _PROSE_LINE = re.compile(r"^[ \t>]*[A-Za-z][a-z]+(?: [A-Za-z]+)*[.,:]?[ \t]*$", re.MULTILINE)
 
 DISPLAY = re.compile(
-    rf"\$\$(?=[^$]*?[=<>\\][^$]*\$\$)|(?<!\\)\\\[(?=[^\[]*?=[^\[]*?\\\])"
+    rf"\$\$(?=[^$=<>\\]*+[^$]+\$\$)|(?<!\\)\\\[(?=[^\[=]*+=[^\[]*?\\\])"
     rf"|\\begin\{{(?:displaymath|{ENVIRONMENTS})\*?\}}"
 )
 _CODE = re.compile(r"(`+)(?!`).*?(?<!`)\1(?!`)|\\?.", re.DOTALL)
 _COMMAND = r"\\(?:[dt]?frac|sum|prod|int|sqrt|partial|nabla|cdot|math[a-z]+)(?![A-Za-z])"
 _UNREAD = {
     "a formula that is a picture is not checked": (
-        r"https?://\S*(?:equation\?tex=|codecogs\.com/\S*?\?|render/math\?math=)\S*?(?:=|%3D)"
+        r"(?:/equation\?tex=|codecogs\.com/[\w.]+\?|render/math\?math=)\S*?(?:=|%3D)"
     ),
     "a formula in this markup is not checked: put it between `$$`": (
-        r"<(?:d-)?math\b|\[(?:math|latex|tex)\].*=|\{(?:%|\{[<%]) *(?:math|katex)\b|^\.\. math::"
-        r"""|class=["']math[^>]*>[^<]*=|(＄＄|\\\$\\\$)[^$＄]*=[^$＄]*\1|\\\\begin\{"""
+        r"<(?:d-)?math\b|\[(?:math|latex|tex)\].{,999}=|"
+        r"\{(?:%|\{[<%]) *(?:math|katex)\b|^\.\. math::"
+        r"""|class=["']math[^>]{,99}>[^<]*=|(＄＄|\\\$\\\$)[^$＄]*=[^$＄]*\1|\\\\begin\{"""
         r"|\A`\$\$[^`]*=[^`]*\$\$`\Z"
     ),
     "this looks like a formula that has lost its delimiters: put it between `$$`": (

@@ -29,7 +29,7 @@ class Fence:
     def equations(self) -> list[Span]:
         """In a directive, a blank line parts two equations."""
         parts = self.is_directive and r"\begin" not in self.text
-        found = re.finditer(r"(?:.*\S.*\n?)+" if parts else r"(?s:.+)", self.text)
+        found = re.finditer(r"(?m)(?:^[ \t]*\S.*\n?)+" if parts else r"(?s:.+)", self.text)
         return [Span(each.start(), *each.span(), each.end(), True) for each in found]
 
 

@@ -18,7 +18,7 @@ _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?)\s*([\w-]+)|===[+!]*\s+(?=\")")
 _GIVEN = re.compile(r"<!--\s*given\s*[:：]", re.IGNORECASE)
 _NOTABLE = re.compile(r"\{math\}`|(`+)(?!`).*?(?<!`)\1(?!`)|`+|\\.|\$\$?|<")
 _LABEL = re.compile(r"\s*\{#(eq[\w:.-]+)\}| *\(([A-Za-z][\w]*[:_-][\w:-]+)\) *$", re.MULTILINE)
-_DIVISION = re.compile(r"(:{3,}|/{3,})[ \t]*(.*?)[ \t:]*$")
+_DIVISION = re.compile(r"(:{3,}|/{3,})[ \t:]*(.*)")
 
 
 @cache
@@ -79,7 +79,7 @@ def _division(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if silent:
         return True
     depth, last = 1, line
-    while depth and (last := last + 1) < end:
+    while 0 < depth < 2 * limits.BLOCK_DEPTH and (last := last + 1) < end:
         mark = _DIVISION.match(state.src, _first(state, last), state.eMarks[last])
         if mark and mark[1][0] == header[1][0]:
             depth += 1 if mark[2] else -1
