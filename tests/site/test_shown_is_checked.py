@@ -60,6 +60,8 @@ MACROS = r"""# Macros
 
 ## On $\R$
 
+No claim: $\ce{A + B <=> C}$.
+
 $\newcommand{\c}{2}$ $$x + x = \c x$$ $\renewcommand{\c}{3}$
 
 $$\def\d{4} \c x + x = \d x$$
@@ -87,7 +89,7 @@ FILES = {
 def site(tmp_path_factory):
     project = make(tmp_path_factory.mktemp("own"), FILES)
     assert (run := build(project, "--strict")).returncode == 0, run.stderr
-    return lambda path: (project.root / "site" / path / "index.html").read_text("utf-8")
+    return lambda path, name="index.html": (project.root / "site" / path / name).read_text("utf-8")
 
 
 def formulas(html):
@@ -109,6 +111,11 @@ def test_a_macro_shows_as_it_is_defined_where_it_stands(site):
 
 def test_the_table_of_contents_is_typeset(site):
     assert "\\R" not in site("macros")
+
+
+def test_chemistry_is_typeset_with_its_own_font(site):
+    assert "MHC-M" in site("macros")
+    assert 'MJX-MHC-M; src: url("data:' in site("assets/derivations", "math.css")
 
 
 def test_a_blog_is_typeset_in_its_posts_and_its_index(site):

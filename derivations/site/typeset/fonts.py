@@ -9,29 +9,29 @@ from html import unescape
 from io import BytesIO
 from pathlib import Path
 
-_FACE = re.compile(r'@font-face[^{]*\{[^}]*?MJX-([\w-]+);[^}]*?url\("fonts/([^"]+)"\)[^}]*\}')
+_FACE = re.compile(r'@font-face[^{]*\{[^}]*?MJX-([\w-]+);[^}]*?url\("([^"]+)"\)[^}]*\}')
+_MAIN = "@mathjax/mathjax-newcm-font/chtml/woff2/"  # an extension names its own package
 _UNNAMED = ("NCM-ZERO", "BRK")  # tiny, and chosen by the style sheet rather than by a class
 
 
-def with_fonts(css: str, formulas: Collection[str], fonts: Path, cache: Path) -> str:
+def with_fonts(css: str, formulas: Collection[str], modules: Path, cache: Path) -> str:
     """Each font that arrives on its own makes the browser lay out the whole page again."""
     used: dict[str, set[str]] = {}
     for html in formulas:
         characters = set(unescape(re.sub("<[^>]*>", "", html)))
-        for family in set(re.findall(r"NCM-[\w-]+", html)):
+        for family in set(re.findall(r"(?:NCM|MHC)-[\w-]+", html)):
             used.setdefault(family, set()).update(characters)
 
     def face(found: re.Match[str]) -> str:
-        family, file = found.groups()
+        family, url = found.groups()
+        file = modules / re.sub("^fonts/", _MAIN, url)
         if family in _UNNAMED:
-            font = (fonts / file).read_bytes()
+            font = file.read_bytes()
         elif family in used:
-            font = _subset(fonts / file, "".join(sorted(used[family])), cache)
+            font = _subset(file, "".join(sorted(used[family])), cache)
         else:
             return ""
-        return found[0].replace(
-            f"fonts/{file}", f"data:font/woff2;base64,{b64encode(font).decode()}"
-        )
+        return found[0].replace(url, f"data:font/woff2;base64,{b64encode(font).decode()}")
 
     return _FACE.sub(face, css)
 

@@ -14,7 +14,6 @@ from derivations.site.typeset.fonts import with_fonts
 from derivations.site.typeset.packages import MANIFEST, node_modules, program
 
 SCRIPT = MANIFEST / "typeset.cjs"
-FONTS = "@mathjax/mathjax-newcm-font/chtml/woff2"
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Typesetter:
             self._save()
         formulas = [formula.get("html", "") for formula in self._used.values()]
         css, subsets = "\n".join(self._rules), self._file.with_name("fonts")
-        return with_fonts(css, formulas, self._modules / FONTS, subsets)
+        return with_fonts(css, formulas, self._modules, subsets)
 
     def close(self) -> None:
         if self._node:
