@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler.errors import NoValue
-from derivations.checker.sampler.evaluate import agrees, evaluate, evaluate_family
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.points import points
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.floats import agrees, evaluate, evaluate_family
+from derivations.checker.sampler.numbers.errors import NoValue
+from derivations.checker.sampler.search.points import points
 from derivations.checker.tree import nodes as tree
 from derivations.gate.chains import Chain, Line, Parameter
 from derivations.gate.errors import Mismatch, running

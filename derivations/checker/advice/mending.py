@@ -14,9 +14,9 @@ from derivations.checker.advice.terms import tokenized
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Page
-from derivations.checker.sampler.errors import NoValue
-from derivations.checker.sampler.evaluate import evaluate
-from derivations.checker.sampler.points import points
+from derivations.checker.sampler.floats import evaluate
+from derivations.checker.sampler.numbers.errors import NoValue
+from derivations.checker.sampler.search.points import points
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.tokens import Token, top_level
 from derivations.checker.tree import nodes as tree

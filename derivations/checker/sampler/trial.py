@@ -11,28 +11,37 @@ from typing import NamedTuple
 import numpy as np
 
 from derivations.checker.evidence import Instance, Trial
-from derivations.checker.sampler import corners, display, quantifiers
-from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, Exact, entries
-from derivations.checker.sampler.draws import Sizes, Style
-from derivations.checker.sampler.errors import (
+from derivations.checker.sampler.evaluate import quantifiers
+from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import (
+    ESTIMATED,
+    breaks,
+    facts,
+    is_counter,
+    is_equation,
+    variable_of,
+)
+from derivations.checker.sampler.evaluate.truth import truth
+from derivations.checker.sampler.instances import instance
+from derivations.checker.sampler.numbers.arithmetic import FLOATS, LADDER, Arithmetic, entries
+from derivations.checker.sampler.numbers.draws import Sizes, Style
+from derivations.checker.sampler.numbers.errors import (
     Imprecise,
     NoLimit,
     NoValue,
     TooLarge,
     Undefined,
+    Unknown,
     Unsettled,
 )
-from derivations.checker.sampler.goals import GROWING_SIZES, Goal, goals, landmarks, schedule
-from derivations.checker.sampler.intervals import Interval
-from derivations.checker.sampler.machine import Machine, Meter, variable_of
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.points import Setting
-from derivations.checker.sampler.structure import ESTIMATED, facts, is_counter, is_identity
-from derivations.checker.sampler.truth import Truth, truth
+from derivations.checker.sampler.numbers.intervals import Interval
+from derivations.checker.sampler.search import corners
+from derivations.checker.sampler.search.goals import GROWING_SIZES, Goal, goals, landmarks, schedule
+from derivations.checker.sampler.search.points import Setting
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.claims import Claim
 
-LADDER = (Exact(128), Exact(512), Exact(2048))
 EXACT_POINTS = 2  # the first ones skip floats, which would not see 10^30 + z change
 ENOUGH = ((12, 15_000), (6, 200_000), (2, 800_000), (0, 4_000_000))  # points compared, work
 THOROUGH_WORK = 1_500_000  # for all the goals of a claim together
@@ -63,12 +72,12 @@ def sample(claim: Claim, thoroughly: bool = False) -> Trial:
     try:
         with np.errstate(all="raise"):
             for goal in goals(claim.statement):
-                trials.append(Test(goal, assumptions, extra_work).run())
+                trials.append(GoalTest(goal, assumptions, extra_work).run())
                 if trials[-1].outcome == "refuted":
                     return trials[-1]
             if all(trial.outcome == "unsatisfiable" for trial in trials):
                 return _without_points(claim, assumptions)
-    except TooLarge as error:
+    except (TooLarge, Unknown) as error:
         return Trial("undecided", message=str(error))
     except RecursionError:
         return Trial("undecided", message="it is nested too deeply to evaluate")
@@ -90,7 +99,7 @@ def _without_points(claim: Claim, assumptions: Sequence[tree.Statement]) -> Tria
     return Trial("unsatisfiable", message="no point was found that meets the givens")
 
 
-class Test:
+class GoalTest:
     def __init__(self, goal: Goal, assumptions: Sequence[tree.Statement], extra_work: int) -> None:
         self.goal, self.statement, self.extra_work = goal, goal.statement, extra_work
         everything = [*assumptions, *goal.premises]
@@ -174,9 +183,11 @@ class Test:
 
     def _corners(self) -> Iterator[Point]:
         """A claim that has held so far may still fail in a narrow place, or for large sizes."""
-        if not self.passed or self.estimates or is_identity(self.statement):
+        # A smooth equation that is false is so nearly everywhere.
+        is_smooth_equation = is_equation(self.statement) and not breaks(self.statement)
+        if not self.passed or self.estimates or is_smooth_equation:
             return
-        if getattr(self.statement, "relation", "") != "=":
+        if not is_equation(self.statement):
             yield from self._tightest_points()
         if any(is_counter(s) and s.domain.upper is None for s in self.setting.symbols):
             yield from self._growing_points()
@@ -275,16 +286,14 @@ class Test:
     def _error(self, machine: Machine) -> float:
         """Between the sides in floats: relative, or absolute below 1."""
         statement = self.statement
-        is_equation = isinstance(statement, tree.Compare) and statement.relation == "="
-        if machine.arithmetic.bits or self.estimates or not is_equation:
+        if machine.arithmetic.bits or self.estimates or not is_equation(statement):
             return 0.0
-        assert isinstance(statement, tree.Compare)
         left, right = machine.value(statement.left), machine.value(statement.right)
         pairs = zip(entries(left), entries(right), strict=True)
         return float(max((abs(a - b) / max(1, abs(a)) for a, b in pairs), default=0))
 
     def _instance(self, finding: Finding, differ: bool) -> Instance:
-        return display.instance(finding.machine, self.statement, self.setting.symbols, differ)
+        return instance(finding.machine, self.statement, self.setting.symbols, differ)
 
     def _where(self, finding: Finding) -> str:
         values = self._instance(finding, differ=False).values

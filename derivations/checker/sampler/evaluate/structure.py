@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import weakref
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
+from derivations.checker.sampler.numbers.functions import FUNCTIONS
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.nodes import Node
 
-Key = tuple[str, int]
+Variable = tuple[Any, ...]  # a symbol's name and serial, then a member's indices
 LOOPS = (tree.Reduce, tree.Table, tree.Derivative, tree.Integral, tree.Limit, tree.Optimum)
 COSTLY = (*LOOPS, tree.Inverse, tree.Determinant, tree.Call)
-CORNERS = ("abs", "sign", "max", "min")
 ESTIMATED = (tree.Integral, tree.Limit, tree.Optimum)
 
 
+def variable_of(symbol: tree.Symbol, indices: tuple[int, ...] = ()) -> Variable:
+    return (symbol.name, symbol.serial, *indices)
+
+
 class Facts(NamedTuple):
-    free: tuple[Key, ...]  # the symbols on which its value may depend
+    free: tuple[Variable, ...]  # the symbols on which its value may depend
     size: int  # nodes that evaluating it visits, short of those that are remembered
     remembered: bool  # shared subtrees would otherwise cost exponential time
     ranks: tuple[int, ...]  # of a product's factors
@@ -37,9 +41,9 @@ def _study(node: Node) -> Facts:
     parts = [facts(child) for child in tree.children(node)]
     free = dict.fromkeys(key for part in parts for key in part.free)
     if isinstance(node, tree.Symbol):
-        return Facts((*free, (node.name, node.serial)), 1, False, ())
+        return Facts((*free, variable_of(node)), 1, False, ())
     for symbol in tree.bound_by(node):
-        free.pop((symbol.name, symbol.serial), None)
+        free.pop(variable_of(symbol), None)
     size = 1 + sum(1 if part.remembered else part.size for part in parts)
     ranks: tuple[int, ...] = ()
     if isinstance(node, tree.Multiply):
@@ -47,45 +51,25 @@ def _study(node: Node) -> Facts:
     return Facts(tuple(free), size, size > 12 or isinstance(node, COSTLY), ranks)
 
 
-def is_whole(node: Node) -> bool:
-    """By its type, whatever its value."""
-    match node:
-        case tree.Number(value):
-            return value.denominator == 1
-        case tree.Symbol(domain=domain):
-            if domain.values:
-                return all(value.denominator == 1 for value in domain.values)
-            return domain.integer
-        case tree.Member(family=part) | tree.Entry(operand=part) | tree.Named(value=part):
-            return is_whole(part)
-        case tree.Table(body=body) | tree.Reduce(body=body):
-            return is_whole(body)
-        case tree.Add() | tree.Negate() | tree.Multiply() | tree.Transpose():
-            return all(map(is_whole, tree.children(node)))
-        case tree.Cases(branches, otherwise):
-            parts = [value for _, value in branches] + ([otherwise] if otherwise else [])
-            return all(map(is_whole, parts))
-    return False
-
-
-def unnamed(node: tree.Expr) -> tree.Expr:
-    while isinstance(node, tree.Named):
-        node = node.value
-    return node
-
-
 def is_real(symbol: tree.Symbol) -> bool:
     """Can its entries be moved by a little?"""
     return not (symbol.domain.integer or symbol.domain.values or symbol.parameters)
 
 
-def is_identity(statement: tree.Statement) -> bool:
-    """An equation without a corner: if it is false, it is false nearly everywhere."""
-    return getattr(statement, "relation", "") == "=" and not any(
-        isinstance(node, tree.Cases)
-        or getattr(node, "function", getattr(node, "operation", "")) in CORNERS
-        for node in tree.walk(statement)
-    )
+def breaks(root: Node) -> set[str]:
+    """Where its parts fail to be smooth, if they do."""
+    return set(map(_breaks, tree.walk(root))) - {"never"}
+
+
+def _breaks(node: Node) -> str:
+    match node:
+        case tree.Apply(name) | tree.Reduce("max" | "min" as name):
+            return FUNCTIONS[name].breaks
+    return "at jumps" if isinstance(node, tree.Cases) else "never"
+
+
+def is_equation(statement: tree.Statement) -> TypeGuard[tree.Compare]:
+    return isinstance(statement, tree.Compare) and statement.relation == "="
 
 
 def is_counter(symbol: tree.Symbol) -> bool:

@@ -10,15 +10,15 @@ from fractions import Fraction
 import numpy as np
 
 from derivations.checker.evidence import Instance
-from derivations.checker.sampler import optima
-from derivations.checker.sampler.abstract import Function
-from derivations.checker.sampler.arithmetic import entries, length
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import NoValue, Undefined
-from derivations.checker.sampler.intervals import enclose
-from derivations.checker.sampler.machine import Machine, Variable, variable_of
-from derivations.checker.sampler.structure import unnamed
-from derivations.checker.sampler.truth import Truth, false_if_undefined
+from derivations.checker.sampler.evaluate import optima
+from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.structure import Variable, variable_of
+from derivations.checker.sampler.evaluate.truth import false_if_undefined
+from derivations.checker.sampler.numbers.abstract import Function
+from derivations.checker.sampler.numbers.arithmetic import entries, length
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import NoValue, Undefined
+from derivations.checker.sampler.numbers.intervals import enclose
 from derivations.checker.tree import nodes as tree
 
 DIGITS = (6, 12, 24, 48)
@@ -91,13 +91,13 @@ def _sides(machine: Machine, statement: tree.Statement, differ: bool) -> tuple[s
 
 
 def _side(machine: Machine, side: tree.Expr) -> Value:
-    node = unnamed(side)
+    node = tree.unnamed(side)
     try:
         if isinstance(node, tree.Optimum) and node.argument:
             with np.errstate(all="ignore"):
                 problem = optima.Problem(machine, node)
                 best = problem.solve()
-            places = (text(np.round(x, 4)) for x in problem.space.unpack(best.place))
+            places = (text(np.round(x, 4)) for x in problem.space.unpack(best.place).values())
             return ", ".join(places) if best.attained else "none"
         return machine.value(side)
     except Undefined:

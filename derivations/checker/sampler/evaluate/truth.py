@@ -3,44 +3,33 @@
 from __future__ import annotations
 
 import math
-from enum import IntEnum
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler import matrices, optima, quantifiers
-from derivations.checker.sampler.arithmetic import entries
-from derivations.checker.sampler.duals import Dual, Value, primal
-from derivations.checker.sampler.errors import Imprecise, Undefined
-from derivations.checker.sampler.intervals import Interval, enclose
-from derivations.checker.sampler.structure import facts, unnamed
+from derivations.checker.sampler.evaluate import optima, quantifiers
+from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.point import Rules
+from derivations.checker.sampler.evaluate.structure import facts
+from derivations.checker.sampler.numbers import matrices
+from derivations.checker.sampler.numbers.arithmetic import entries, is_infinite
+from derivations.checker.sampler.numbers.duals import Dual, Value, primal
+from derivations.checker.sampler.numbers.errors import Imprecise, Known, Undefined
+from derivations.checker.sampler.numbers.intervals import Interval, enclose
 from derivations.checker.tree import nodes as tree
 
-if TYPE_CHECKING:
-    from derivations.checker.sampler.machine import Machine
-
+SIGNS = Known({"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)})
 FLOAT_TOLERANCE = 1e-11
 LARGEST_TRUSTED_FLOAT = 1e6  # beside a larger one, a small error could hide
 
 
-class Truth(IntEnum):
-    """Only exact arithmetic makes FALSE and TRUE certain. LIKELY: equal to many digits."""
-
-    FALSE = -2
-    UNLIKELY = -1
-    UNKNOWN = 0
-    LIKELY = 1
-    TRUE = 2
-
-
 def truth(machine: Machine, statement: tree.Statement) -> Truth:
-    if isinstance(statement, tree.Compare):
-        return _compare(machine, statement)
-    if isinstance(statement, tree.ForAll):
-        return _for_all(machine, statement)
-    assert isinstance(statement, tree.Connect)
+    return STATEMENTS[type(statement)](machine, statement)
+
+
+def _connect(machine: Machine, statement: tree.Connect) -> Truth:
     parts = (false_if_undefined(machine, part) for part in statement.parts)
     if statement.connective in ("and", "or"):
         side = 1 if statement.connective == "or" else -1
@@ -80,7 +69,7 @@ def _for_all(machine: Machine, statement: tree.ForAll) -> Truth:
     judge = partial(false_if_undefined, machine)
     cases = quantifiers.instances(machine, statement.variables)
     if cases is None:
-        return Truth(quantifiers.search(machine, statement, judge))
+        return quantifiers.search(machine, statement, judge)
     worst = Truth.TRUE
     for case in cases:
         worst = min(worst, machine.under(case, judge, statement.body))
@@ -93,9 +82,9 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
     relation = statement.relation
     if machine.point.granted and instance_name(machine, statement) in machine.point.granted:
         return Truth.TRUE
-    sides = unnamed(statement.left), unnamed(statement.right)
+    sides = tree.unnamed(statement.left), tree.unnamed(statement.right)
     if relation == "=" and all(isinstance(s, tree.Optimum) and s.argument for s in sides):
-        return Truth(optima.same_sets(machine, *sides))
+        return optima.same_sets(machine, *sides)
     try:
         left = machine.value(statement.left)
     except Imprecise:
@@ -110,9 +99,6 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
     return min((_relate(machine, relation, *pair) for pair in pairs), default=Truth.TRUE)
 
 
-SIGNS = {"=": (0,), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
-
-
 def _relate(machine: Machine, relation: str, left: Value, right: Value) -> Truth:
     side, confidence = _order(machine, primal(left), primal(right))
     if side == 0 and Dual in (type(left), type(right)):
@@ -124,7 +110,7 @@ def _order(machine: Machine, left: Value, right: Value) -> tuple[int, int]:
     """The sign of left - right, and how sure that is."""
     if type(left) is int and type(right) is int:
         return (left > right) - (left < right), Truth.TRUE
-    infinite = [x if isinstance(x, float) and math.isinf(x) else 0 for x in (left, right)]
+    infinite = [x if is_infinite(x) else 0 for x in (left, right)]
     if any(infinite):
         return _order(machine, *(int(np.sign(x)) for x in infinite))
     gap = left - right
@@ -175,3 +161,6 @@ def _definite(machine: Machine, left: Value, right: Value, strictly: bool) -> Tr
         if not matrices.is_positive(machine.arithmetic, nudged, False):
             return Truth.FALSE
         return min(symmetric, Truth.UNLIKELY if strictly else Truth.LIKELY)
+
+
+STATEMENTS: Rules = Known({tree.Compare: _compare, tree.Connect: _connect, tree.ForAll: _for_all})

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from mpmath import libmp
 
-from derivations.checker.sampler.errors import Imprecise
+from derivations.checker.sampler.numbers.errors import Imprecise, TooLarge
 
 Ends = tuple[Any, Any]
 Rational = int | Fraction
+LONGEST_RATIONAL = 8_000  # bits; a longer one is rounded to an interval
 
 
 def _operator(kernel: Callable[..., Ends], swapped: bool = False) -> Callable[..., Any]:
@@ -57,6 +59,18 @@ class Interval:
     def map(self, kernel: Callable[..., Ends], *arguments: int) -> Interval:
         return Interval(kernel(self.ends, *arguments, self.bits), self.bits)
 
+    def widened(self) -> Interval:
+        """By a few last digits, by which mpmath's exp, log and arctan can miss the true value."""
+        return self * _nearly_one(self.bits)
+
+    @property
+    def nearest_whole(self) -> int:
+        if self.magnitude > LONGEST_RATIONAL:
+            raise TooLarge("a number is too large")
+        if self.uncertainty >= 0:
+            raise Imprecise("a whole number could not be recognised")
+        return int(libmp.to_int(self.middle, libmp.round_nearest))  # with gmpy2, an mpz
+
     @property
     def middle(self) -> Any:
         return libmp.mpi_mid(self.ends, self.bits)
@@ -91,10 +105,15 @@ class Interval:
         return libmp.to_str(self.middle, count)
 
 
+@cache
+def _nearly_one(bits: int) -> Interval:
+    return around(1, Fraction(4, 2**bits), bits)
+
+
 def _magnitude(end: Any) -> float:
     _, mantissa, exponent, length = end
     if mantissa:
-        return exponent + length
+        return int(exponent + length)
     return float("-inf") if end == libmp.fzero else float("inf")
 
 
@@ -119,8 +138,10 @@ def centre(value: Rational | Interval) -> Rational:
         return value
     if value.magnitude > 10_000:
         raise Imprecise("a value is too large to write down")
-    return Fraction(*libmp.to_rational(value.middle)) if value.magnitude > -10_000 else 0
+    if value.magnitude <= -10_000:
+        return 0
+    return Fraction(*map(int, libmp.to_rational(value.middle)))
 
 
 def pi(bits: int) -> Interval:
-    return Interval(libmp.libmpi.mpi_pi(bits), bits)
+    return Interval(libmp.libmpi.mpi_pi(bits), bits).widened()

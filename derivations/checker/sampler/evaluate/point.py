@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from random import Random
@@ -11,20 +11,25 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler import abstract
-from derivations.checker.sampler.arithmetic import each, entries, sign, whole
-from derivations.checker.sampler.draws import Range, Style, draw, plain
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import TooLarge
-from derivations.checker.sampler.intervals import Interval, centre
-from derivations.checker.sampler.machine import Machine, Variable, variable_of
+from derivations.checker.sampler.evaluate.machine import Machine
+from derivations.checker.sampler.evaluate.structure import Variable, variable_of
+from derivations.checker.sampler.numbers import abstract
+from derivations.checker.sampler.numbers.arithmetic import entries, sign, whole
+from derivations.checker.sampler.numbers.descent import Space
+from derivations.checker.sampler.numbers.draws import Range, Style, draw
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import TooLarge
+from derivations.checker.sampler.numbers.intervals import Interval, centre
 from derivations.checker.tree.nodes import Shape, Symbol
 
 MOST_ENTRIES = 2_500
 
+Rules = Mapping[type, Callable[[Machine, Any], Value]]
+
 
 @dataclass
 class Point:
+    rules: Rules = field(repr=False)  # what each kind of node means, as `values` says of symbols
     style: Style
     seed: int
     turn: int = 0
@@ -48,14 +53,6 @@ class Point:
         symbols = dict(self.symbols)
         return replace(self, values={**self.values, **values}, symbols=symbols, granted=granted)
 
-    def given(self, values: Mapping[Symbol, Any]) -> Point:
-        point = self.changed({})
-        for symbol, value in values.items():
-            array = np.array(value, object) if symbol.shape.axes else value
-            point = point.changed({variable_of(symbol): each(lambda x: plain(Fraction(x)), array)})
-            point.symbols[variable_of(symbol)] = symbol
-        return point
-
     def draw(self, symbol: Symbol, random: Random, style: Style) -> Value:
         shape = self.lengths(symbol.form)
         within = self.range_of(symbol)
@@ -70,6 +67,9 @@ class Point:
             return np.full(shape, draw(random, style, within, self.turn), object)
         drawn = [draw(random, style, within, self.turn) for _ in range(count)]
         return np.array(drawn, object).reshape(shape)
+
+    def space(self, symbols: Mapping[Variable, Symbol]) -> Space:
+        return Space({v: (self.lengths(s.form), self.range_of(s)) for v, s in symbols.items()})
 
     def lengths(self, shape: Shape) -> tuple[int, ...]:
         if shape.rows is None and shape.columns is None:
@@ -92,6 +92,9 @@ class Point:
         lower, upper = ends
         flags = domain.lower_open, domain.upper_open
         return Range(domain.integer, lower, upper, *flags, domain.values)
+
+    def is_in_domains(self) -> bool:
+        return all(map(self.in_domain, list(self.symbols)))
 
     def in_domain(self, variable: Variable) -> bool:
         symbol = self.symbols[variable]

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import heapq
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from derivations.checker.sampler.arithmetic import FLOATS, Exact, sign
-from derivations.checker.sampler.duals import Dual, Value, primal, split
-from derivations.checker.sampler.errors import (
+from derivations.checker.sampler.evaluate.machine import Machine
+from derivations.checker.sampler.evaluate.structure import breaks, variable_of
+from derivations.checker.sampler.numbers.arithmetic import EXACT, FLOATS, Exact, is_infinite, sign
+from derivations.checker.sampler.numbers.duals import Dual, Value, primal, split
+from derivations.checker.sampler.numbers.errors import (
     Imprecise,
     NoLimit,
     NoValue,
@@ -22,21 +20,13 @@ from derivations.checker.sampler.errors import (
     Undefined,
     Unsettled,
 )
-from derivations.checker.sampler.intervals import around, enclose
+from derivations.checker.sampler.numbers.intervals import around, enclose
+from derivations.checker.sampler.numbers.quadrature import quadrature
 from derivations.checker.tree import nodes as tree
-
-if TYPE_CHECKING:
-    from derivations.checker.sampler.machine import Machine
 
 FAR = (10**20, 10**40, 10**80)  # a limit is approached to within one over these
 PARTIAL_SUMS = (60, 120, 240)
 LIMIT_BITS = 1536
-TAIL = (1e6, 3e7, 1e9, 3e10, 1e12)
-MOST_SPLITS = 120
-
-
-def is_infinite(value: Value) -> bool:
-    return isinstance(value, float) and math.isinf(value)
 
 
 def estimate(machine: Machine, value: float, margin: float) -> Value:
@@ -49,7 +39,7 @@ def estimate(machine: Machine, value: float, margin: float) -> Value:
 
 def in_floats(machine: Machine, body: tree.Expr) -> Callable[[dict], Value]:
     """The body as a function of some bound variables. Intervals step in where floats fail."""
-    floats, exact = machine.using(FLOATS), machine.using(Exact(128))
+    floats, exact = machine.using(FLOATS), machine.using(EXACT)
     floats.read = machine.read if machine.arithmetic is FLOATS else {}
 
     def value(case: dict) -> Value:
@@ -142,13 +132,12 @@ def series(machine: Machine, node: tree.Reduce) -> Value:
 
 def integral(machine: Machine, node: tree.Integral) -> Value:
     body = in_floats(machine, node.body)
-    name = (node.variable.name, node.variable.serial)
     lower, upper = machine.value(node.lower), machine.value(node.upper)
     marks = _marks(machine, node)
 
     def integrate(f: Callable[[Value], Value], a: Value, b: Value, tag: int) -> Value:
         if tag == 0:
-            return estimate(machine, *_quadrature(f, float(a), float(b), marks))
+            return estimate(machine, *quadrature(f, float(a), float(b), marks))
         (a, a_slope), (b, b_slope) = (
             (end, 0) if type(end) is not Dual else split(end, tag) for end in (a, b)
         )
@@ -158,12 +147,9 @@ def integral(machine: Machine, node: tree.Integral) -> Value:
                 slope = slope + _loosely(machine, split(f(FLOATS.convert(end)), tag)[0]) * speed
         return Dual(tag, integrate(lambda x: split(f(x), tag)[0], a, b, tag - 1), slope)
 
-    if machine.depth and any(
-        isinstance(n, tree.Cases) or (isinstance(n, tree.Apply) and n.function == "sign")
-        for n in tree.walk(node.body)
-    ):
+    if machine.depth and "at jumps" in breaks(node.body):
         raise Imprecise("the derivative of an integral over a jump")
-    return integrate(lambda x: body({name: x}), lower, upper, machine.depth)
+    return integrate(lambda x: body({variable_of(node.variable): x}), lower, upper, machine.depth)
 
 
 def _loosely(machine: Machine, value: Value) -> Value:
@@ -174,7 +160,6 @@ def _loosely(machine: Machine, value: Value) -> Value:
 
 def _marks(machine: Machine, node: tree.Integral) -> list[float]:
     """Where a peak or a corner may be: at plus or minus whatever is added to the variable."""
-    name = (node.variable.name, node.variable.serial)
     marks = {0.0}
     inner = {symbol for part in tree.walk(node) for symbol in tree.bound_by(part)}
     for part in tree.walk(node.body):
@@ -182,7 +167,7 @@ def _marks(machine: Machine, node: tree.Integral) -> list[float]:
         terms = (part.left, part.right) if isinstance(part, tree.Compare) else terms
         terms = part.arguments if isinstance(part, tree.Apply) else terms
         fixed = [term for term in terms if inner.isdisjoint(tree.free_symbols(term))]
-        varying = any((s.name, s.serial) == name for s in tree.free_symbols(*terms))
+        varying = node.variable in tree.free_symbols(*terms)
         if fixed and varying and not fixed[0].shape.axes:
             try:
                 total = sum(float(primal(machine.value(term))) for term in fixed)
@@ -190,63 +175,3 @@ def _marks(machine: Machine, node: tree.Integral) -> list[float]:
                 continue
             marks |= {total, -total}
     return sorted(marks)
-
-
-@cache
-def _rule(order: int) -> tuple[np.ndarray, np.ndarray]:
-    nodes, weights = np.polynomial.legendre.leggauss(order)
-    return (nodes + 1) / 2, weights / 2
-
-
-def _persists(f: Callable[[Value], Value], side: int) -> bool:
-    """Far out, does it keep its sign and fall no faster than 1/x?"""
-    try:
-        areas = [float(f(np.float64(side * x))) * x for x in TAIL]
-    except NoValue:
-        return False
-    pairs = itertools.pairwise(areas)
-    return all(near * far > 0 and abs(far) >= 0.999 * abs(near) for near, far in pairs)
-
-
-def _quadrature(
-    f: Callable[[Value], Value], a: float, b: float, marks: Sequence[float]
-) -> tuple[float, float]:
-    """Adaptive Gauss rules along rays, which leave each mark slowly so as not to miss a peak."""
-    if a >= b:
-        value, margin = _quadrature(f, b, a, marks) if a > b else (0.0, 0.0)
-        return -value, margin
-    if any(_persists(f, side) for side, end in ((-1, a), (1, b)) if math.isinf(end)):
-        raise Undefined("an integral diverges")
-    order = itertools.count()
-
-    def panel(origin: float, side: int, low: float, high: float) -> tuple:
-        sums = []
-        for nodes, weights in (_rule(8), _rule(13)):
-            u = low + (high - low) * nodes
-            t = u / (1 - u)  # squared, which also smooths a root at the origin
-            heights = np.array([f(x) for x in origin + side * t * t], float)
-            sums.append((high - low) * weights * heights * 2 * t / (1 - u) ** 2)
-        error = abs(sums[0].sum() - sums[1].sum())
-        return -error, next(order), sums[1].sum(), np.abs(sums[1]).sum(), origin, side, low, high
-
-    cuts = [a, *(mark for mark in marks if a < mark < b), b]
-    panels = []
-    with np.errstate(all="ignore"):
-        for left, right in itertools.pairwise(cuts):
-            reach = 1 - 1 / (1 + math.sqrt((right - left) / 2))
-            for origin, side in ((left, 1), (right, -1)):
-                if math.isfinite(origin):
-                    panels.append(panel(origin, side, 0, reach))
-        heapq.heapify(panels)
-        for _ in range(MOST_SPLITS):
-            error, mass = -sum(p[0] for p in panels), sum(p[3] for p in panels)
-            if error <= 1e-8 * mass:
-                if mass == 0 and b - a > 20:
-                    break  # nothing was seen, but there is room for a peak
-                return sum(p[2] for p in panels), 1000 * error + 1e-6 * mass
-            *_, origin, side, low, high = heapq.heappop(panels)
-            if high - low < 1e-12:
-                break
-            heapq.heappush(panels, panel(origin, side, low, (low + high) / 2))
-            heapq.heappush(panels, panel(origin, side, (low + high) / 2, high))
-    raise Unsettled("an integral does not settle")

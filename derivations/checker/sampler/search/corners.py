@@ -10,16 +10,15 @@ from functools import partial
 
 import numpy as np
 
-from derivations.checker.sampler import optima
-from derivations.checker.sampler.arithmetic import FLOATS, each
-from derivations.checker.sampler.draws import plain
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import NoValue
-from derivations.checker.sampler.machine import Machine, Meter, Variable
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.quantifiers import STRICTNESS, slack
-from derivations.checker.sampler.requirements import Requirement, requirements
-from derivations.checker.sampler.structure import facts, is_real
+from derivations.checker.sampler.evaluate.machine import Machine, Meter
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.quantifiers import STRICTNESS, slack
+from derivations.checker.sampler.evaluate.structure import Variable, facts, is_real
+from derivations.checker.sampler.numbers.arithmetic import FLOATS, each, plain
+from derivations.checker.sampler.numbers.descent import descend
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import NoValue
+from derivations.checker.sampler.search.requirements import Requirement, requirements
 from derivations.checker.tree import nodes as tree
 
 MOST_UNKNOWNS = 12
@@ -84,13 +83,11 @@ def _descend(
     fences: Sequence[Requirement],
     meter: Meter,
 ) -> Corner:
-    starts = [FLOATS.convert(point.values[name]) for name in free]
-    if not sum(map(np.size, starts)):
+    space = point.space({name: point.symbols[name] for name in free})
+    least, best = math.inf, space.pack(point.values)
+    if not len(best):
         return Corner(point)
-    ranges = [point.range_of(point.symbols[name]) for name in free]
-    space = optima.Space([np.shape(start) for start in starts], ranges)
     machine = Machine(point, FLOATS, meter)
-    least, best = math.inf, np.concatenate([np.ravel(start) for start in starts]).astype(float)
 
     def margin_of(requirement: Requirement, values: dict[Variable, Value]) -> float:
         # A fresh machine: one that remembers would not see a member of a family change.
@@ -100,11 +97,8 @@ def _descend(
         fresh.charge(facts(requirement.statement).size)
         return slack(fresh, requirement.statement, floor=1)
 
-    def unpacked(flat: np.ndarray) -> dict[Variable, Value]:
-        return dict(zip(free, space.unpack(flat), strict=True))
-
     def margin_at(flat: np.ndarray, clearance: float = 0) -> float:
-        values = unpacked(flat)
+        values = space.unpack(flat)
         try:
             inside = all(margin_of(fence, values) >= clearance for fence in fences)
             margin = margin_of(goal, values) if inside else math.inf
@@ -127,7 +121,7 @@ def _descend(
         here, *around = (margin_at(place, STEP_ASIDE / 4) + STRICTNESS for place in places)
         return all(PARTING * max(here, 1e-15) < margin < math.inf for margin in around)
 
-    optima.descend(cost, best, STEPS_FOR_AN_UNKNOWN * len(best))
+    descend(cost, best, STEPS_FOR_AN_UNKNOWN * len(best))
     is_close = goal.relation in STRICT and least < NEAR
     touches = is_close and any(map(touches_along, STEP_ASIDE * np.eye(len(best))))
-    return Corner(point, least, unpacked(best), touches)
+    return Corner(point, least, space.unpack(best), touches)

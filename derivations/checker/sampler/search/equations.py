@@ -8,15 +8,22 @@ from fractions import Fraction
 
 import numpy as np
 
-from derivations.checker.sampler import matrices
-from derivations.checker.sampler.arithmetic import FLOATS, Arithmetic, each, entries
-from derivations.checker.sampler.draws import plain
-from derivations.checker.sampler.duals import Dual, Value, split
-from derivations.checker.sampler.errors import Imprecise, Undefined
-from derivations.checker.sampler.intervals import Interval, Rational, around, centre, enclose
-from derivations.checker.sampler.machine import Meter, Variable
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.requirements import FINE, Requirement
+from derivations.checker.sampler.evaluate.machine import Meter
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import Variable
+from derivations.checker.sampler.numbers import matrices
+from derivations.checker.sampler.numbers.arithmetic import (
+    FLOATS,
+    Arithmetic,
+    each,
+    entries,
+    is_rational,
+    plain,
+)
+from derivations.checker.sampler.numbers.duals import Dual, Value, split
+from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
+from derivations.checker.sampler.numbers.intervals import Rational, around, centre, enclose
+from derivations.checker.sampler.search.requirements import FINE, Requirement
 
 MOST_UNKNOWNS = 40
 MOST_CURVED_UNKNOWNS = 12
@@ -66,8 +73,7 @@ class System:
         return values
 
     def _point_at(self, flat: np.ndarray) -> Point:
-        tidy = each(lambda x: x if isinstance(x, Interval) else plain(x), flat)
-        return self.point.changed(self._unpack(tidy, FINE))
+        return self.point.changed(self._unpack(each(plain, flat), FINE))
 
     def _residual(self, flat: Value, arithmetic: Arithmetic, depth: int = 0) -> Value:
         unknowns, cells = self._unpack(flat, arithmetic), []
@@ -91,7 +97,7 @@ class System:
 
     def _is_root(self, flat: np.ndarray) -> bool:
         try:
-            return all(not isinstance(x, Interval) and x == 0 for x in self._residual(flat, FINE))
+            return all(x == 0 for x in self._residual(flat, FINE))
         except (Undefined, Imprecise):
             return False
 
@@ -99,12 +105,12 @@ class System:
         """Newton's step, exactly: moving few entries, then each in proportion to its size."""
         try:
             residual = self._residual(self.start, FINE)
-            if any(isinstance(x, Interval) for x in residual):
+            if not is_rational(residual):
                 return
             jacobian = self._jacobian(self.start, FINE, range(len(self.start)))
         except (Undefined, Imprecise):
             return
-        if any(isinstance(x, Interval) for x in jacobian.flat):
+        if not is_rational(jacobian):
             return
         self.meter.charge(4 * jacobian.size * len(jacobian))
         yield self.start - matrices.solve(FINE, jacobian, residual)
@@ -121,7 +127,7 @@ class System:
         direction = np.arange(1, len(self.start) + 1).astype(object)
         try:
             along = np.array([self._residual(self.start + k * direction, FINE) for k in range(4)])
-            if along.shape[1] > 1 or any(isinstance(x, Interval) for x in along.flat):
+            if along.shape[1] > 1 or not is_rational(along):
                 return None
             if np.diff(along[:, 0], 3)[0] or len(self.start) > MOST_CURVED_UNKNOWNS:
                 return None

@@ -4,83 +4,17 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from derivations.checker.sampler import calculus
-from derivations.checker.sampler.draws import Range
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import Imprecise, Undefined, Unsettled
+from derivations.checker.sampler.evaluate import calculus
+from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.structure import variable_of
+from derivations.checker.sampler.numbers.descent import FARTHEST, descend
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import Imprecise, Undefined, Unsettled
 from derivations.checker.tree import nodes as tree
-
-if TYPE_CHECKING:
-    from derivations.checker.sampler.machine import Machine
-
-FALSE, UNKNOWN, LIKELY = -2, 0, 1  # as in `Truth`
-FARTHEST = 1e4  # a search that goes farther is running off
-
-
-class Space:
-    """Several real variables as one flat vector, kept inside their ranges."""
-
-    def __init__(self, shapes: Sequence[tuple[int, ...]], ranges: Sequence[Range]) -> None:
-        self.shapes = shapes
-        each = [r for s, r in zip(shapes, ranges, strict=True) for _ in range(math.prod(s))]
-        self.lower = np.array([_end(r.lower, r.lower_open, 1) for r in each])
-        self.upper = np.array([_end(r.upper, r.upper_open, -1) for r in each])
-
-    def inside(self, flat: np.ndarray) -> np.ndarray:
-        """Reflected at the ends: clipping would make plateaus."""
-        flat = np.where(flat < self.lower, 2 * self.lower - flat, flat)
-        flat = np.where(flat > self.upper, 2 * self.upper - flat, flat)
-        return np.clip(flat, self.lower, self.upper)
-
-    def unpack(self, flat: np.ndarray) -> list[Value]:
-        flat, values = self.inside(flat), []
-        for shape in self.shapes:
-            part, flat = flat[: math.prod(shape)], flat[math.prod(shape) :]
-            values.append(part.reshape(shape) if shape else part[0])
-        return values
-
-    def scatter(self, count: int) -> list[np.ndarray]:
-        random = np.random.default_rng(0)
-        bounded = np.isfinite(self.lower) & np.isfinite(self.upper)
-        low, high = np.where(bounded, self.lower, 0), np.where(bounded, self.upper, 1)
-        scales = itertools.islice(itertools.cycle((1, 0.3, 3)), count)
-        spread = (random.normal(size=len(low)) * scale for scale in scales)
-        return [self.inside(np.where(bounded, random.uniform(low, high), x)) for x in spread]
-
-
-def _end(end: Any, is_open: bool, inward: int) -> float:
-    return -inward * math.inf if end is None else float(end) + inward * is_open * 1e-9
-
-
-def descend(
-    cost: Callable[[np.ndarray], float], start: np.ndarray, steps: int
-) -> tuple[np.ndarray, bool]:
-    """Nelder and Mead's method: it needs no derivative, and is blind to monotone rescaling."""
-    corners = [start, *(start + unit * 0.3 for unit in np.eye(len(start)))]
-    simplex = [(cost(corner), corner) for corner in corners]
-    for _ in range(steps):
-        simplex.sort(key=lambda pair: pair[0])
-        (least, best), (most, worst) = simplex[0], simplex[-1]
-        if np.abs(best).max() > FARTHEST:
-            break
-        if max(np.abs(corner - best).max() for _, corner in simplex) < 1e-7:
-            return best, True
-        middle = sum(corner for _, corner in simplex[:-1]) / len(start)
-        tried = (cost(x := 2 * middle - worst), x)
-        if tried[0] < least:
-            tried = min(tried, (cost(x := 3 * middle - 2 * worst), x), key=lambda pair: pair[0])
-        elif tried[0] >= simplex[-2][0]:
-            tried = (cost(x := (middle + worst) / 2), x)
-        if tried[0] < most:
-            simplex[-1] = tried
-        else:
-            simplex[1:] = [(cost(x := (corner + best) / 2), x) for _, corner in simplex[1:]]
-    return min(simplex, key=lambda pair: pair[0])[1], False
 
 
 class Best(NamedTuple):
@@ -103,14 +37,11 @@ class Problem:
         if machine.depth:
             raise Imprecise("the derivative of an optimum")
         self.side = 1 if node.sense == "min" else -1
-        self.names = [(variable.name, variable.serial) for variable in node.variables]
         self.body = calculus.in_floats(machine, node.body)
         whole = {name: x for name, x in machine.bound.items() if type(x) is int}
-        point = machine.point.changed(whole)
-        self.ranges = [point.range_of(variable) for variable in node.variables]
-        self.space = Space([point.lengths(v.shape) for v in node.variables], self.ranges)
+        self.space = machine.point.changed(whole).space({variable_of(v): v for v in node.variables})
         self.listed = None
-        if any(within.integer or within.values for within in self.ranges):
+        if any(within.integer or within.values for within in self.space.ranges):
             choices = [machine.choices(variable) for variable in node.variables]
             if any(choice is None for choice in choices):
                 raise Imprecise("an optimum over endless whole numbers")
@@ -120,9 +51,8 @@ class Problem:
                 raise Undefined("the optimum of nothing")
 
     def cost(self, flat: np.ndarray) -> float:
-        case = dict(zip(self.names, self.space.unpack(flat), strict=True))
         try:
-            return self.side * float(self.body(case))
+            return self.side * float(self.body(self.space.unpack(flat)))
         except (Undefined, Imprecise):
             return math.inf
 
@@ -158,7 +88,7 @@ class Problem:
         farther = self.space.inside(2 * best)
         if np.abs(farther - best).max() > 3 and self.cost(farther) <= least + 1e-9 * typical:
             return True
-        is_open = any(within.lower_open or within.upper_open for within in self.ranges)
+        is_open = any(within.lower_open or within.upper_open for within in self.space.ranges)
         return is_open and min(*(best - self.space.lower), *(self.space.upper - best)) < 1e-5
 
 
@@ -181,34 +111,42 @@ def optimum(machine: Machine, node: tree.Optimum) -> Value:
     if problem.listed and best.place[0].is_integer():
         return int(best.place[0])
     place = [calculus.estimate(machine, x, 2e-4 * (1 + abs(x))) for x in best.place]
-    shape = problem.space.shapes[0]
+    (shape,) = problem.space.shapes.values()
     return machine.arithmetic.stack(place, shape) if shape else place[0]
 
 
-def same_sets(machine: Machine, left: Any, right: Any) -> int:
+def same_sets(machine: Machine, left: Any, right: Any) -> Truth:
     """Two objectives that rank all places alike have the same optima, even if those are none."""
     with np.errstate(all="ignore"):
         first, second = Problem(machine, left), Problem(machine, right)
-        if first.space.shapes != second.space.shapes:
-            return UNKNOWN
-        if first.ranges == second.ranges and _rank_alike(first, second):
-            return LIKELY
-        if first.ranges != second.ranges:
-            return UNKNOWN
+        frames = [([*p.space.shapes.values()], p.space.ranges) for p in (first, second)]
+        if frames[0] != frames[1]:
+            return Truth.UNKNOWN
+        if _rank_alike(first, second):
+            return Truth.LIKELY
         machine.estimated = True
         bests = first.solve(), second.solve()
-        for best, other, rival in ((bests[0], second, bests[1]), (bests[1], first, bests[0])):
-            here = other.cost(best.place)
-            apart = np.abs(best.place - rival.place).max() > 1e-2
-            beaten = _clearly_below(rival.cost + 1e-9 * min(abs(rival.cost) * 1e9, 1), here)
-            if best.attained and apart and beaten and math.isfinite(here):
-                nearby = [other.cost(best.place + step * 1e-4) for step in other.space.scatter(4)]
-                if other.listed or here - rival.cost > 10 * max(abs(x - here) for x in nearby):
-                    return FALSE
+        if _is_beaten(bests[0], second, bests[1]) or _is_beaten(bests[1], first, bests[0]):
+            return Truth.FALSE
         if len({(best.escapes, best.is_shared) for best in bests}) > 1:
             raise Unsettled("the two sides seem not to have equally many optima")
         same = np.abs(bests[0].place - bests[1].place).max() < 1e-4
-        return LIKELY if same and all(best.attained and best.unique for best in bests) else UNKNOWN
+        return (
+            Truth.LIKELY
+            if same and all(best.attained and best.unique for best in bests)
+            else Truth.UNKNOWN
+        )
+
+
+def _is_beaten(best: Best, other: Problem, rival: Best) -> bool:
+    """Is one problem's optimum clearly worse, for the other problem, than that one's own?"""
+    here = other.cost(best.place)
+    apart = np.abs(best.place - rival.place).max() > 1e-2
+    beaten = _clearly_below(rival.cost + 1e-9 * min(abs(rival.cost) * 1e9, 1), here)
+    if not (best.attained and apart and beaten and math.isfinite(here)):
+        return False
+    nearby = [other.cost(best.place + step * 1e-4) for step in other.space.scatter(4)]
+    return bool(other.listed or here - rival.cost > 10 * max(abs(x - here) for x in nearby))
 
 
 def _rank_alike(first: Problem, second: Problem) -> bool:

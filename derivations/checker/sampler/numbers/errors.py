@@ -1,5 +1,9 @@
 """Why an expression has no value at a point."""
 
+from typing import TypeVar
+
+Key, Rule = TypeVar("Key"), TypeVar("Rule")
+
 
 class NoValue(Exception):
     pass
@@ -23,3 +27,14 @@ class Unsettled(Imprecise):
 
 class TooLarge(NoValue):
     """Past a limit on size or work."""
+
+
+class Unknown(Exception):
+    """A kind of node or a function that has no rule. No other point would help."""
+
+
+class Known(dict[Key, Rule]):
+    """A table of rules, which refuses by name what it lacks."""
+
+    def __missing__(self, key: Key) -> Rule:
+        raise Unknown(f"the numeric test cannot evaluate {getattr(key, '__name__', key)}")

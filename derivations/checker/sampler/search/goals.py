@@ -9,13 +9,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from derivations.checker.sampler.arithmetic import length
-from derivations.checker.sampler.draws import Style, plain
-from derivations.checker.sampler.errors import NoValue
-from derivations.checker.sampler.intervals import Interval, Rational, centre
-from derivations.checker.sampler.machine import Machine, Meter
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.structure import facts
+from derivations.checker.sampler.evaluate.machine import Machine, Meter
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.rules import RULES
+from derivations.checker.sampler.evaluate.structure import facts
+from derivations.checker.sampler.numbers.arithmetic import length, plain
+from derivations.checker.sampler.numbers.draws import Style
+from derivations.checker.sampler.numbers.errors import NoValue
+from derivations.checker.sampler.numbers.intervals import Interval, Rational, centre
 from derivations.checker.tree import nodes as tree
 
 HALF = Fraction(1, 2)
@@ -93,7 +94,7 @@ def schedule(
 
 def landmarks(*roots: tree.Node) -> list[Rational]:
     """The sizes of the constants, largest first: corners and poles tend to lie at them."""
-    machine, found = Machine(Point(Style("whole"), 0), meter=Meter(2_000)), set()
+    machine, found = Machine(Point(RULES, Style("whole"), 0), meter=Meter(2_000)), set()
     for node in tree.walk(*roots):
         if isinstance(node, (tree.Number, tree.Power, tree.Divide)) and not facts(node).free:
             with contextlib.suppress(NoValue, ArithmeticError):

@@ -6,21 +6,23 @@ arguments' entries less a centre. Without a tilt, most are stationary at the cen
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from derivations.checker.sampler.arithmetic import Arithmetic, entries
-from derivations.checker.sampler.duals import Value
+from derivations.checker.sampler.numbers.arithmetic import Arithmetic, entries
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.functions import apply
 
 CURVES: dict[str, Callable[[Arithmetic, Value], Value]] = {
     "({})^2": lambda a, s: a.whole_power(s, 2),
     "({})^3": lambda a, s: a.whole_power(s, 3),
     "({})^4": lambda a, s: a.whole_power(s, 4),
-    "sqrt(1 + ({})^2)": lambda a, s: a.smooth("sqrt", 1 + a.whole_power(s, 2)),
-    "cos({})": lambda a, s: a.smooth("cos", s),
+    "sqrt(1 + ({})^2)": lambda a, s: apply("sqrt", a, 1 + a.whole_power(s, 2)),
+    "cos({})": lambda a, s: apply("cos", a, s),
 }
 SQUARE, CUBE, FOURTH, HYPERBOLA, WAVE = CURVES
 
@@ -95,7 +97,7 @@ class Function:
         for offset, tilt, terms in self.outputs:
             bends = [(w, curve.format(self._line(d, names))) for w, curve, d in terms]
             text = _sum([*bends, *zip(tilt, names, strict=True), (self._shift(tilt) + offset, "")])
-            texts.append(self._squeezed_text(text))
+            texts.append(self._squeezed_text(re.sub(r"\((u\d*)\)\^", r"\1^", text)))
         result = f"[{', '.join(texts)}]" if self.shape else texts[0]
         return f"({', '.join(names)}) -> {result}"
 

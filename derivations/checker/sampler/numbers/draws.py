@@ -8,8 +8,9 @@ from fractions import Fraction
 from random import Random
 from typing import Literal, NamedTuple
 
-from derivations.checker.sampler.errors import Imprecise
-from derivations.checker.sampler.intervals import Rational
+from derivations.checker.sampler.numbers.arithmetic import plain
+from derivations.checker.sampler.numbers.errors import Imprecise
+from derivations.checker.sampler.numbers.intervals import Rational
 
 Manner = Literal["whole", "simple", "generic", "scaled", "mixed", "edge", "tied", "landmark"]
 Sizes = Literal["distinct", "equal", "one", "two", "any", "large", "lopsided"] | int
@@ -60,11 +61,6 @@ class Range(NamedTuple):
         if self.upper is not None:
             high = math.ceil(self.upper) - 1 if self.upper_open else math.floor(self.upper)
         return low, high
-
-
-def plain(x: Rational) -> Rational:
-    """Ints are quicker than fractions, and can index."""
-    return x.numerator if x.denominator == 1 else x
 
 
 def draw(random: Random, style: Style, within: Range, turn: int) -> Rational:

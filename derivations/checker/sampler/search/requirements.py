@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from derivations.checker.sampler import quantifiers
-from derivations.checker.sampler.arithmetic import Arithmetic, Exact
-from derivations.checker.sampler.errors import Imprecise, Undefined
-from derivations.checker.sampler.machine import EXACT, Machine, Meter, Variable
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.truth import Truth, instance_name, truth
+from derivations.checker.sampler.evaluate import quantifiers
+from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import Variable, is_counter
+from derivations.checker.sampler.evaluate.truth import instance_name, truth
+from derivations.checker.sampler.numbers.arithmetic import EXACT, Arithmetic, Exact
+from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Undefined
 from derivations.checker.tree import nodes as tree
 
 FINE = Exact(256)  # for values that are kept
@@ -86,5 +87,14 @@ def _parts(machine: Machine, statement: tree.Statement, case: dict) -> Iterator[
     yield Requirement(statement, case)
 
 
+def all_hold(point: Point, statements: Sequence[tree.Statement], probes: int) -> bool:
+    meter = Meter()
+    try:
+        wanted = requirements(point, statements, meter)
+        return all(each.judge(point, meter, probes) >= Truth.LIKELY for each in wanted)
+    except NoValue:
+        return False
+
+
 def is_about_counters(statement: tree.Statement) -> bool:
-    return all(map(quantifiers.is_counter, tree.free_symbols(statement)))
+    return all(map(is_counter, tree.free_symbols(statement)))

@@ -7,23 +7,22 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler import optima
-from derivations.checker.sampler.arithmetic import FLOATS, each
-from derivations.checker.sampler.draws import Style, plain
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
-from derivations.checker.sampler.structure import is_counter, is_real
+from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import is_counter, is_real, variable_of
+from derivations.checker.sampler.numbers.abstract import Function
+from derivations.checker.sampler.numbers.arithmetic import FLOATS, each, rational
+from derivations.checker.sampler.numbers.descent import descend
+from derivations.checker.sampler.numbers.draws import Style
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, TooLarge, Undefined
 from derivations.checker.tree import nodes as tree
 
-if TYPE_CHECKING:
-    from derivations.checker.sampler.machine import Machine
-
 Case = dict[Any, Value]
-FALSE, UNKNOWN, LIKELY = -2, 0, 1  # as in `Truth`
 HARD = 300  # probes; from here on, the worst ones are also improved by descent
 STRICTNESS = 2e-9  # taken off the slack of a strict relation, which fails at 0
 STYLES = (
@@ -43,7 +42,7 @@ def instances(machine: Machine, variables: Sequence[tree.Symbol]) -> list[Case] 
         return None
     cases: list[Case] = [{}]
     for variable in variables:
-        name = (variable.name, variable.serial)
+        name = variable_of(variable)
         cases = [
             {**case, name: value}
             for case in cases
@@ -62,39 +61,38 @@ def _listed(machine: Machine, variable: tree.Symbol) -> Sequence[Value]:
     return range(first, (max(horizon, first + 2) if high is None else high) + 1)
 
 
-def _bound_point(machine: Machine) -> Any:
+def _bound_point(machine: Machine) -> Point:
     exact = {name: x for name, x in machine.bound.items() if isinstance(x, (int, Fraction))}
     return machine.point.changed(exact) if exact else machine.point
 
 
-def search(machine: Machine, statement: tree.ForAll, judge: Callable[[Any], int]) -> int:
+def search(machine: Machine, statement: tree.ForAll, judge: Callable[[Any], Truth]) -> Truth:
     """FALSE for an exception, else at best LIKELY."""
     floats = machine.using(FLOATS)
-    ranked: list[tuple[float, int, Case]] = []
-    judged = 0
+
+    def look_exactly(case: Case) -> Truth | None:
+        with contextlib.suppress(Imprecise):
+            return machine.under(_converted(machine, case), judge, statement.body)
+        return None
+
+    loose: list[tuple[float, Case]] = []
+    judged = False
     for case in _probes(machine, statement):
         margin = _margin(floats, case, statement.body)
-        if not margin >= -1e-9:
-            with contextlib.suppress(Imprecise):
-                if machine.under(_converted(machine, case), judge, statement.body) < UNKNOWN:
-                    return FALSE
-                judged += 1
-        else:
-            judged += 1
-            ranked.append((margin, len(ranked), case))
-    if machine.probes >= HARD:
-        ranked.sort()
-        loose = [entry for entry in ranked if entry[0] > 1e-9]  # ties have nowhere to go
-        for _, _, start in loose[:3]:
-            case = _descend(floats, statement, start)
-            with contextlib.suppress(Imprecise):
-                if machine.under(_converted(machine, case), judge, statement.body) < UNKNOWN:
-                    return FALSE
+        found = Truth.LIKELY if margin >= -1e-9 else look_exactly(case)
+        if found is not None and found < Truth.UNKNOWN:
+            return Truth.FALSE
+        judged |= found is not None
+        if margin > 1e-9:  # ties have nowhere to go
+            loose.append((margin, case))
+    for _, start in sorted(loose, key=lambda pair: pair[0])[: 3 * (machine.probes >= HARD)]:
+        if (look_exactly(_descend(floats, statement, start)) or Truth.UNKNOWN) < Truth.UNKNOWN:
+            return Truth.FALSE
     for name, value in floats.read.items():
         machine.read.setdefault(
             name, machine.point.values[name] if machine.arithmetic.bits else value
         )
-    return LIKELY if judged else UNKNOWN
+    return Truth.LIKELY if judged else Truth.UNKNOWN
 
 
 def _converted(machine: Machine, case: Case) -> Case:
@@ -106,21 +104,21 @@ def _probes(machine: Machine, statement: tree.ForAll) -> Iterator[Case]:
     random = Random(0)
     base = _bound_point(machine)
     for symbol in tree.free_symbols(statement):
-        if not symbol.family and (symbol.name, symbol.serial) not in machine.bound:
+        if not symbol.family and variable_of(symbol) not in machine.bound:
             machine.look_up(symbol)
             base.get(symbol)
     anchors = []
     for name, value in base.values.items():
-        if hasattr(value, "centre"):
+        if isinstance(value, Function):
             anchors += [np.array(value.centre, object), value.centre[0]] * 2
         elif name in base.symbols and not base.symbols[name].domain.integer:
-            anchors.append(each(_rational, value))
+            anchors.append(each(rational, value))
     for number in range(machine.probes):
         point = base.changed({})
         case: Case = {}
         point.turn = number
         for variable in statement.variables:
-            name = (variable.name, variable.serial)
+            name = variable_of(variable)
             value = point.draw(variable, random, STYLES[number % len(STYLES)])
             near = [x for x in (*anchors, *case.values()) if np.shape(x) == np.shape(value)]
             if near and not variable.domain.integer and random.random() < 0.5:
@@ -130,11 +128,7 @@ def _probes(machine: Machine, statement: tree.ForAll) -> Iterator[Case]:
         yield case
 
 
-def _rational(value: Value) -> Value:
-    return value if isinstance(value, (int, Fraction)) else plain(Fraction(float(value)))
-
-
-def _allowed(point: Any, variable: tree.Symbol, value: Value) -> bool:
+def _allowed(point: Point, variable: tree.Symbol, value: Value) -> bool:
     return all(map(point.range_of(variable).holds, np.ravel(np.array(value, object))))
 
 
@@ -175,20 +169,18 @@ def slack(floats: Machine, statement: tree.Statement, floor: float = 1e-30) -> f
 
 def _descend(floats: Machine, statement: tree.ForAll, start: Case) -> Case:
     point = _bound_point(floats).changed(start)
-    real = [v for v in statement.variables if is_real(v)]
-    names = [(variable.name, variable.serial) for variable in real]
-    space = optima.Space([np.shape(start[name]) for name in names], [*map(point.range_of, real)])
+    real = {variable_of(v): v for v in statement.variables if is_real(v)}
+    space = point.space(real)
 
     def margin(flat: np.ndarray) -> float:
-        case = {**start, **dict(zip(names, space.unpack(flat), strict=True))}
-        found = _margin(floats, case, statement.body)
+        found = _margin(floats, start | space.unpack(flat), statement.body)
         return math.inf if math.isnan(found) else found
 
-    flat = np.concatenate([np.ravel(FLOATS.convert(start[name])) for name in names]).astype(float)
-    best = space.unpack(optima.descend(margin, flat, 60 * len(flat))[0])
-    found = {name: each(_rational, value) for name, value in zip(names, best, strict=True)}
+    flat = space.pack(start)
+    best = space.unpack(descend(margin, flat, 60 * len(flat))[0])
+    found = {name: each(rational, value) for name, value in best.items()}
     point = point.changed(found)
     with contextlib.suppress(Undefined):
-        if all(_allowed(point, v, found[name]) for v, name in zip(real, names, strict=True)):
-            return {**start, **found}
+        if all(_allowed(point, v, found[name]) for name, v in real.items()):
+            return start | found
     return start

@@ -12,15 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler.abstract import Function
-from derivations.checker.sampler.arithmetic import FLOATS, Exact, each, entries
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.errors import Imprecise, NoValue, Undefined
-from derivations.checker.sampler.intervals import Interval, enclose
-from derivations.checker.sampler.machine import Machine, variable_of
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.structure import is_real, is_whole
+from derivations.checker.sampler.evaluate.machine import Machine
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import is_real, variable_of
+from derivations.checker.sampler.numbers.abstract import Function
+from derivations.checker.sampler.numbers.arithmetic import FLOATS, LADDER, Exact, each, entries
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Undefined
+from derivations.checker.sampler.numbers.intervals import Interval, enclose
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.sizes import is_whole
 
 RELATIVE_TOLERANCE = 1e-9
 NUDGE = Fraction(1, 10**12)  # some thousands of roundings
@@ -124,12 +125,12 @@ def _disturbed(point: Point, change: Any) -> Point:
 
 
 def _enclosure(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol]) -> Value:
-    for bits in (128, 512, 2048):
-        machine = Machine(point, Exact(bits))
+    for arithmetic in LADDER:
+        machine = Machine(point, arithmetic)
         try:
             value = _values(machine, expr, over)
         except Imprecise:
-            if bits == 2048:
+            if arithmetic is LADDER[-1]:
                 raise
             continue
         if machine.estimated or all(map(_is_sharp, entries(value))):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from derivations.checker.sampler.arithmetic import Arithmetic, sign
-from derivations.checker.sampler.duals import Dual, Value, bilinear, primal
-from derivations.checker.sampler.errors import Imprecise, Undefined
-from derivations.checker.sampler.intervals import Interval
+from derivations.checker.sampler.numbers.arithmetic import Arithmetic, sign
+from derivations.checker.sampler.numbers.duals import Dual, Value, bilinear, primal
+from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
+from derivations.checker.sampler.numbers.intervals import Interval
 
 
 class Reduced(NamedTuple):

@@ -8,20 +8,25 @@ from random import Random
 
 import numpy as np
 
-from derivations.checker.sampler.draws import Sizes, Style, draw
-from derivations.checker.sampler.errors import Imprecise, NoValue, TooLarge, Undefined
-from derivations.checker.sampler.machine import Meter, Variable, variable_of
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.quantifiers import HARD
-from derivations.checker.sampler.repairs import Repairer
-from derivations.checker.sampler.requirements import Requirement, is_about_counters, requirements
-from derivations.checker.sampler.structure import facts, is_counter
-from derivations.checker.sampler.truth import Truth
+from derivations.checker.sampler.evaluate.machine import Meter, Truth
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.quantifiers import HARD
+from derivations.checker.sampler.evaluate.rules import RULES
+from derivations.checker.sampler.evaluate.structure import Variable, facts, is_counter, variable_of
+from derivations.checker.sampler.numbers.draws import Sizes, Style, draw
+from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, TooLarge, Undefined
+from derivations.checker.sampler.search.proposals import Proposer
+from derivations.checker.sampler.search.requirements import (
+    Requirement,
+    all_hold,
+    is_about_counters,
+    requirements,
+)
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.claims import Claim
 
 WORK_FOR_A_POINT = 400_000
-REPAIR_ORDER = {"search": 0, "succ": 1, "succeq": 1, "=": 3}  # later ones disturb fewer
+MENDING_ORDER = {"search": 0, "succ": 1, "succeq": 1, "=": 3}  # later ones disturb fewer
 
 
 class Setting:
@@ -46,7 +51,7 @@ class Setting:
     def point(self, style: Style, seed: int, turn: int = 0) -> Point | None:
         """Meets the assumptions that bear on the nodes. `complete` meets the rest."""
         for attempt in range(3 if self.near else 1):
-            point = Point(style, seed + 1000 * attempt, turn)
+            point = Point(RULES, style, seed + 1000 * attempt, turn)
             known = self._good_counters
             if not self._count(point, known[seed % len(known)] if attempt and known else None):
                 continue
@@ -72,9 +77,7 @@ class Setting:
     def allows(self, point: Point) -> bool:
         """Does a point that was moved still meet the assumptions that bear on the nodes?"""
         try:
-            return all(map(point.in_domain, list(point.symbols))) and _survives(
-                point, self.near, 16
-            )
+            return point.is_in_domains() and all_hold(point, self.near, 16)
         except NoValue:
             return False
 
@@ -82,11 +85,14 @@ class Setting:
         """Does a complete point meet every assumption? Over the reals, after a hard search."""
         meter = Meter()
         try:
-            return all(
-                wanted.judge(point, meter, HARD)
-                >= (Truth.LIKELY if _is_open(wanted) else Truth.TRUE)
-                for wanted in requirements(point, self.assumptions, meter)
-            ) and all(map(point.in_domain, list(point.symbols)))
+            return (
+                all(
+                    wanted.judge(point, meter, HARD)
+                    >= (Truth.LIKELY if _is_open(wanted) else Truth.TRUE)
+                    for wanted in requirements(point, self.assumptions, meter)
+                )
+                and point.is_in_domains()
+            )
         except NoValue:
             return False
         finally:
@@ -154,14 +160,14 @@ class Setting:
                 if not symbol.family:
                     point.get(symbol)
             wanted = requirements(point, assumptions, meter)
-            wanted.sort(key=lambda each: REPAIR_ORDER.get(each.relation, 2))
+            wanted.sort(key=lambda each: MENDING_ORDER.get(each.relation, 2))
             for count, each in enumerate(wanted):
                 if each.judge(point, meter) < Truth.LIKELY:
-                    proposals = Repairer(point, each, wanted[:count], meter).proposals(locked)
+                    proposals = Proposer(point, each, wanted[:count], meter).proposals(locked)
                     fitting = (p for p in proposals if _fits(point, p, wanted[: count + 1], meter))
-                    if (repaired := next(fitting, None)) is None:
+                    if (mended := next(fitting, None)) is None:
                         return None
-                    point = repaired
+                    point = mended
             return point
         except TooLarge:
             if meter.spent <= meter.limit:
@@ -221,17 +227,8 @@ def points(claim: Claim, count: int = 6, also: Sequence[tree.Node] = ()) -> list
                 point = point and setting.complete(point)
             except TooLarge:
                 break
-            if point and (not setting.is_searched or _survives(point, assumptions, 100)):
+            if point and (not setting.is_searched or all_hold(point, assumptions, 100)):
                 found.append(point)
             if len(found) == count:
                 break
     return found
-
-
-def _survives(point: Point, assumptions: Sequence[tree.Statement], probes: int) -> bool:
-    meter = Meter()
-    try:
-        wanted = requirements(point, assumptions, meter)
-        return all(each.judge(point, meter, probes) >= Truth.LIKELY for each in wanted)
-    except NoValue:
-        return False

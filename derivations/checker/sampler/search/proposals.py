@@ -9,17 +9,22 @@ from random import Random
 
 import numpy as np
 
-from derivations.checker.sampler.abstract import Function
-from derivations.checker.sampler.arithmetic import each, entries
-from derivations.checker.sampler.draws import Style, plain
-from derivations.checker.sampler.duals import Value
-from derivations.checker.sampler.equations import System
-from derivations.checker.sampler.errors import Imprecise, Undefined
-from derivations.checker.sampler.intervals import Interval
-from derivations.checker.sampler.machine import Meter, Variable, variable_of
-from derivations.checker.sampler.point import Point
-from derivations.checker.sampler.requirements import FINE, Requirement
-from derivations.checker.sampler.structure import is_counter, is_real, unnamed
+from derivations.checker.sampler.evaluate.machine import Meter
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import (
+    Variable,
+    is_counter,
+    is_real,
+    variable_of,
+)
+from derivations.checker.sampler.numbers.abstract import Function
+from derivations.checker.sampler.numbers.arithmetic import each, entries, is_rational, plain
+from derivations.checker.sampler.numbers.draws import Style
+from derivations.checker.sampler.numbers.duals import Value
+from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
+from derivations.checker.sampler.numbers.intervals import Rational
+from derivations.checker.sampler.search.equations import System
+from derivations.checker.sampler.search.requirements import FINE, Requirement
 from derivations.checker.tree import nodes as tree
 
 Reshape = Callable[[Value], Value]  # None where it does not apply
@@ -68,10 +73,14 @@ RESHAPES: dict[str, tuple[Reshape, ...]] = {
     "search": (GRAM, DEFINITE, abs, *SCALINGS, _scaled(0)),
 }
 ORDERS = (*SIGNS, *SCALINGS, DEFINITE)
+GAPS: dict[str, tuple[Rational, ...]] = {
+    ">": (1, Fraction(1, 100), 0),
+    "<": (-1, Fraction(-1, 100), 0),
+}
 REDRAWS = (Style("whole"), Style("simple"), Style("generic"), Style("mixed"))
 
 
-class Repairer:
+class Proposer:
     def __init__(
         self, point: Point, wanted: Requirement, met: Sequence[Requirement], meter: Meter
     ) -> None:
@@ -79,41 +88,42 @@ class Repairer:
         self.random = Random(point.seed * 1009 + len(met))
 
     def proposals(self, locked: frozenset[Variable]) -> Iterator[Point]:
-        point, relation = self.point, self.wanted.relation
-        free = [v for v in self.wanted.reads if v not in locked and v in point.symbols]
-        free = [v for v in free if not is_counter(point.symbols[v])]
+        """The cheapest and least disturbing first. No `locked` variable is changed."""
+        symbols, relation = self.point.symbols, self.wanted.relation
+        free = [v for v in self.wanted.reads if v not in locked and v in symbols]
+        free = [v for v in free if not is_counter(symbols[v])]
         self.random.shuffle(free)
         free.sort(key=lambda v: sum(v in other.reads for other in self.met))
-        numbers = [v for v in free if not point.symbols[v].parameters]
-        real = [v for v in numbers if is_real(point.symbols[v])]
+        yield from self._changes(relation, free)
+        if isinstance(self.wanted.statement, tree.Connect):
+            for part in self.wanted.statement.parts:
+                wanted = Requirement(part, self.wanted.case)
+                wanted.judge(self.point, self.meter)
+                yield from Proposer(self.point, wanted, self.met, self.meter).proposals(locked)
+
+    def _changes(self, relation: str, free: list[Variable]) -> Iterator[Point]:
+        numbers = [v for v in free if not self.point.symbols[v].parameters]
+        real = [v for v in numbers if is_real(self.point.symbols[v])]
         if relation == "=":
             yield from self._assignments(numbers)
         if relation in ("=", "search"):
             yield from self._centres(real)
-        if relation == "search":
-            yield from self._redraws(
-                [v for v in free if v not in numbers][:1] * (len(free) == 1), 6
-            )
-        if relation in ("<=", ">=") and point.style.manner == "edge":
+        if relation == "search" and len(free) == 1 and not numbers:
+            yield from self._redraws(free, 6)
+        if relation in ("<=", ">=") and self.point.style.manner == "edge":
             yield from self._solutions(real[:2], 0)
         yield from self._reshapes(numbers[:6], RESHAPES.get(relation, ORDERS))
         if relation == "=":
             yield from self._solutions(real, 0)
         yield from self._redraws(free, 3 if relation in ("=", "succ", "succeq") and real else 8)
         yield from self._reshapes([v for v in numbers if v not in real], (_one_hot,))
-        if relation in ("<", "<=", ">", ">="):
-            for gap in (1, Fraction(1, 100), 0):
-                yield from self._solutions(real[:2], gap if ">" in relation else -gap)
-        if relation == "compound":
-            for part in self.wanted.statement.parts:  # type: ignore[attr-defined]
-                wanted = Requirement(part, self.wanted.case)
-                wanted.judge(point, self.meter)
-                yield from Repairer(point, wanted, self.met, self.meter).proposals(locked)
+        for gap in GAPS.get(relation[0], ()):
+            yield from self._solutions(real[:2], gap)
 
     def _assignments(self, variables: Sequence[Variable]) -> Iterator[Point]:
         """`name = value`, where the value does not read the name."""
         for target, source in (self.wanted.sides, self.wanted.sides[::-1]):
-            target = unnamed(target)
+            target = tree.unnamed(target)
             machine = self.wanted.machine(self.point, self.meter, FINE)
             with contextlib.suppress(Undefined, Imprecise, ArithmeticError):
                 if isinstance(target, tree.Member):
@@ -123,12 +133,9 @@ class Repairer:
                 else:
                     continue
                 value = FINE.bounded(machine.value(source))
-                if (
-                    variable in variables
-                    and variable not in machine.read
-                    and type(value) is not float
-                ):
-                    point = self.point.changed({variable: each(_tidy, value)})
+                is_free = variable in variables and variable not in machine.read
+                if is_free and type(value) is not float:
+                    point = self.point.changed({variable: each(plain, value)})
                     point.estimated = machine.estimated
                     self.wanted.grant(point)
                     yield point
@@ -136,9 +143,7 @@ class Repairer:
     def _centres(self, variables: Sequence[Variable]) -> Iterator[Point]:
         """An abstract function's centre is where it is stationary, and often least."""
         values = self.point.values
-        for function in [
-            values[v] for v in self.wanted.reads if isinstance(values.get(v), Function)
-        ]:
+        for function in [f for f in map(values.get, self.wanted.reads) if isinstance(f, Function)]:
             for variable in variables:
                 if np.size(values[variable]) == len(function.centre):
                     middle = np.array(function.centre, object).reshape(np.shape(values[variable]))
@@ -148,7 +153,7 @@ class Repairer:
         for reshape in ways:
             for variable in variables:
                 old = self.point.values[variable]
-                if any(isinstance(x, Interval) for x in entries(old)):
+                if not is_rational(old):
                     continue
                 new = reshape(old)
                 if new is not None and not np.array_equal(new, old):
@@ -165,7 +170,7 @@ class Repairer:
                     {v: self.point.draw(symbols[v], self.random, style) for v in chosen}
                 )
 
-    def _solutions(self, variables: Sequence[Variable], gap: Fraction | int) -> Iterator[Point]:
+    def _solutions(self, variables: Sequence[Variable], gap: Rational) -> Iterator[Point]:
         """For each symbol (all the members of a family together), then for all at once."""
         groups: dict[Variable, list[Variable]] = {}
         trivial = []  # u = 0 solves A u = λ u, but tests nothing
@@ -186,9 +191,4 @@ class Repairer:
 
 
 def _vanish(point: Point, variables: Sequence[Variable]) -> bool:
-    values = (x for variable in variables for x in entries(point.values[variable]))
-    return all(not isinstance(x, Interval) and x == 0 for x in values)
-
-
-def _tidy(x: Value) -> Value:
-    return x if isinstance(x, Interval) else plain(x)
+    return all(x == 0 for variable in variables for x in entries(point.values[variable]))

@@ -1,0 +1,163 @@
+"""The value of an expression at a point, in one arithmetic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from derivations.checker.sampler.evaluate.structure import Variable, facts, variable_of
+from derivations.checker.sampler.numbers.arithmetic import (
+    EXACT,
+    FLOATS,
+    Arithmetic,
+    is_infinite,
+    whole,
+)
+from derivations.checker.sampler.numbers.duals import Dual, Value, linear, primal, split
+from derivations.checker.sampler.numbers.errors import TooLarge, Undefined
+from derivations.checker.tree import nodes as tree
+
+if TYPE_CHECKING:
+    from derivations.checker.sampler.evaluate.point import Point
+
+LONGEST_RANGE = 20_000
+MOST_WORK = 3_000_000  # nodes visited
+
+
+class Truth(IntEnum):
+    """Only exact arithmetic makes FALSE and TRUE certain. LIKELY: equal to many digits."""
+
+    FALSE = -2
+    UNLIKELY = -1
+    UNKNOWN = 0
+    LIKELY = 1
+    TRUE = 2
+
+
+@dataclass
+class Meter:
+    """Work is counted, never timed, so that a slow machine gives the same result."""
+
+    limit: int = MOST_WORK
+    spent: int = 0
+
+    def charge(self, work: int) -> None:
+        self.spent += work
+        if self.spent > self.limit:
+            raise TooLarge("it takes too much work to evaluate")
+
+
+class Machine:
+    """Holds what is bound and what is remembered. The rule for each node comes with the point."""
+
+    def __init__(
+        self, point: Point, arithmetic: Arithmetic = EXACT, meter: Meter | None = None
+    ) -> None:
+        self.point, self.arithmetic, self.meter = point, arithmetic, meter or Meter()
+        self.bound: dict[Variable, Value] = {}
+        self.read: dict[Variable, Value] = {}  # from the point, in this arithmetic
+        self.depth = 0  # of derivatives
+        self.estimated = point.estimated  # an integral, a limit or an optimum went into a value
+        self.probes = 16  # tries at breaking a "for all" over real numbers
+        self._price = 1 if arithmetic is FLOATS else 4 + arithmetic.bits // 128
+        self._memory: dict[tuple[int, ...], tuple[Value, Any]] = {}
+
+    def using(self, arithmetic: Arithmetic) -> Machine:
+        other = Machine(self.point, arithmetic, self.meter)
+        other.bound = {name: arithmetic.convert(value) for name, value in self.bound.items()}
+        other.depth = self.depth
+        return other
+
+    def value(self, node: tree.Expr) -> Value:
+        if type(node) is tree.Symbol:
+            return self.look_up(node)
+        known = facts(node)
+        if not known.remembered:
+            return self.point.rules[type(node)](self, node)
+        inputs = tuple(map(self.bound.get, known.free))
+        name = (id(node), *map(id, inputs))
+        if name not in self._memory:
+            self.charge(known.size)
+            value = self.arithmetic.bounded(self.point.rules[type(node)](self, node))
+            self._memory[name] = value, (node, inputs)  # kept alive, so that no id is reused
+        return self._memory[name][0]
+
+    def charge(self, nodes: int) -> None:
+        self.meter.charge(nodes * self._price << self.depth)
+
+    def look_up(self, symbol: tree.Symbol, indices: tuple[int, ...] = ()) -> Value:
+        variable = (symbol.name, symbol.serial, *indices)
+        value = self.bound.get(variable)
+        if value is None and (value := self.read.get(variable)) is None:
+            value = self.point.get(symbol, indices)
+            if not symbol.parameters:
+                value = self.arithmetic.convert(value)
+            self.read[variable] = value
+        return value
+
+    def under(self, values: Mapping[Variable, Value], action: Callable[..., Any], node: Any) -> Any:
+        outer = self.bound
+        self.bound = {**outer, **values}
+        try:
+            return action(node)
+        finally:
+            self.bound = outer
+
+    def at(self, symbol: tree.Symbol, value: Value, body: tree.Expr) -> Value:
+        self.charge(facts(body).size)
+        return self.under({variable_of(symbol): value}, self.value, body)
+
+    def index(self, node: tree.Expr) -> int:
+        value = self.value(node)
+        if is_infinite(value):
+            raise TooLarge("a range has no end")
+        if (index := whole(value)) is None:
+            raise Undefined("an index that is not a whole number")
+        return index
+
+    def span(self, first: tree.Expr, last: tree.Expr) -> range:
+        start, end = self.index(first), self.index(last)
+        if end - start >= LONGEST_RANGE:
+            raise TooLarge(f"a range has more than {LONGEST_RANGE} terms")
+        return range(start, end + 1)
+
+    def choices(self, symbol: tree.Symbol) -> range | list[Value] | None:
+        """All the values of a scalar, if they are finitely many."""
+        domain = symbol.domain
+        if symbol.shape.axes:
+            return None
+        if domain.values:
+            return [self.number(value) for value in domain.values]
+        if not domain.integer or domain.lower is None or domain.upper is None:
+            return None
+        if is_infinite(self.value(domain.lower)) or is_infinite(self.value(domain.upper)):
+            return None
+        span = self.span(domain.lower, domain.upper)
+        return range(span.start + domain.lower_open, span.stop - domain.upper_open)
+
+    def number(self, value: Any) -> Value:
+        return value.numerator if value.denominator == 1 else self.arithmetic.convert(value)
+
+    def slope(self, function: Callable[[Value], Value], at: Value, direction: Value) -> Value:
+        self.depth += 1
+        try:
+            return split(function(Dual(self.depth, at, direction)), self.depth)[1]
+        finally:
+            self.depth -= 1
+
+    def derivative(self, function: Callable[[Value], Value], at: Value) -> Value:
+        """The axes of the function's value, then those of its argument."""
+        if not isinstance(primal(at), np.ndarray):
+            return self.slope(function, at, 1)
+        shape = primal(at).shape
+        units = np.eye(math.prod(shape), dtype=self.arithmetic.dtype)
+        slopes = [self.slope(function, at, unit.reshape(shape)) for unit in units]
+        if not slopes or not isinstance(primal(slopes[0]), np.ndarray):
+            return self.arithmetic.stack(slopes, shape)
+        inner = primal(slopes[0]).shape
+        return linear(lambda plain: np.stack(plain, -1).reshape(inner + shape), slopes)

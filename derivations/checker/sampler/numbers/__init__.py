@@ -1,0 +1,1 @@
+"""Arithmetic and numerical methods. Nothing here knows the typed tree."""

@@ -1,0 +1,187 @@
+"""The standard functions of numbers, each as one record of all that the sampler knows of it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from mpmath import libmp
+
+from derivations.checker.sampler.numbers.arithmetic import LARGEST_ARGUMENT, Arithmetic, sign, whole
+from derivations.checker.sampler.numbers.duals import Dual, Value, primal
+from derivations.checker.sampler.numbers.errors import Imprecise, Known, TooLarge, Undefined
+from derivations.checker.sampler.numbers.intervals import Interval, Rational, enclose
+
+LARGEST_FACTORIAL = 2_000
+CORNER = "a derivative at a corner"
+
+Breaks = Literal["never", "at corners", "at jumps"]
+
+
+@dataclass(frozen=True)
+class Smooth:
+    """Known to NumPy and to mpmath, and differentiated by the chain rule."""
+
+    floats: Callable[[Any], Any]
+    intervals: Callable[[Interval], Interval]
+    slope: Callable[[Arithmetic, Value, Value], Value]  # from the argument and the value
+    exact: Callable[[Rational], Rational | None]  # the value, where that is rational
+    least_sign: int = -1  # of an argument in its domain
+    outside: str = ""  # what any other argument amounts to
+    breaks: Breaks = "never"
+
+    def __call__(self, arithmetic: Arithmetic, x: Value) -> Value:
+        if self.outside and sign(x) < self.least_sign:
+            raise Undefined(self.outside)
+        if type(x) is Dual:
+            if self.outside and not sign(x):
+                raise Imprecise(CORNER)
+            y = self(arithmetic, x.value)
+            return Dual(x.tag, y, self.slope(arithmetic, x.value, y) * x.slope)
+        if not arithmetic.bits:
+            return self.floats(float(x))
+        value = None if type(x) is Interval else self.exact(x)
+        return self.intervals(enclose(x, arithmetic.bits)) if value is None else value
+
+
+@dataclass(frozen=True)
+class Composed:
+    """Worked out from arithmetic and the smooth functions, which supply its derivative too."""
+
+    value: Callable[..., Value]
+    breaks: Breaks = "never"
+
+    def __call__(self, arithmetic: Arithmetic, *arguments: Value) -> Value:
+        return self.value(arithmetic, *arguments)
+
+
+def _kernel(kernel: Any, largest: float = LARGEST_ARGUMENT) -> Callable[[Interval], Interval]:
+    def apply(x: Interval) -> Interval:
+        if x.magnitude > largest:
+            raise TooLarge("a number is too large")
+        return x.map(kernel).widened()
+
+    return apply
+
+
+def _rational_root(x: Rational) -> Rational | None:
+    root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
+    return None if root * root != x else root if x else 0
+
+
+def _side(_: Arithmetic, x: Value) -> int:
+    if type(x) is Dual and not sign(x):
+        raise Imprecise(CORNER)
+    return sign(x)
+
+
+def _largest(arithmetic: Arithmetic, best: Value, *others: Value) -> Value:
+    for other in others:
+        gap = other - best
+        if type(gap) is Interval and gap.holds_zero:
+            best = best + (gap + abs(gap)) / 2
+        elif _side(arithmetic, gap) > 0:
+            best = other
+    return best
+
+
+def _floor(arithmetic: Arithmetic, x: Value) -> int:
+    plain = primal(x)
+    near = plain.nearest_whole if type(plain) is Interval else round(plain)
+    return near - (_side(arithmetic, x - near) < 0)
+
+
+def _count(x: Value, function: str) -> int:
+    count = whole(x)
+    if count is None:
+        raise Undefined(f"the {function} of a number that is not whole")
+    if count > LARGEST_FACTORIAL:
+        raise TooLarge(f"a {function} is too large")
+    return count
+
+
+def _factorial(arithmetic: Arithmetic, x: Value) -> Value:
+    if (count := _count(x, "factorial")) < 0:
+        raise Undefined("the factorial of a negative number")
+    return arithmetic.bounded(math.factorial(count))
+
+
+def _binomial(arithmetic: Arithmetic, top: Value, bottom: Value) -> Value:
+    count = _count(bottom, "binomial")
+    result = int(count >= 0)
+    for step in range(count):
+        result = arithmetic.bounded(result * (top - step) * arithmetic.reciprocal(step + 1))
+    return result
+
+
+def apply(name: str, arithmetic: Arithmetic, *arguments: Value) -> Value:
+    return FUNCTIONS[name](arithmetic, *arguments)
+
+
+_exp = _kernel(libmp.mpi_exp)
+_ZERO_AT_ZERO, _ONE_AT_ZERO, _ZERO_AT_ONE = ({x: y}.get for x, y in ((0, 0), (0, 1), (1, 0)))
+FUNCTIONS: Known[str, Smooth | Composed] = Known(
+    exp=Smooth(np.exp, _exp, lambda a, x, y: y, _ONE_AT_ZERO),
+    log=Smooth(
+        *(np.log, _kernel(libmp.mpi_log, math.inf), lambda a, x, y: a.reciprocal(x), _ZERO_AT_ONE),
+        least_sign=1,
+        outside="the logarithm of a number that is not positive",
+    ),
+    sqrt=Smooth(
+        *(np.sqrt, lambda x: x.map(libmp.mpi_sqrt), lambda a, x, y: a.reciprocal(2 * y)),
+        exact=_rational_root,
+        least_sign=0,
+        outside="the square root of a negative number",
+    ),
+    sin=Smooth(np.sin, _kernel(libmp.mpi_sin), lambda a, x, y: apply("cos", a, x), _ZERO_AT_ZERO),
+    cos=Smooth(np.cos, _kernel(libmp.mpi_cos), lambda a, x, y: -apply("sin", a, x), _ONE_AT_ZERO),
+    tan=Composed(lambda a, x: apply("sin", a, x) * a.reciprocal(apply("cos", a, x))),
+    sinh=Smooth(
+        *(np.sinh, lambda x: (_exp(x) - _exp(-x)) / 2, lambda a, x, y: apply("cosh", a, x)),
+        exact=_ZERO_AT_ZERO,
+    ),
+    cosh=Smooth(
+        *(np.cosh, lambda x: (_exp(x) + _exp(-x)) / 2, lambda a, x, y: apply("sinh", a, x)),
+        exact=_ONE_AT_ZERO,
+    ),
+    tanh=Smooth(
+        np.tanh, lambda x: 1 - 2 / (_exp(2 * x) + 1), lambda a, x, y: 1 - y * y, _ZERO_AT_ZERO
+    ),
+    arctan=Smooth(
+        *(np.arctan, _kernel(libmp.mpi_atan, math.inf), lambda a, x, y: a.reciprocal(1 + x * x)),
+        exact=_ZERO_AT_ZERO,
+    ),
+    abs=Composed(lambda a, x: x * _side(a, x) if type(x) is Dual else abs(x), "at corners"),
+    max=Composed(_largest, "at corners"),
+    min=Composed(lambda a, *values: -_largest(a, *(-x for x in values)), "at corners"),
+    sign=Composed(_side, "at jumps"),
+    floor=Composed(_floor, "at jumps"),
+    ceil=Composed(lambda a, x: -_floor(a, -x), "at jumps"),
+    factorial=Composed(_factorial),
+    binomial=Composed(_binomial),
+)
+
+
+def power(arithmetic: Arithmetic, x: Value, exponent: Value, whole_type: bool) -> Value:
+    if type(exponent) not in (Dual, Interval) or sign(x) < 0:
+        if type(exponent) is Dual:
+            raise Undefined("a varying power of a negative number")
+        if (count := whole(exponent)) is not None:
+            if count == 0 and not whole_type and not sign(x):
+                raise Undefined("zero to the power of zero")
+            return arithmetic.whole_power(x, count)
+    if sign(x) < 0:
+        raise Undefined("a fractional power of a negative number")
+    if not sign(x):
+        if sign(exponent) <= 0:
+            raise Undefined("zero to a power that is not positive")
+        if type(x) is Dual:
+            raise Imprecise(CORNER)
+        return 0
+    if type(exponent) is Fraction and exponent.denominator == 2:
+        return arithmetic.whole_power(apply("sqrt", arithmetic, x), exponent.numerator)
+    return apply("exp", arithmetic, exponent * apply("log", arithmetic, x))

@@ -1,0 +1,1 @@
+"""Points that meet the assumptions, and the places where a claim is likeliest to fail."""
