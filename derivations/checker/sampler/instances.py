@@ -1,45 +1,72 @@
-"""A point and the two sides, as plain text."""
+"""A point and the two sides, as plain text and as LaTeX, for someone to redo by hand."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from derivations.checker.evidence import Instance
 from derivations.checker.sampler.evaluate import optima
-from derivations.checker.sampler.evaluate.machine import Machine, Truth
-from derivations.checker.sampler.evaluate.structure import Variable, variable_of
-from derivations.checker.sampler.evaluate.truth import false_if_undefined
+from derivations.checker.sampler.evaluate.machine import Machine
+from derivations.checker.sampler.evaluate.structure import is_equation, variable_of
 from derivations.checker.sampler.numbers.abstract import Function
-from derivations.checker.sampler.numbers.arithmetic import entries, length
+from derivations.checker.sampler.numbers.arithmetic import is_infinite, is_rational, length
 from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import NoValue, Undefined
 from derivations.checker.sampler.numbers.intervals import enclose
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.printer import to_latex, to_text
 
 DIGITS = (6, 12, 24, 48)
+LONGEST_WHOLE, LONGEST_FRACTION, HANDY_FRACTION = 64, 24, 8  # bits
+# From the plain text of a number or of a drawn function.
+TO_LATEX = (
+    (r"(\d+)/(\d+)", r"\\frac{\1}{\2}"),
+    (r"e\+?(-?\d+)", r" \\times 10^{\1}"),
+    (r"u(\d+)", r"u_{\1}"),
+    (r"sqrt\((.*?\^2)\)", r"\\sqrt{\1}"),
+    (r"^\((u)\)", r"\1"),
+    ("cos", r"\\cos"),
+    ("->", r"\\mapsto"),
+    ("∞", r"\\infty"),
+)
 
 
-def text(value: Value, digits: int = 6) -> str:
+def text(value: Value, digits: int = 6, longest: int = LONGEST_FRACTION) -> str:
+    """A fraction of `longest` bits or more becomes a decimal."""
     if isinstance(value, np.ndarray):
-        return f"[{', '.join(text(entry, digits) for entry in value)}]"
-    if isinstance(value, Function):
+        return f"[{', '.join(text(entry, digits, longest) for entry in value)}]"
+    if isinstance(value, str | Function):
         return str(value)
-    if isinstance(value, float) and math.isinf(value):
+    if is_infinite(value):
         return "∞" if value > 0 else "-∞"
-    if isinstance(value, (int, Fraction)) and length(value) < (
-        64 if value.denominator == 1 else 24
-    ):
-        return str(value)
+    if isinstance(value, int | Fraction):
+        if length(value) < (LONGEST_WHOLE if value.denominator == 1 else longest):
+            return str(value)
     box = enclose(value, 256)
     if box.holds_zero:
         return "0"
     known = (box.magnitude - box.uncertainty) * math.log10(2)
     return box.digits(int(max(2, min(digits, known)))).replace(".0e", "e").removesuffix(".0")
+
+
+def _latex(plain: str, shape: tree.Shape) -> str:
+    """Words, such as "undefined", have none."""
+    if re.fullmatch(r"[a-z ]*", plain):
+        return ""
+    for pattern, replacement in TO_LATEX:
+        plain = re.sub(pattern, replacement, plain)
+
+    def matrix(found: re.Match[str]) -> str:
+        rows = found[1].replace("], [", r" \\ ").strip("[]")
+        cells = rows.replace(", ", " & " if shape.columns else r" \\ ")
+        return rf"\begin{{bmatrix}} {cells} \end{{bmatrix}}"
+
+    return re.sub(r"\[(.*)\]", matrix, plain)
 
 
 def member_name(symbol: tree.Symbol, indices: Sequence[int]) -> str:
@@ -59,48 +86,84 @@ def member_name(symbol: tree.Symbol, indices: Sequence[int]) -> str:
     return symbol.name[:start] + "".join(tokens)
 
 
-def instance(
-    machine: Machine, statement: tree.Statement, symbols: Sequence[tree.Symbol], differ: bool
-) -> Instance:
-    """`machine` has judged the statement. Of `symbols`, families show the members in use."""
-    left, right = _sides(machine, statement, differ)
-    point, values = machine.point, {}
+def values(machine: Machine, symbols: Sequence[tree.Symbol]) -> dict[str, str]:
+    return {name: plain for name, plain, _ in _rows(machine, symbols)}
+
+
+def _rows(machine: Machine, symbols: Sequence[tree.Symbol]) -> Iterator[tuple[str, str, str]]:
+    """Each name, with its value as text and as LaTeX. A family shows the members in use."""
+    drawn = machine.point.values
     for symbol in symbols:
-        name = variable_of(symbol)
-        members: list[Variable] = sorted(v for v in point.values if v[:2] == name)
-        for variable in members:
-            value = machine.bound.get(variable, point.values[variable])
-            values[member_name(symbol, variable[2:])] = text(value)
-    return Instance(values, left, right)
+        for variable in sorted(v for v in drawn if v[:2] == variable_of(symbol)):
+            plain = text(machine.bound.get(variable, drawn[variable]))
+            yield member_name(symbol, variable[2:]), plain, _latex(plain, symbol.form)
 
 
-def _sides(machine: Machine, statement: tree.Statement, differ: bool) -> tuple[str, str]:
+def counterexample(
+    machine: Machine, statement: tree.Statement, symbols: Sequence[tree.Symbol]
+) -> Instance:
+    """`machine` has found the statement false. The sides get as many digits as tell them apart."""
     if not isinstance(statement, tree.Compare):
-        holds = false_if_undefined(machine, statement) > Truth.UNKNOWN
-        return ("true" if holds else "false"), "true"
-    left, right = (_side(machine, side) for side in (statement.left, statement.right))
-    for digits in DIGITS:
-        texts = [x if isinstance(x, str) else text(x, digits) for x in (left, right)]
-        if texts[0] != texts[1] or not differ:
-            break
-    else:
-        if not isinstance(left, str) and not isinstance(right, str) and statement.relation == "=":
-            gap = text(right - left)
-            texts[1] = f"{texts[0]} + ({gap})" if len(entries(left)) == 1 else texts[1]
-    return texts[0], texts[1]
+        return _instance(_rows(machine, symbols), ("false", "true"), tree.SCALAR)
+    left, right = _side(machine, statement.left), _side(machine, statement.right)
+    shown = [(text(left, digits), text(right, digits)) for digits in DIGITS]
+    first, second = next((pair for pair in shown if pair[0] != pair[1]), shown[-1])
+    are_numbers = not any(isinstance(side, str | np.ndarray) for side in (left, right))
+    if first == second and are_numbers and is_equation(statement):
+        second = f"{first} + ({text(right - left)})"
+    return _instance(_rows(machine, symbols), (first, second), statement.left.shape)
+
+
+def example(
+    machine: Machine, statement: tree.Statement, symbols: Sequence[tree.Symbol]
+) -> Instance:
+    """`machine` has found the statement true. The sides are empty unless both have a value."""
+    sides, shape = ("", ""), tree.SCALAR
+    if isinstance(statement, tree.Compare):
+        left, right = _side(machine, statement.left), _side(machine, statement.right)
+        if not isinstance(left, str) and not isinstance(right, str):
+            sides, shape = _alike(left, right, is_equation(statement)), statement.left.shape
+    limits = (node for node in tree.walk(statement) if isinstance(node, tree.Limit))
+    ends = [
+        (n.variable.name, f"-> {to_text(n.point)}", rf"\to {to_latex(n.point)}") for n in limits
+    ]
+    return _instance([*ends, *_rows(machine, symbols)], sides, shape)
+
+
+def _alike(left: Value, right: Value, equal: bool) -> tuple[str, str]:
+    """Both as fractions or both as decimals, and if they are equal, to the digits that agree."""
+    longest = HANDY_FRACTION if is_rational(left) and is_rational(right) else 0
+    shown = [(text(left, digits, longest), text(right, digits, longest)) for digits in (6, 4, 3, 2)]
+    return next((pair for pair in shown if (pair[0] == pair[1]) == equal), shown[0])
+
+
+def effort(instance: Instance) -> tuple[bool, bool, int]:
+    """Less is better: sides that have a value, and not just zero, and little to read."""
+    shown = (*instance.values.values(), instance.left, instance.right)
+    return not instance.left, not instance.left.strip("[0, ]"), sum(map(len, shown))
+
+
+def _instance(
+    rows: Iterable[tuple[str, str, str]], sides: tuple[str, str], shape: tree.Shape
+) -> Instance:
+    rows = list(rows)
+    left, right = (_latex(side, shape) for side in sides)
+    typeset = Instance({name: latex for name, _, latex in rows}, left, right)
+    return Instance({name: plain for name, plain, _ in rows}, *sides, typeset)
 
 
 def _side(machine: Machine, side: tree.Expr) -> Value:
+    """Its value, or some words that say why it has none."""
     node = tree.unnamed(side)
     try:
-        if isinstance(node, tree.Optimum) and node.argument:
-            with np.errstate(all="ignore"):
-                problem = optima.Problem(machine, node)
-                best = problem.solve()
-            places = (text(np.round(x, 4)) for x in problem.space.unpack(best.place).values())
-            return ", ".join(places) if best.attained else "none"
-        return machine.value(side)
-    except Undefined:
-        return "undefined"
-    except NoValue:
-        return "?"
+        if not (isinstance(node, tree.Optimum) and node.argument):
+            return machine.value(side)
+        with np.errstate(all="ignore"):
+            problem = optima.Problem(machine, node)
+            best = problem.solve()
+    except NoValue as error:
+        return "undefined" if isinstance(error, Undefined) else "not known"
+    if not best.attained:
+        return "not attained"
+    places = [*problem.space.unpack(best.place).values()]
+    return np.round(best.place if places[1:] else places[0], 4)

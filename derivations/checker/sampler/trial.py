@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from derivations.checker.evidence import Instance, Trial
+from derivations.checker.sampler import instances
 from derivations.checker.sampler.evaluate import quantifiers
 from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
 from derivations.checker.sampler.evaluate.point import Point
@@ -23,8 +25,13 @@ from derivations.checker.sampler.evaluate.structure import (
     variable_of,
 )
 from derivations.checker.sampler.evaluate.truth import truth
-from derivations.checker.sampler.instances import instance
-from derivations.checker.sampler.numbers.arithmetic import FLOATS, LADDER, Arithmetic, entries
+from derivations.checker.sampler.numbers.arithmetic import (
+    EXACT,
+    FLOATS,
+    LADDER,
+    Arithmetic,
+    entries,
+)
 from derivations.checker.sampler.numbers.draws import Sizes, Style
 from derivations.checker.sampler.numbers.errors import (
     Imprecise,
@@ -50,6 +57,8 @@ DESCENTS, DESCENT_WORK = 4, 40_000
 GROWTH_WORK = 4_000  # sizes stop growing once a point costs more
 SMALL_SIZES: tuple[Sizes, ...] = ("one", "one", "two", "two", "two", "two", "equal")
 SHRINK_WORK = 150_000
+EXAMPLE_WORK, EXAMPLE_POINTS = 15_000, 6
+HANDY_EXAMPLE = 40  # characters: no smaller one is looked for
 
 
 class Finding(NamedTuple):
@@ -109,7 +118,9 @@ class GoalTest:
         self.indices = self._free_indices(everything)
         self.spent = 0
         self.passed: list[Finding] = []
-        self.touches = False
+        self.largest_error = 0.0
+        self.touches = self.doubtful = False
+        self.undefined = self.unsettled = self.obstacle = ""  # the first of each that was met
 
     @property
     def work(self) -> int:
@@ -124,45 +135,47 @@ class GoalTest:
         return [s for s in bounded if is_counter(s) and variable_of(s) not in fixed]
 
     def run(self) -> Trial:
-        trial = Trial("unsatisfiable")
-        satisfied = doubtful = False
-        unsettled = ""
+        satisfied = False
         for point in itertools.chain(self._points(), self._corners()):
             satisfied = satisfied or self.setting.complete(point) is not None
-            if not satisfied:
-                continue
-            finding = self.judge(point, exactly=trial.points < EXACT_POINTS)
-            if finding.truth is Truth.FALSE and self._stands(point, finding):
-                return self._refutation(finding, trial)
-            if finding.truth >= Truth.LIKELY:
-                self.passed.append(finding)
-                trial = self._counting(trial, finding)
-            elif finding.undefined:
-                if not trial.undefined and self._stands(point, finding):
-                    trial = replace(trial, undefined=self._where(finding))
-            elif finding.unsettled and self.extra_work:  # only where no proof says that it exists
-                is_fair = point.style.tame or point.style.manner == "edge"  # estimates fail far out
-                if not unsettled and is_fair and self._stands(point, finding):
-                    unsettled = self._where(finding)
-            elif finding.truth is Truth.UNLIKELY:
-                doubtful = doubtful or point.style.tame
-            elif finding.truth is Truth.FALSE:
-                doubtful = doubtful or not self.setting.is_searched
-            if finding.obstacle and not trial.message:
-                trial = replace(trial, message=finding.obstacle)
-        if not satisfied:
-            return trial
-        if doubtful:
+            if satisfied:
+                finding = self.judge(point, exactly=len(self.passed) < EXACT_POINTS)
+                if finding.truth is Truth.FALSE and self._stands(point, finding):
+                    return self._refutation(finding)
+                self._note(point, finding)
+        return self._conclusion() if satisfied else Trial("unsatisfiable")
+
+    def _note(self, point: Point, finding: Finding) -> None:
+        """Of a point that is no counterexample."""
+        self.obstacle = self.obstacle or finding.obstacle
+        if finding.truth >= Truth.LIKELY:
+            self.passed.append(finding)
+            self.largest_error = max(self.largest_error, self._error(finding.machine))
+        elif finding.undefined:
+            if not self.undefined and self._stands(point, finding):
+                self.undefined = self._where(finding)
+        elif finding.unsettled and self.extra_work:  # only where no proof says that it exists
+            is_fair = point.style.tame or point.style.manner == "edge"  # estimates fail far out
+            if not self.unsettled and is_fair and self._stands(point, finding):
+                self.unsettled = self._where(finding)
+        elif finding.truth is Truth.UNLIKELY:
+            self.doubtful |= point.style.tame
+        elif finding.truth is Truth.FALSE:
+            self.doubtful |= not self.setting.is_searched
+
+    def _conclusion(self) -> Trial:
+        trial = Trial("undecided", len(self.passed), self.largest_error, undefined=self.undefined)
+        if self.doubtful:
             message = "it seems to fail at a point, but that could not be confirmed"
         elif self.touches and self.extra_work:  # only where no proof says that they stay apart
             message = "its sides seem to be equal at a point, but that could not be confirmed"
-        elif unsettled and not trial.undefined:
-            message = unsettled
-        elif trial.points:
-            return replace(trial, outcome="holds", message="")
+        elif self.unsettled and not self.undefined:
+            message = self.unsettled
+        elif self.passed:
+            return replace(trial, outcome="holds", example=self._example())
         else:
-            message = trial.undefined or trial.message or "no point could be compared"
-        return replace(trial, outcome="undecided", message=message, example=None)
+            message = self.undefined or self.obstacle or "no point could be compared"
+        return replace(trial, message=message)
 
     def _points(self) -> Iterator[Point]:
         seen = set()
@@ -274,14 +287,25 @@ class GoalTest:
         complete = self.setting.complete(point)
         return complete is not None and self.setting.is_certain(complete)
 
-    def _counting(self, trial: Trial, finding: Finding) -> Trial:
-        machine, example = finding.machine, trial.example
-        dull = example is None or example.left == "0"
-        if machine.arithmetic.bits and machine.point.style.tame and dull:
-            better = self._instance(finding, differ=False)
-            example = better if example is None or better.left != "0" else example
-        error = max(trial.largest_error, self._error(machine))
-        return replace(trial, points=trial.points + 1, example=example, largest_error=error)
+    def _example(self) -> Instance | None:
+        """The handiest among the points that were judged exactly, and a few small ones."""
+        budget, found = self.work + EXAMPLE_WORK, []
+        tame = (each for each in self.passed[:EXACT_POINTS] if each.machine.point.style.tame)
+        for finding in itertools.chain(itertools.islice(tame, 1), self._small_findings()):
+            machine = finding.machine
+            if finding.truth >= Truth.LIKELY:
+                found.append(instances.example(machine, self.statement, self.setting.symbols))
+                if instances.effort(found[-1]) <= (False, False, HANDY_EXAMPLE):
+                    break
+            if self.work > budget:
+                break
+        return min(found, key=instances.effort, default=None)
+
+    def _small_findings(self) -> Iterator[Finding]:
+        with contextlib.suppress(NoValue):
+            for seed in range(1, EXAMPLE_POINTS + 1):
+                if point := self.setting.point(Style("whole", 2), seed):
+                    yield self._judge_in(point, EXACT)
 
     def _error(self, machine: Machine) -> float:
         """Between the sides in floats: relative, or absolute below 1."""
@@ -292,16 +316,13 @@ class GoalTest:
         pairs = zip(entries(left), entries(right), strict=True)
         return float(max((abs(a - b) / max(1, abs(a)) for a, b in pairs), default=0))
 
-    def _instance(self, finding: Finding, differ: bool) -> Instance:
-        return instance(finding.machine, self.statement, self.setting.symbols, differ)
-
     def _where(self, finding: Finding) -> str:
-        values = self._instance(finding, differ=False).values
+        values = instances.values(finding.machine, self.setting.symbols)
         place = ", ".join(f"{name} = {value}" for name, value in values.items())
         trouble = finding.undefined or finding.obstacle
         return f"{trouble}, at {place}" if 0 < len(place) < 120 else trouble
 
-    def _refutation(self, finding: Finding, trial: Trial) -> Trial:
+    def _refutation(self, finding: Finding) -> Trial:
         budget = self.work + SHRINK_WORK
         for shrink in (self._smaller_points, self._simpler_points):
             improved = True
@@ -310,12 +331,12 @@ class GoalTest:
                 for point in shrink(finding.machine.point):
                     if self.work > budget:
                         break
-                    tried = self._judge_in(point, LADDER[0])
+                    tried = self._judge_in(point, EXACT)
                     if tried.truth is Truth.FALSE and self._stands(point, tried):
                         finding, improved = tried, True
                         break
-        counterexample = self._instance(finding, differ=True)
-        return Trial("refuted", trial.points + 1, counterexample=counterexample)
+        found = instances.counterexample(finding.machine, self.statement, self.setting.symbols)
+        return Trial("refuted", len(self.passed) + 1, counterexample=found)
 
     def _smaller_points(self, old: Point) -> Iterator[Point]:
         def weight(point: Point) -> tuple[bool, int]:

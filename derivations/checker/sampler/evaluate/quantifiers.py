@@ -107,7 +107,7 @@ def _probes(machine: Machine, statement: tree.ForAll) -> Iterator[Case]:
         if not symbol.family and variable_of(symbol) not in machine.bound:
             machine.look_up(symbol)
             base.get(symbol)
-    anchors = []
+    anchors: list[Value] = []
     for name, value in base.values.items():
         if isinstance(value, Function):
             anchors += [np.array(value.centre, object), value.centre[0]] * 2

@@ -49,7 +49,7 @@ def rational(x: Value) -> Value:
 
 
 def is_rational(value: Value) -> bool:
-    return not any(type(x) is Interval for x in entries(value))
+    return all(isinstance(x, int | Fraction) for x in entries(value))
 
 
 def is_infinite(value: Value) -> bool:

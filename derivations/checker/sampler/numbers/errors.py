@@ -2,7 +2,8 @@
 
 from typing import TypeVar
 
-Key, Rule = TypeVar("Key"), TypeVar("Rule")
+Key = TypeVar("Key")
+Rule = TypeVar("Rule")
 
 
 class NoValue(Exception):

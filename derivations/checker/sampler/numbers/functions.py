@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from mpmath import libmp
@@ -22,6 +22,19 @@ CORNER = "a derivative at a corner"
 Breaks = Literal["never", "at corners", "at jumps"]
 
 
+class HalfLine(NamedTuple):
+    least_sign: int
+    outside: str  # what any other argument amounts to
+
+
+LOGARITHMS = HalfLine(1, "the logarithm of a number that is not positive")
+ROOTS = HalfLine(0, "the square root of a negative number")
+
+
+def _only(argument: int, value: int) -> Callable[[Rational], Rational | None]:
+    return lambda x: value if x == argument else None
+
+
 @dataclass(frozen=True)
 class Smooth:
     """Known to NumPy and to mpmath, and differentiated by the chain rule."""
@@ -29,16 +42,15 @@ class Smooth:
     floats: Callable[[Any], Any]
     intervals: Callable[[Interval], Interval]
     slope: Callable[[Arithmetic, Value, Value], Value]  # from the argument and the value
-    exact: Callable[[Rational], Rational | None]  # the value, where that is rational
-    least_sign: int = -1  # of an argument in its domain
-    outside: str = ""  # what any other argument amounts to
+    exact: Callable[[Rational], Rational | None] = _only(0, 0)  # the value, where it is rational
+    domain: HalfLine | None = None
     breaks: Breaks = "never"
 
     def __call__(self, arithmetic: Arithmetic, x: Value) -> Value:
-        if self.outside and sign(x) < self.least_sign:
-            raise Undefined(self.outside)
+        if self.domain and sign(x) < self.domain.least_sign:
+            raise Undefined(self.domain.outside)
         if type(x) is Dual:
-            if self.outside and not sign(x):
+            if self.domain and not sign(x):
                 raise Imprecise(CORNER)
             y = self(arithmetic, x.value)
             return Dual(x.tag, y, self.slope(arithmetic, x.value, y) * x.slope)
@@ -66,6 +78,10 @@ def _kernel(kernel: Any, largest: float = LARGEST_ARGUMENT) -> Callable[[Interva
         return x.map(kernel).widened()
 
     return apply
+
+
+def _root(x: Interval) -> Interval:
+    return x.map(libmp.mpi_sqrt)  # rounded correctly, unlike the other kernels
 
 
 def _rational_root(x: Rational) -> Rational | None:
@@ -123,38 +139,23 @@ def apply(name: str, arithmetic: Arithmetic, *arguments: Value) -> Value:
 
 
 _exp = _kernel(libmp.mpi_exp)
-_ZERO_AT_ZERO, _ONE_AT_ZERO, _ZERO_AT_ONE = ({x: y}.get for x, y in ((0, 0), (0, 1), (1, 0)))
+_log, _arctan = _kernel(libmp.mpi_log, math.inf), _kernel(libmp.mpi_atan, math.inf)
 FUNCTIONS: Known[str, Smooth | Composed] = Known(
-    exp=Smooth(np.exp, _exp, lambda a, x, y: y, _ONE_AT_ZERO),
-    log=Smooth(
-        *(np.log, _kernel(libmp.mpi_log, math.inf), lambda a, x, y: a.reciprocal(x), _ZERO_AT_ONE),
-        least_sign=1,
-        outside="the logarithm of a number that is not positive",
-    ),
-    sqrt=Smooth(
-        *(np.sqrt, lambda x: x.map(libmp.mpi_sqrt), lambda a, x, y: a.reciprocal(2 * y)),
-        exact=_rational_root,
-        least_sign=0,
-        outside="the square root of a negative number",
-    ),
-    sin=Smooth(np.sin, _kernel(libmp.mpi_sin), lambda a, x, y: apply("cos", a, x), _ZERO_AT_ZERO),
-    cos=Smooth(np.cos, _kernel(libmp.mpi_cos), lambda a, x, y: -apply("sin", a, x), _ONE_AT_ZERO),
+    exp=Smooth(np.exp, _exp, lambda a, x, y: y, _only(0, 1)),
+    log=Smooth(np.log, _log, lambda a, x, y: a.reciprocal(x), _only(1, 0), LOGARITHMS),
+    sqrt=Smooth(np.sqrt, _root, lambda a, x, y: a.reciprocal(2 * y), _rational_root, ROOTS),
+    sin=Smooth(np.sin, _kernel(libmp.mpi_sin), lambda a, x, y: apply("cos", a, x)),
+    cos=Smooth(np.cos, _kernel(libmp.mpi_cos), lambda a, x, y: -apply("sin", a, x), _only(0, 1)),
     tan=Composed(lambda a, x: apply("sin", a, x) * a.reciprocal(apply("cos", a, x))),
-    sinh=Smooth(
-        *(np.sinh, lambda x: (_exp(x) - _exp(-x)) / 2, lambda a, x, y: apply("cosh", a, x)),
-        exact=_ZERO_AT_ZERO,
-    ),
+    sinh=Smooth(np.sinh, lambda x: (_exp(x) - _exp(-x)) / 2, lambda a, x, y: apply("cosh", a, x)),
     cosh=Smooth(
-        *(np.cosh, lambda x: (_exp(x) + _exp(-x)) / 2, lambda a, x, y: apply("sinh", a, x)),
-        exact=_ONE_AT_ZERO,
+        np.cosh,
+        lambda x: (_exp(x) + _exp(-x)) / 2,
+        lambda a, x, y: apply("sinh", a, x),
+        _only(0, 1),
     ),
-    tanh=Smooth(
-        np.tanh, lambda x: 1 - 2 / (_exp(2 * x) + 1), lambda a, x, y: 1 - y * y, _ZERO_AT_ZERO
-    ),
-    arctan=Smooth(
-        *(np.arctan, _kernel(libmp.mpi_atan, math.inf), lambda a, x, y: a.reciprocal(1 + x * x)),
-        exact=_ZERO_AT_ZERO,
-    ),
+    tanh=Smooth(np.tanh, lambda x: 1 - 2 / (_exp(2 * x) + 1), lambda a, x, y: 1 - y * y),
+    arctan=Smooth(np.arctan, _arctan, lambda a, x, y: a.reciprocal(1 + x * x)),
     abs=Composed(lambda a, x: x * _side(a, x) if type(x) is Dual else abs(x), "at corners"),
     max=Composed(_largest, "at corners"),
     min=Composed(lambda a, *values: -_largest(a, *(-x for x in values)), "at corners"),
