@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from derivations.checker import stages
 from derivations.checker.advice import advise
+from derivations.checker.agreement import PendingReading, agreed
 from derivations.checker.evidence import Proof, Report, StepResult, Trial, Verdict, restore
 from derivations.checker.executor import Executor, JobFailed
 from derivations.checker.pages.model import Page, Position, UnreadableFile
@@ -88,9 +90,14 @@ class PageCheck:
             if step.claim:
                 fallen = [name for name, ids in step.lemmas.items() if not _stand(ids, verdicts)]
                 result = self._judge(result, trials[step.key], proofs.get(step.key), fallen)
+                result = agreed(result, step.readings, partial(self._read, step.result, fallen))
             verdicts[result.id].append(result.verdict)
             results.append(result)
         return grade(results, [step.pitfall for step in steps])
+
+    def _read(self, step: StepResult, fallen: list[str], reading: PendingReading) -> StepResult:
+        trials, proofs = self._start({reading.key: reading.claim})
+        return self._judge(step, trials[reading.key], proofs.get(reading.key), fallen)
 
     def _start(self, claims: dict[str, bytes]) -> tuple[dict[str, Future[Any]], ...]:
         """The trial and the proof of each claim, by its key."""

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from derivations.checker.agreement import PendingReading
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import Excerpt, StepResult
 from derivations.checker.executor import failure_of
 from derivations.checker.keys import digest
 from derivations.checker.pages.model import Formula, Page, Position
+from derivations.checker.tree.claims import Claim, Lemma
 from derivations.checker.tree.nodes import Symbol
 from derivations.checker.verdicts import excuse
 
@@ -25,6 +27,7 @@ class PendingStep:
     claim: bytes = b""  # pickled: only a job has the stack for a deep tree
     key: str = ""
     lemmas: dict[str, tuple[str, ...]] = field(default_factory=dict)  # step ids, by label
+    readings: tuple[PendingReading, ...] = ()
 
 
 def pending_steps(page: Page, steps: Sequence[Step]) -> list[PendingStep]:
@@ -92,11 +95,22 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
     unplaced = tuple(replace(lemma, step_ids=()) for lemma in lemmas)
     cited = {lemma.label: lemma.step_ids for lemma in lemmas}
     try:
-        claim = renumbered(replace(step.claim, lemmas=unplaced))
-        return PendingStep(result, formula, pitfall, pickle.dumps(claim), digest(claim), cited)
+        readings = tuple(
+            PendingReading(each.how, each.decisive, *_packed(each.claim if at else None, unplaced))
+            for at, each in enumerate(step.claim.readings)
+        )
+        packed = _packed(step.claim, unplaced)
+        return PendingStep(result, formula, pitfall, *packed, cited, readings=readings)
     except Exception as error:
         message = excuse("reading", failure_of(error))
         return PendingStep(replace(result, verdict="unchecked", message=message), formula, pitfall)
+
+
+def _packed(claim: Claim | None, lemmas: tuple[Lemma, ...]) -> tuple[bytes, str]:
+    if claim is None:
+        return b"", ""
+    claim = renumbered(replace(claim, lemmas=lemmas, readings=()))
+    return pickle.dumps(claim), digest(claim)
 
 
 def _offset(formula: Formula, at: Position) -> int:

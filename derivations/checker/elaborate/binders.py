@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.checker.elaborate import standard
-from derivations.checker.elaborate.marks import marked
-from derivations.checker.elaborate.names import stated_range
+from derivations.checker.elaborate import dots, standard
+from derivations.checker.elaborate.dependence import followed
+from derivations.checker.elaborate.names import stated_range, value_use
 from derivations.checker.elaborate.patterns import (
     INDEX_LETTERS,
     Mark,
@@ -16,114 +15,89 @@ from derivations.checker.elaborate.patterns import (
     fixed_pattern,
     marks_of,
 )
-from derivations.checker.elaborate.scope import Context
+from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.sets import Kind, bounded, set_of
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, scalar, whole
-from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
-from derivations.checker.tree.sizes import open_axis, simplified
+from derivations.checker.tree.errors import undeclared, unsupported
+from derivations.checker.tree.sizes import is_whole, number, open_axis, simplified
 
-Row = Sequence[Syntax]
-Taken = tuple[t.Expr, Row]
 _REDUCTIONS = {r"\sum": "sum", r"\prod": "product"}
-_WORDS = ("max", "min", "arg", "argmax", "argmin", "lim")
+_COUNTERS = ("i", "j", "k", "l", "m", "n", "N")
+_INFINITY = t.Constant("infinity")
 
 
-def binds(factor: Syntax) -> bool:
-    return factor.name in (*_REDUCTIONS, r"\int") or word_of(factor.name) in _WORDS
+def _under(head: Syntax) -> Syntax:
+    if (under := head.script("sub")) is None:
+        raise unsupported(f"{word_of(head.name) or head.name} needs its variable written under it")
+    return under
 
 
-def bound(context: Context, row: Row) -> Taken:
-    head, rest = row[0], row[1:]
-    word = word_of(head.name)
-    if word == "arg" and rest and word_of(rest[0].name) in ("max", "min"):
-        word, head, rest = (
-            word + word_of(rest[0].name),
-            (head if head.scripts else rest[0]),
-            rest[1:],
-        )
-    if not rest or word == "arg":
-        raise Unreadable("syntax", f"{word or head.name} has nothing to act on", head.start)
-    if head.name == r"\int":
-        return _integral(context, head, rest)
-    if head.name in _REDUCTIONS:
-        return _reduction(context, _REDUCTIONS[head.name], head, rest)
-    under = head.script("sub")
-    if under is None and word in ("max", "min") and rest[0].base.kind == "group":
-        operands = [context.read(item) for item in rest[0].base.parts[0].listed("items")[::2]]
-        value = standard.extreme(context.algebra, word, operands)
-        return marked(context, value, marks_of(rest[0].scripts)), rest[1:]
-    if under is None:
-        raise unsupported(f"{word} needs its variable written under it", head.start)
-    if word == "lim":
-        return _limit(context, under, rest), ()
-    first = first_name(head).rstrip("'")
-    meaning = context.scope.find(Pattern(first))
-    is_real = meaning and not stated_range(context, first) and not _is_count(meaning.symbol)
-    is_index = first in INDEX_LETTERS | context.index_letters
-    counts = is_index and not is_real and not under.mentions(r"\mathbb{R}")
-    if word in ("max", "min") and counts and not _over_interval(under):
-        return _reduction(context, word, head, rest)
-    return _optimum(context, word, under, rest), ()
+def extreme(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    """Of a list, over an index, or over real variables."""
+    if head.script("sub") is None and operand[0].kind == "group":
+        items = operand[0].parts[0].listed("items")[::2]
+        is_run = any(map(dots.is_dots, items))
+        values = [dots.listed(context, items)] if is_run else list(map(context.read, items))
+        return standard.extreme(context.algebra, word_of(head.name), values)
+    return (reduction if is_discrete(context, head, operand) else optimum)(context, head, operand)
+
+
+def is_discrete(context: Context, head: Syntax, operand: Row) -> bool:
+    r"""The t of \max_{0 \le t \le 1} is real, unless it is declared whole or picks an entry."""
+    under = _under(head)
+    name = first_name(under).rstrip("'")
+    meaning, parts = context.scope.find(Pattern(name)), under.listed("relation")
+    is_open_ended = len(parts) == 3 and parts[1].text not in ("=", r"\in", r"\ne")
+    is_interval = parts[-1].kind == "group" and len(parts[-1].parts[0].listed("items")) == 3
+    if under.mentions(r"\mathbb{R}") or is_interval or is_open_ended:
+        return False
+    if meaning:
+        return _is_count(meaning.symbol) and name in INDEX_LETTERS | context.index_letters
+    marks = (m for each in operand for part in each.walk() for m in marks_of(part.scripts))
+    picks = any(mark.slot != "^" and mark.syntax.mentions(name) for mark in marks)
+    is_listed = head.script("sup") is not None or under.mentions(r"\dots")
+    return picks or is_listed or name in _COUNTERS
 
 
 def _is_count(symbol: t.Symbol | None) -> bool:
     return bool(symbol and symbol.domain.integer)
 
 
-def _over_interval(under: Syntax) -> bool:
-    last = under.listed("relation")[-1]
-    return under.kind == "relation" and (
-        last.text[:1] in "([" and last.kind == "group" or last.text == "0"
-    )
-
-
-def _reduction(context: Context, operation: str, head: Syntax, rest: Row) -> Taken:
-    under = head.script("sub")
-    if under is None:
-        raise unsupported(f"this {operation} does not name its index", head.start)
-    ranges, conditions = _ranges(context, under, head.script("sup"))
-    reach = len(rest) if operation == "sum" else _reach([n.rstrip("'") for n in ranges], rest)
-    indices, inner = [], context
+def reduction(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    operation, written = _REDUCTIONS.get(head.name, word_of(head.name)), joined("product", operand)
+    ranges, conditions = _ranges(context, _under(head), head.script("sup"))
+    indices, inner = {}, context
     for name, stated in ranges.items():
         axis = stated or stated_range(context, name) or open_axis(f"the range of {name}")
-        indices.append(context.algebra.index(axis, name))
-        inner = inner.binding(_index_pattern(name), indices[-1])
-    body = inner.read(joined("product", rest[:reach]))
+        index, outer = context.algebra.index(axis, name), context.scope.find(_index_pattern(name))
+        inner = inner if written.mentions(name) else inner.shadowing(outer, index, False)
+        inner, indices[index] = inner.binding(_index_pattern(name), index), outer
+    body = inner.read(written)
+    for index, outer in indices.items():
+        body = (
+            followed(inner.holding(outer, lambda *_, k=index: k), outer, index, body, False)
+            if outer
+            else body
+        )  # type: ignore[misc]
     if operation != "sum":
         scalar(body, f"what a {operation} runs over")
     if conditions:
         if operation in ("max", "min"):
-            raise unsupported(f"a {operation} with a condition is not read", under.start)
+            raise unsupported(f"a {operation} with a condition is not read", head.start)
         neutral = context.algebra.shaped(t.ZERO, body.shape) if operation == "sum" else t.ONE
         body = t.Cases(((connect("and", [inner.claim(c) for c in conditions]), body),), neutral)
     for index in reversed(indices):
         body = t.Reduce(operation, index, body)  # type: ignore[arg-type]
-    return body, rest[reach:]
+    return body
 
 
-def _reach(indices: list[str], rest: Row) -> int:
-    """A product ends where another begins that has no use for its index."""
-    for place, factor in enumerate(rest[1:], 1):
-        following = rest[place + 1 :] if factor.kind == "times" else rest[place:]
-        if factor.kind == "times" or binds(factor):
-            rebinds = binds(following[0]) and any(following[0].mentions(i) for i in indices)
-            uses = any(each.mentions(index) for each in following for index in indices)
-            if binds(following[0]) and (
-                not uses or (rebinds and first_name(following[0]) in indices)
-            ):
-                return place
-            if not uses and factor.text != "/":
-                raise ambiguous("how far this product reaches", factor.start)
-    return len(rest)
-
-
-def first_name(head: Syntax) -> str:
-    under = head.script("sub")
-    names = (_index_name(each) or each.name for each in (under.walk() if under else ()))
-    return next(filter(None, names), "")
+def first_name(under: Syntax | None) -> str:
+    parts = under.listed("relation") if under else ()
+    pieces = (parts[2] if len(parts) > 4 else under).walk() if under else iter(())
+    return next(filter(None, (_index_name(each) or each.name for each in pieces)), "")
 
 
 def _index_name(syntax: Syntax) -> str:
@@ -140,55 +114,74 @@ def _index_pattern(name: str) -> Pattern:
     return Pattern(name.rstrip("'"), (Mark("'", Syntax("prime", "'")),) * name.count("'"))
 
 
+def _bound(context: Context, syntax: Syntax, shift: int = 0) -> t.Expr:
+    if syntax.mentions(r"\infty"):
+        raise unsupported("an infinite series is not read", syntax.start)
+    value = whole(context.read(syntax), "a bound")
+    return simplified(t.Add((value, number(shift)))) if shift else value
+
+
 def _ranges(
     context: Context, under: Syntax, over: Syntax | None
 ) -> tuple[dict[str, t.Axis | None], list[Syntax]]:
+    """The indices, each with its range if one is stated, and the conditions on them."""
     ranges: dict[str, t.Axis | None] = {}
-    conditions, waiting = [], []
-
-    def bound_of(syntax: Syntax, shift: int = 0) -> t.Expr:
-        if syntax.text == r"\infty":
-            raise unsupported("an infinite series is not read", syntax.start)
-        value = whole(context.read(syntax), "a bound")
-        return (
-            simplified(t.Add((value, t.ONE if shift > 0 else t.Negate(t.ONE)))) if shift else value
-        )
-
-    for item in under.listed("items")[::2]:
+    conditions, waiting, items = [], list[str](), under.listed("items")
+    if any(each.text == r"\mid" for each in items) or any(map(word_of, under.letters())):
+        raise unsupported("this range is not one that the checker reads", under.start)
+    for item in items[::2]:
         parts = item.listed("relation")
-        relations = [part.text for part in parts[1::2]]
-        names = list(filter(None, map(_index_name, parts[0].listed("product"))))
-        axis = None
-        if len(parts) == 5 and parts[2].kind == "name" and set(relations) <= {r"\le", "<"}:
-            strict = [int(relation == "<") for relation in relations]
-            names = [parts[2].text]
-            axis = t.Axis(bound_of(parts[0], strict[0]), bound_of(parts[4], -strict[1]))
-        elif not names or names[0] in ranges and names[0] not in waiting:
+        names, axis, is_all_said = _range(context, parts, over)
+        if not names or (names[0] in ranges and names[0] not in waiting):
             conditions.append(item)
             continue
-        elif relations == ["="] and over is not None:
-            axis = t.Axis(bound_of(parts[2]), bound_of(over))
-        elif (
-            relations == [r"\in"]
-            and (domain := set_of(context, parts[2]).domain).integer
-            and domain.lower
-            and domain.upper
-        ):
-            axis = t.Axis(domain.lower, domain.upper)
-        elif relations in (["="], [r"\in"]):
-            raise unsupported("this range is not one that the checker reads", item.start)
-        elif relations:
-            conditions.append(item)
-            if parts[2].kind == "name" and not context.scope.named(parts[2].text):
-                names.append(parts[2].text)
-        waiting += names
-        ranges |= dict.fromkeys(waiting, axis)
-        waiting = waiting if not relations else []
+        conditions += [] if is_all_said else [item]
+        ranges |= dict.fromkeys(waiting + names, axis)
+        waiting = [] if parts[1:] else waiting + names
     if not ranges:
         raise unsupported("no index is named here", under.start)
     if over is not None:
-        ranges = {name: axis or t.Axis(t.ONE, bound_of(over)) for name, axis in ranges.items()}
+        ranges = {
+            name: axis or t.Axis(t.ONE, _bound(context, over)) for name, axis in ranges.items()
+        }
     return ranges, conditions
+
+
+def _range(
+    context: Context, parts: Row, over: Syntax | None
+) -> tuple[list[str], t.Axis | None, bool]:
+    """The indices that one relation names, their range, and whether it says no more than that."""
+    signs = [part.text for part in parts[1::2]]
+    if len(signs) > 1 and set(signs) <= {r"\ge", ">"}:
+        parts, signs = parts[::-1], [{">": "<"}.get(sign, r"\le") for sign in signs[::-1]]
+    if len(signs) > 1 and set(signs) <= {r"\le", "<"} and all(map(_index_name, parts[2:-1:2])):
+        first = _bound(context, parts[0], signs[0] == "<")
+        last = _bound(context, parts[-1], -(signs[-1] == "<"))
+        return list(map(_index_name, parts[2:-1:2])), t.Axis(first, last), len(signs) == 2
+    names = list(filter(None, map(_index_name, parts[0].listed("product"))))
+    if not names or not signs:
+        return names, None, True
+    other = context.scope.find(Pattern(parts[2].text))
+    is_new = parts[2].kind == "name" and not context.scope.named(parts[2].text)
+    if over is not None and signs in (["="], [r"\ge"], [">"]) and not is_new:
+        return names, t.Axis(_bound(context, parts[2], signs == [">"]), _bound(context, over)), True
+    if signs in (["="], [r"\in"]):
+        return names, _members(context, parts), True
+    if other and other.given and stated_range(context, parts[2].text):
+        ways = (f"with ${parts[2]}$ fixed", rf"as a double sum (write a \sum for ${parts[2]}$)")
+        is_new = bool(context.fork(*ways, rule="customary"))
+    return names + [parts[2].text] * is_new, None, False
+
+
+def _members(context: Context, parts: Row) -> t.Axis:
+    kind = set_of(context, parts[2]) if parts[1].text == r"\in" else Kind()
+    domain, values = kind.domain, kind.domain.values
+    if not kind.condition and not kind.shape.axes:
+        if domain.integer and domain.lower and domain.upper:
+            return t.Axis(domain.lower, domain.upper)
+        if values and values == tuple(range(int(values[0]), int(values[0]) + len(values))):
+            return t.Axis(number(values[0]), number(values[-1]))
+    raise unsupported("this range is not one that the checker reads", parts[0].start)
 
 
 def variable_for(
@@ -205,24 +198,49 @@ def variable_for(
     return context.varying(pattern, variable), variable
 
 
-def _optimum(context: Context, word: str, under: Syntax, rest: Row) -> t.Expr:
-    variables, inner = [], context
-    for item in under.listed("items")[::2]:
-        parts = item.listed("relation")
-        if len(parts) == 3 and parts[1].text == r"\in":
-            name, kind = as_name(parts[0]), set_of(context, parts[2])
-        elif len(parts) > 1 and (found := bounded(context, item)):
-            name, kind = as_name(found[0]), Kind(t.SCALAR, found[1])
-            known = context.scope.find(fixed_pattern(name)) if name else None
-            kind = replace(kind, shape=known.value.shape) if known and known.value else kind
-        else:
-            name, kind = as_name(item), None
-        if name is None:
-            raise unsupported("a constraint on an optimum is not read", item.start)
+def _moved(
+    context: Context, kinds: dict[Syntax, Kind | None], operand: Row, total: bool
+) -> tuple[list[t.Symbol], t.Expr]:
+    """Bound variables of these kinds, and the operand as a scalar function of them."""
+    variables, inner = {}, context
+    for name, kind in kinds.items():
         inner, variable = variable_for(inner, name, kind)
-        variables.append(variable)
-    body = scalar(inner.read(joined("product", rest)), "an objective")
+        variables[variable] = context.scope.find(fixed_pattern(name))
+    body = inner.read(joined("product", operand)) if operand else t.ONE
+    for variable, meaning in variables.items():
+        body = followed(inner, meaning, variable, body, total)
+    return list(variables), scalar(body, "what is integrated, optimised or taken to a limit")
+
+
+def optimum(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    kinds: dict[Syntax, Kind | None] = {}
+    for item in _under(head).listed("items")[::2]:
+        name, kind = _constrained(context, item)
+        if name is None or name in kinds or (kind and kind.condition) or head.script("sup"):
+            raise unsupported("a constraint on an optimum is not read", item.start)
+        for earlier in [each for each, own in kinds.items() if kind and own is None]:
+            known = context.scope.find(fixed_pattern(earlier))
+            ways = (f"with ${item}$ said of ${earlier}$ too", f"with ${earlier}$ free")
+            is_alike = known and known.value and kind and known.value.shape == kind.shape
+            if not known or (is_alike and not context.fork(*ways)):
+                kinds[earlier] = kind
+        kinds[name] = kind
+    variables, body = _moved(context, kinds, operand, False)
+    word = word_of(head.name)
     return t.Optimum(word[-3:], word.startswith("arg"), tuple(variables), body)  # type: ignore[arg-type]
+
+
+def _constrained(context: Context, item: Syntax) -> tuple[Syntax | None, Kind | None]:
+    parts = item.listed("relation")
+    if len(parts) == 3 and parts[1].text == r"\in":
+        return as_name(parts[0]), set_of(context, parts[2])
+    if len(parts) == 1 or not (found := bounded(context, item)):
+        return as_name(item), None
+    name, domain = as_name(found[0]), found[1]
+    known = context.scope.find(fixed_pattern(name)) if name else None
+    if known and known.value and is_whole(known.value):
+        raise unsupported("an optimum over whole numbers needs both of its bounds", item.start)
+    return name, Kind(known.value.shape if known and known.value else t.SCALAR, domain)
 
 
 def integral_ends(row: Row) -> list[int]:
@@ -234,44 +252,46 @@ def integral_ends(row: Row) -> list[int]:
     ]
 
 
-def _integral(context: Context, head: Syntax, rest: Row) -> Taken:
+def integral(context: Context, head: Syntax, operand: Row) -> t.Expr:
     lower, upper = head.script("sub"), head.script("sup")
-    ends = integral_ends(rest)
-    inner_integrals = sum(each.name == r"\int" for each in rest[: ends[0]]) if ends else 0
-    if len(ends) <= inner_integrals:
-        raise unsupported("this integral does not end in its dx", head.start)
+    *factors, _, name = operand
     if lower is not None and lower.text == r"\mathbb{R}" and upper is None:
-        bounds = [t.Negate(t.Constant("infinity")), t.Constant("infinity")]
+        bounds = [t.Negate(_INFINITY), _INFINITY]
     elif lower is None or upper is None:
         raise unsupported("an integral needs both of its bounds", head.start)
     else:
         bounds = [scalar(context.read(each), "a bound") for each in (lower, upper)]
-    end = ends[inner_integrals]
-    inner, variable = _scalar_variable(context, rest[end + 1])
-    factors = rest[: end - 1] if end and rest[end - 1].kind == "times" else rest[:end]
-    body = scalar(inner.read(joined("product", factors)), "an integrand") if factors else t.ONE
-    return t.Integral(variable, bounds[0], bounds[1], body), rest[end + 2 :]
+    factors = factors[:-1] if factors and factors[-1].kind == "times" else factors
+    _check_scalar(context, name)
+    [variable], body = _moved(context, {name: Kind()}, factors, True)
+    return t.Integral(variable, bounds[0], bounds[1], body)
 
 
-def _scalar_variable(
-    context: Context, name: Syntax, domain: t.Domain = t.REALS
-) -> tuple[Context, t.Symbol]:
+def _check_scalar(context: Context, name: Syntax) -> None:
     meaning = context.scope.find(fixed_pattern(name))
     if meaning and meaning.value:
         scalar(meaning.value, f"the variable {name}")
-    return variable_for(context, name, Kind(t.SCALAR, domain))
+    elif name.scripts and (name.script("sup") or value_use(context, name)):
+        raise unsupported(f"{name} needs a name of its own to be a variable", name.start)
 
 
-def _limit(context: Context, under: Syntax, rest: Row) -> t.Expr:
-    parts = under.listed("relation")
+def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    parts = _under(head).listed("relation")
     name = as_name(parts[0])
     if name is None or len(parts) != 3 or parts[1].text != r"\to":
-        raise unsupported(r"a limit is written \lim_{x \to a}", under.start)
+        raise unsupported(r"a limit is written \lim_{x \to a}", head.start)
     side = {"+": "above", "-": "below"}.get(str(parts[2].script("sup")), "both")
     point = scalar(context.read(parts[2] if side == "both" else parts[2].base), "a limit's point")
     meaning = context.scope.find(fixed_pattern(name))
-    counts = meaning and _is_count(meaning.symbol)
-    domain = meaning.symbol.domain if counts and meaning and meaning.symbol else t.REALS
-    inner, variable = _scalar_variable(context, name, replace(domain, upper=None))
-    body = scalar(inner.read(joined("product", rest)), "what a limit is taken of")
+    declared = meaning.symbol.domain if meaning and meaning.symbol else t.REALS
+    domain = replace(declared, upper=None) if declared.integer else t.REALS
+    if meaning is None and name.text in _COUNTERS and point == _INFINITY:
+        ways = (f"with ${name}$ real", rf"with ${name}$ whole (declare it)")
+        domain = t.Domain(True, t.ONE) if context.fork(*ways, rule="customary") else domain
+    if side == "both" and point in (declared.lower, declared.upper):
+        ways = ("from both sides", f"from inside the range of ${name}$ (write $a^+$ or $a^-$)")
+        if context.fork(*ways, rule="customary"):
+            side = "above" if point == declared.lower else "below"
+    _check_scalar(context, name)
+    [variable], body = _moved(context, {name: Kind(t.SCALAR, domain)}, operand, True)
     return t.Limit(variable, point, side, body)  # type: ignore[arg-type]

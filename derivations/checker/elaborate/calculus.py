@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from derivations.checker.elaborate.binders import binds, variable_for
+from derivations.checker.elaborate.binders import variable_for
+from derivations.checker.elaborate.dependence import followed, value_names
 from derivations.checker.elaborate.marks import entry, is_transposition, marked
 from derivations.checker.elaborate.names import (
     Application,
@@ -15,29 +16,43 @@ from derivations.checker.elaborate.names import (
     value_use,
 )
 from derivations.checker.elaborate.patterns import as_name, fixed_pattern, marks_of, square_root
-from derivations.checker.elaborate.scope import Context, Work
+from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.sets import Kind
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import CONSTANT_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
-from derivations.checker.tree.sizes import constant, describe
+from derivations.checker.tree.sizes import constant, describe, is_whole
 
-Row = Sequence[Syntax]
-Taken = tuple[t.Expr, Row]
 Body = Callable[[Context], t.Expr]
 MAX_ORDER = 6
 _DIFFERENTIALS = ("d", r"\partial")
+_LAYOUTS = (
+    "with gradients as columns and a Jacobian's rows from its numerator",
+    r"in the numerator layout (write $\partial x^T$ below)",
+    r"in the denominator layout (write $\nabla$, and transpose the numerator of a Jacobian)",
+)
 
 
-def differentiates(factor: Syntax) -> bool:
-    return factor.name in (r"\nabla", r"\partial") or _leibniz(factor.base) is not None
+def awaits_operand(head: Syntax) -> bool:
+    """Whether it has nothing of its own to act on, as d/dx has not and dy/dx has."""
+    parts = leibniz(head.base)
+    return parts is None or len(parts[0]) == 1
 
 
-def awaits_operand(factor: Syntax) -> bool:
-    """Whether it is a derivative with nothing of its own to act on, as d/dx is and dy/dx is not."""
-    parts = _leibniz(factor.base)
-    return len(parts[0]) == 1 if parts else differentiates(factor)
+def is_total(head: Syntax) -> bool:
+    parts = leibniz(head.base)
+    return parts is not None and parts[0][0].name == "d"
+
+
+def variables_of(head: Syntax) -> list[Syntax]:
+    r"""None for a bare \nabla."""
+    if parts := leibniz(head.base):
+        return _variables(parts[1], _order(parts[0][0].script("sup")))
+    if (under := head.script("sub")) is None and head.name != r"\nabla":
+        raise unsupported("this derivative names no variable", head.start)
+    return [under] * _order(head.script("sup")) if under else []
 
 
 def _order(power: Syntax | None) -> int:
@@ -48,7 +63,7 @@ def _order(power: Syntax | None) -> int:
     return int(power.text)
 
 
-def _leibniz(fraction: Syntax) -> tuple[Row, Row] | None:
+def leibniz(fraction: Syntax) -> tuple[Row, Row] | None:
     if fraction.kind != "fraction":
         return None
     above, below = (part.listed("product") for part in fraction.parts)
@@ -84,117 +99,42 @@ def _variables(below: Row, order: int) -> list[Syntax]:
     return variables
 
 
-def derivative(context: Context, row: Row) -> Taken | None:
-    head, rest = row[0], row[1:]
-    if parts := _leibniz(head.base):
-        above, below = parts
-        variables = _variables(below, _order(above[0].script("sup")))
-        if len(above) > 1:
-            value = _by_all(context, variables, above[1:])
-            return marked(context, value, marks_of(head.scripts)), rest
-    elif head.name in (r"\nabla", r"\partial") and (under := head.script("sub")):
-        variables = [under] * _order(head.script("sup"))
-        if head.name == r"\nabla" and (taken := _gradient_of_call(context, variables, rest)):
-            return taken
-    elif head.name == r"\nabla":
-        return _gradient(context, head, rest)
-    elif head.name in _DIFFERENTIALS and (taken := _slashed(context, row)):
-        return taken
-    elif head.name == r"\partial":
-        raise unsupported("this derivative names no variable", head.start)
-    else:
-        return None
-    if not rest or rest[0].kind == "times":
-        raise Unreadable("syntax", "this derivative has nothing to act on", head.start)
-    reach = _reach(context, variables, rest)
-    return _by_all(context, variables, rest[:reach]), rest[reach:]
+def derivative(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    variables, parts = variables_of(head), leibniz(head.base)
+    if not variables:
+        return _gradient(context, head, operand)
+    if parts and parts[0][1:] and operand:
+        return _at_point(context, variables, parts[0][1], operand[0])
+    return _by_all(context, head, variables, operand or (parts[0][1:] if parts else ()))
 
 
-def _slashed(context: Context, row: Row) -> Taken | None:
-    """dy/dx"""
-    for place in range(2, len(row) - 2):
-        if row[place].text == "/" and row[place + 1].name == row[0].name:
-            if row[0].name == "d" and context.scope.named("d") and place != 2:
-                return None
-            end = place + 3
-            while end + 1 < len(row) and row[end].name == row[0].name and row[0].script("sup"):
-                end += 2
-            variables = _variables(row[place + 1 : end], _order(row[0].script("sup")))
-            return _by_all(context, variables, row[1:place]), row[end:]
-    return None
-
-
-def _reach(context: Context, variables: list[Syntax], rest: Row) -> int:
-    """A derivative takes the rest of its term, up to the next derivative."""
-    if differentiates(rest[0]):
-        return len(rest)
-    for place, factor in enumerate(rest[1:], 1):
-        if binds(rest[place - 1]):
-            break
-        following = rest[place + 1 :] if factor.kind == "times" else rest[place:]
-        seems_closed = place == 1 and rest[0].kind == "group"
-        is_cut = differentiates(following[0]) or factor.text in (r"\cdot", r"\times", r"\odot")
-        if (is_cut or seems_closed) and _varies(context, variables, rest[:place]):
-            if differentiates(following[0]) or (
-                is_cut and not _varies(context, variables, following)
-            ):
-                return place
-            if _varies(context, variables, following):
-                raise ambiguous("how far this derivative reaches", factor.start)
-    return len(rest)
-
-
-def _varies(context: Context, variables: list[Syntax], factors: Row) -> bool:
-    probe = replace(context, work=Work(spent=context.work.spent))
+def varies(context: Context, variables: list[Syntax], factors: Row) -> bool:
+    probe = context.probing()
     probe.read(joined("product", factors))
     context.work.spent = probe.work.spent
     uses = [value_use(context, as_name(variable) or variable) for variable in variables]
     return any(use is None or use.meaning in probe.work.used for use in uses)
 
 
-def _gradient_of_call(context: Context, variables: list[Syntax], rest: Row) -> Taken | None:
-    r"""\nabla_x f(x)^T d is (\nabla_x f(x))^T d."""
-    if not rest or not rest[0].name:
-        return None
-    call = application(context, rest[0], rest[1] if len(rest) > 1 else None)
-    use = value_use(context, rest[0])
-    if not call and not (use and use.meaning.body):
-        return None
-    width = 2 if call and call.bracketed else 1
-    *front, last = rest[:width]
-    marks = marks_of(last.scripts)
-    is_turned = bool(marks) and (is_transposition(marks[-1]) or str(marks[-1].syntax) == "- 1")
-    picks = width == 2 and bool(marks) and marks[0].slot == "_"
-    cut = len(last.scripts) if picks else int(is_turned)
-    operand = [*front, joined("scripted", last.listed("scripted")[: len(last.scripts) + 1 - cut])]
-    if context.read(joined("product", operand)).shape.axes:
-        return None
-    following = [factor for factor in rest[width:] if factor.kind != "times"]
-    if not cut and not (
-        following
-        and context.read(
-            joined("product", rest[width + (rest[width].kind == "times") :])
-        ).shape.axes
-    ):
-        return None
-    after = marks if picks else marks[len(marks) - cut :]
-    return marked(context, _by_all(context, variables, operand), after), rest[width:]
-
-
-def _gradient(context: Context, head: Syntax, rest: Row) -> Taken:
+def _gradient(context: Context, head: Syntax, operand: Row) -> t.Expr:
     r"""\nabla f(a): of f by its argument, at a."""
-    call = (
-        application(context, rest[0], rest[1] if len(rest) > 1 else None)
-        if rest and rest[0].name
-        else None
-    )
-    if call is None or (len(call.arguments) - len(call.use.indices) != 1):
+    name, point = operand[0], next(iter(operand[1:]), None)
+    call = application(context, name, point) if name.name else None
+    if call is None or len(call.arguments) - len(call.use.indices) != 1:
         raise unsupported(r"this gradient needs its variable: write \nabla_x", head.start)
     value = _by_argument(context, call, 0, _order(head.script("sup")))
-    value = marked(context, value, call.use.rest)
-    if not call.bracketed:
-        return value, rest[1:]
-    return marked(context, value, marks_of(rest[1].scripts)), rest[2:]
+    return marked(context, value, call.use.rest)
+
+
+def _at_point(context: Context, variables: list[Syntax], name: Syntax, point: Syntax) -> t.Expr:
+    r"""\frac{\partial f}{\partial x}(a, b)"""
+    call = application(context, name, point)
+    formals = [formal and formal.latex for formal in call.formals] if call else []
+    wanted = None if formals == [None] else str(variables[0])
+    if call is None or call.use.rest or len(set(variables)) > 1 or wanted not in formals:
+        raise unsupported(r"this derivative at a point is not read: write |_{x = a}", point.start)
+    value = _by_argument(context, call, formals.index(wanted), len(variables))
+    return _laid_out(context, value, True) if len(variables) == 1 else value
 
 
 def primed(context: Context, call: Application) -> t.Expr:
@@ -205,7 +145,11 @@ def primed(context: Context, call: Application) -> t.Expr:
     if any(str(mark.syntax) == "- 1" for mark in others):
         raise ambiguous("a function to the power -1", None, "define its inverse by name")
     if not order:
-        return marked(context, call.apply(call.arguments), others)
+        value = call.apply(call.arguments)
+        if [m.syntax.text for m in others] == ["2"] and len(call.arguments) == 1 and call.bracketed:
+            if context.fork("as $f(x)^2$", "as $f(f(x))$", rule="customary"):
+                return call.apply([value])
+        return marked(context, value, others)
     if len(call.arguments) - len(call.use.indices) != 1 or order > MAX_ORDER:
         raise unsupported("a prime needs a function of one argument")
 
@@ -234,27 +178,59 @@ def _by_argument(context: Context, call: Application, place: int, order: int) ->
 
 def _node(variable: t.Symbol, body: t.Expr, point: t.Expr) -> t.Expr:
     shapes = (body.shape, variable.shape)
+    if [len(shape.axes) for shape in shapes] == [1, 1] and shapes[0].columns and shapes[1].rows:
+        return transpose(t.Derivative(variable, transpose(body), point))
     if all(shape.axes for shape in shapes) and any(shape.columns for shape in shapes):
         raise unsupported("the derivative of {} by {} is not read".format(*map(describe, shapes)))
     return t.Derivative(variable, body, point)
 
 
-def _by_all(context: Context, variables: list[Syntax], operand: Row) -> t.Expr:
-    if (value := _at_other_point(context, variables, operand)) is not None:
+def _laid_out(context: Context, value: t.Expr, is_fraction: bool) -> t.Expr:
+    r"""Books differ on a Jacobian, and on a scalar's ∂/∂x. All agree that \nabla is a column."""
+    if (
+        not isinstance(value, t.Derivative)
+        or value.variable.shape.columns
+        or not value.variable.shape.rows
+    ):
         return value
+    turned = 2 if value.body.shape.axes else 1 if is_fraction else None
+    is_turned = turned and context.fork(*_LAYOUTS, rule="customary") == turned
+    return transpose(value) if is_turned else value
 
+
+def _by_all(context: Context, head: Syntax, variables: list[Syntax], operand: Row) -> t.Expr:
     def nested(inner: Context, remaining: list[Syntax]) -> t.Expr:
         if not remaining:
             return inner.read(joined("product", operand))
-        return _by(inner, remaining[0], lambda deeper: nested(deeper, remaining[1:]))
+        return _by(
+            inner, remaining[0], lambda deeper: nested(deeper, remaining[1:]), is_total(head)
+        )
 
-    if (
-        len(variables) == 2
-        and variables[1].scripts
-        and is_transposition(marks_of(variables[1].scripts)[-1])
-    ):
-        variables = variables[::-1]  # the Hessian's ∂θ ∂θ^T
-    return nested(context, variables)
+    turned = [any(map(is_transposition, marks_of(each.scripts))) for each in variables]
+    # Of the Hessian's ∂θ ∂θ^T, the transposed one is applied last.
+    ordered = variables[::-1] if turned[1:] == [True] else variables
+    value = _at_other_point(context, variables, operand) or nested(context, ordered)
+    if len(variables) == 1 and isinstance(value, t.Derivative):
+        if value.variable not in value_names(value.body):
+            _doubt_constant(context, head, operand, value.body)
+    return _laid_out(context, value, head.name != r"\nabla") if turned == [False] else value
+
+
+def _doubt_constant(context: Context, head: Syntax, operand: Row, body: t.Expr) -> None:
+    """Who writes dy/dx may mean y to depend on x, though no given says so.
+
+    Then a chain rule, right or wrong, would be proved as 0 = 0.
+    """
+    if any(not is_whole(n) and n.name not in CONSTANT_LETTERS for n in value_names(body)):
+        written = f"{head} {joined('product', operand)}" if awaits_operand(head) else head.base
+        other = "with a dependence that no given states (define the name by :=)"
+        before = [
+            f
+            for f in context.choices or ()
+            if other in f.ways and f.ways[0] != f"as ${written} = 0$"
+        ]
+        is_lone = isinstance(body, t.Symbol) and is_total(head)
+        context.doubt(f"as ${written} = 0$", other, "equal" if before or is_lone else "customary")
 
 
 def _at_other_point(context: Context, variables: list[Syntax], operand: Row) -> t.Expr | None:
@@ -266,7 +242,7 @@ def _at_other_point(context: Context, variables: list[Syntax], operand: Row) -> 
     if call is None or name is None or call.use.rest or len(set(variables)) > 1:
         return None
     use = value_use(context, name)
-    if use and _varies(context, variables, operand):
+    if use and varies(context, variables, operand):
         return None
     own = use.meaning.pattern if use else fixed_pattern(name)
     places = [n for n, formal in enumerate(call.formals) if formal and formal.key == own.key]
@@ -281,7 +257,7 @@ def _at_other_point(context: Context, variables: list[Syntax], operand: Row) -> 
     return entry(context, value, subscripts * len(variables)) if subscripts else value
 
 
-def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
+def _by(context: Context, written: Syntax, body: Body, total: bool) -> t.Expr:
     name = as_name(written.inside("( )") or written)
     use = value_use(context, name) if name else None
     if name and use is None:
@@ -290,7 +266,7 @@ def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
     if root and use and _is_positive(use.meaning.symbol):
         at = context.read(root)
         if not at.shape.axes:
-            return context.algebra.divide(_by(context, root, body), t.Add((at, at)))
+            return context.algebra.divide(_by(context, root, body, total), t.Add((at, at)))
     if use is None or any(m.slot != "_" and not is_transposition(m) for m in use.rest):
         raise unsupported(f"a derivative by {written} needs it to have a name", written.start)
     subscripts = [mark.syntax for mark in use.rest if mark.slot == "_"]
@@ -299,7 +275,7 @@ def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
     variable = context.algebra.symbol(meaning.pattern.latex, point.shape)
     met = []
 
-    def stand(indices: tuple[t.Expr, ...], usual: Callable[[], t.Expr]) -> t.Expr:
+    def replacement(indices: tuple[t.Expr, ...], usual: Callable[[], t.Expr]) -> t.Expr:
         met.append(indices)
         if use.as_table:
             return t.Entry(variable, indices)
@@ -309,7 +285,8 @@ def _by(context: Context, written: Syntax, body: Body) -> t.Expr:
         outer = context.held.get(meaning)
         return t.Cases(((same, variable),), outer(indices, usual) if outer else usual())
 
-    inner = body(context.holding(meaning, stand))
+    holding = context.holding(meaning, replacement)
+    inner = followed(holding, meaning, variable, body(holding), total)
     if meaning.body is not None and not met:
         raise unsupported(
             f"what is differentiated is not written in terms of {written}", written.start
@@ -344,7 +321,7 @@ def evaluated(context: Context, row: Row) -> t.Expr | None:
     if place == 0 or under is None or row[place].script("sup"):
         raise unsupported("this bar is not read: write |_{x = a}", row[place].start)
     start = place - 1 if row[place - 1].text == ". ." else 0
-    inner, values = context, {}
+    inner, values, meanings = context, {}, {}
     for item in under.listed("items")[::2]:
         parts = item.listed("relation")
         name = as_name(parts[0])
@@ -352,12 +329,11 @@ def evaluated(context: Context, row: Row) -> t.Expr | None:
             raise unsupported("this bar is not read: write |_{x = a}", item.start)
         value, known = context.read(parts[2]), context.scope.find(fixed_pattern(name))
         if known and known.value:
-            value = context.algebra.compare("=", known.value, value).right  # type: ignore[attr-defined]
+            value = context.algebra.compare("=", known.value, value).right
         inner, variable = variable_for(inner, name, Kind(value.shape))
-        values[variable] = value
-    result = t.substitute(inner.read(joined("product", row[start:place])), values)
-    if start == 0 and place == len(row) - 1:
-        return result
-    marker = Syntax("name", f"|{row[place].start}", (), row[start].start, row[place].end)
-    others = [*row[:start], marker, *row[place + 1 :]]
-    return context.binding(fixed_pattern(marker), result).read(joined("product", others))
+        values[variable], meanings[variable] = value, known
+    body = inner.read(joined("product", row[start:place]))
+    for variable, meaning in meanings.items():
+        body = followed(inner, meaning, variable, body, True)
+    context, name = context.naming(t.substitute(body, values), row[start])
+    return context.read(joined("product", [*row[:start], name, *row[place + 1 :]]))

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from derivations.checker.elaborate.givens import for_every_index, local_givens
 from derivations.checker.elaborate.names import Use, named_value, uses_of, value_use
+from derivations.checker.elaborate.readings import resolved
 from derivations.checker.elaborate.scope import Context, Meaning
 from derivations.checker.elaborate.statements import implied, related
 from derivations.checker.elaborate.steps import Name, Problem
@@ -102,7 +103,7 @@ def _claim(context: Context, chain: Chain, link: Link) -> Claim:
     if _depth(statement) > MAX_DEPTH:
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
-    return Claim(statement, tuple(assumptions))
+    return resolved(Claim(statement, tuple(assumptions)))
 
 
 def _names_a_member(context: Context, sides: Sequence[Syntax], letter: str) -> bool:

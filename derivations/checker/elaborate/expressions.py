@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from derivations.checker.elaborate import dots
+from derivations.checker.elaborate.operators import operator_of
 from derivations.checker.elaborate.products import product
 from derivations.checker.elaborate.reach import regrouped
+from derivations.checker.elaborate.readings import only_reading
 from derivations.checker.elaborate.scope import Context, Readers, Scope
 from derivations.checker.elaborate.statements import statement
 from derivations.checker.syntax.grammar import Syntax
@@ -13,11 +16,13 @@ from derivations.checker.tree.errors import Unreadable
 
 
 def new_context(index_letters: frozenset[str]) -> Context:
-    return Context(Readers(expression, statement), Scope(), Algebra(), index_letters)
+    return Context(Readers(expression, statement, operator_of), Scope(), Algebra(), index_letters)
 
 
 def expression(context: Context, syntax: Syntax) -> t.Expr:
     try:
+        if context.choices is None:
+            return only_reading(lambda choices: context.choosing(choices).read(syntax))
         context.work.spend()
         if syntax.kind == "sum":
             return _sum(context, syntax)
@@ -29,7 +34,8 @@ def expression(context: Context, syntax: Syntax) -> t.Expr:
 
 def _sum(context: Context, syntax: Syntax) -> t.Expr:
     terms, negated = [], False
-    for part in regrouped(context, syntax.parts):
+    context, parts = dots.summed(context, syntax.parts)
+    for part in regrouped(context, parts):
         if part.kind == "sign":
             if part.text not in "+-":
                 raise Unreadable("unsupported", f"{part.text} is not read here", part.start)

@@ -4,34 +4,44 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from derivations.checker.elaborate import standard
-from derivations.checker.elaborate.marks import is_transposition, marked
+from derivations.checker.elaborate import dots, standard
+from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.patterns import marks_of
-from derivations.checker.elaborate.scope import Context
+from derivations.checker.elaborate.readings import Rule
+from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.spellings import GRIDS
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import indicator, inner, scalar
+from derivations.checker.tree.constructors import indicator, inner, scalar, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, unsupported
-from derivations.checker.tree.sizes import is_whole, misfit, same_shape
+from derivations.checker.tree.functions import BY_BRACKETS
+from derivations.checker.tree.sizes import fits, is_whole, misfit, same_shape
 
 _CONDITIONS = ("relation", "both", "either")
 
 
 def closed_factor(context: Context, factor: Syntax) -> t.Expr:
-    """A factor that is not a name, and so reaches no further than itself."""
-    base, marks, algebra = factor.base, marks_of(factor.scripts), context.algebra
-    if (operand := base.inside(r"\lVert \rVert")) is not None:
-        kind = str(factor.script("sub") or "")
-        value = standard.norm(algebra, context.read(operand), kind)
+    base, marks = factor.base, marks_of(factor.scripts)
+    operand = base.inside(r"\lVert \rVert", r"\lvert \rvert")
+    if operand is None:
+        return marked(context, _atom(context, base), marks)
+    kind, value = str(factor.script("sub") or ""), context.read(operand)
+    if base.text == r"\lVert \rVert" or (kind and value.shape.axes):
+        value = standard.norm(context, value, kind)
         return marked(context, value, [mark for mark in marks if mark.slot != "_"])
-    value = _atom(context, base)
-    listed = base.inside("( )", "[ ]")
-    if listed and listed.kind == "items" and marks and is_transposition(marks[0]):
-        cells = [context.read(item) for item in listed.parts[::2]]
-        if listed.parts[1].text == "," and all(not cell.shape.axes for cell in cells):
-            value = algebra.blocks([cells])
-    return marked(context, value, marks)
+    return marked(context, _between_bars(context, operand, value), marks)
+
+
+def _between_bars(context: Context, written: Syntax, value: t.Expr) -> t.Expr:
+    rows, columns = value.shape.rows, value.shape.columns
+    if rows and columns:
+        if not fits(rows, columns):
+            raise ambiguous(f"|{written}|, which is not square,", None, r"write \|A\|_F")
+        return standard.FUNCTIONS["det"](context.algebra, value)
+    ways = (rf"as $\|{written}\|$", rf"as $\operatorname{{abs}}({written})$")
+    if (rows or columns) and not context.fork(*ways):
+        return t.Norm(value)
+    return standard.FUNCTIONS["abs"](context.algebra, value)
 
 
 def _atom(context: Context, syntax: Syntax) -> t.Expr:
@@ -58,58 +68,87 @@ def _atom(context: Context, syntax: Syntax) -> t.Expr:
 
 
 def _binomial(context: Context, *parts: Syntax) -> t.Expr:
-    operands = [scalar(context.read(part), "each part of a binomial") for part in parts]
-    return standard.apply("binomial", *operands)
+    cells = [context.read(part) for part in parts]
+    rule: Rule = "fallback" if all(map(is_whole, cells)) else "customary"
+    if context.fork("as a binomial coefficient", "as a column (write a bmatrix)", rule=rule):
+        return context.algebra.blocks([[cell] for cell in cells])
+    return standard.apply("binomial", *(scalar(cell, "each part of a binomial") for cell in cells))
 
 
 def _group(context: Context, group: Syntax) -> t.Expr:
-    content, algebra = group.parts[0], context.algebra
-    if group.text == r"\lvert \rvert":
-        value = context.read(content)
-        if len(value.shape.axes) == 2:
-            return standard.FUNCTIONS["det"](algebra, value)
-        if value.shape.axes:
-            raise ambiguous("|v| of a vector", group.start, r"write \|v\| for its length")
-        return standard.apply("abs", value)
+    content, (opener, closer) = group.parts[0], group.text.split()
+    if function := BY_BRACKETS.get((opener, closer)):
+        return context.algebra.entrywise(
+            lambda x: standard.apply(function, x), context.read(content)
+        )
     if group.text == r"\langle \rangle" and len(content.listed("items")) == 3:
         left, right = map(context.read, content.parts[::2])
-        if len(left.shape.axes) == 2:
-            return standard.FUNCTIONS["tr"](algebra, inner(left, right))
-        return inner(left, right)
+        if not left.shape.axes and not right.shape.axes:
+            context.doubt("as an inner product", "as a vector (write round brackets)")
+        return _inner_product(context, left, right)
     if group.text not in ("( )", "[ ]", r"\{ \}", ". ."):
-        opener, closer = group.text.split()
         raise Unreadable("syntax", f"this {opener} is closed by {closer}", group.start)
     if content.kind in _CONDITIONS and group.text == "[ ]":
         return indicator(context.claim(content))
+    if content.kind == "items" and group.text == r"\{ \}":
+        raise unsupported(r"a set is read only after \in, \max or \min", group.start)
     if content.kind == "items":
-        return _stack(context, content)
-    if group.text == "( )" and content.text == "array" and _is_binomial(context, content):
-        return _binomial(context, *(row.parts[0] for row in content.parts))
+        return _tuple(context, content)
+    if group.text == "( )" and content.text == "array" and (cells := _two_whole(context, content)):
+        if not all(cell.kind == "number" for cell in cells):
+            return _binomial(context, *cells)
+    if group.text == "[ ]" and content.kind in ("name", "number"):
+        context.doubt(f"as $({content})$", "as its whole part")
     return context.read(content)
 
 
-def _is_binomial(context: Context, grid: Syntax) -> bool:
-    """Two whole numbers, one above the other in round brackets, and not both literal."""
+def _inner_product(context: Context, left: t.Expr, right: t.Expr) -> t.Expr:
+    if len(left.shape.axes) == 2:
+        return standard.FUNCTIONS["tr"](context.algebra, inner(left, right))
+    return inner(
+        *(transpose(v) if v.shape.columns and not v.shape.rows else v for v in (left, right))
+    )
+
+
+def _two_whole(context: Context, grid: Syntax) -> Row:
+    """Its cells, if they are two whole numbers, one above the other."""
     cells = [cell for row in grid.parts for cell in row.parts]
-    if len(cells) != 2 or len(grid.parts) != 2 or all(cell.kind == "number" for cell in cells):
-        return False
-    return all(is_whole(context.read(cell)) for cell in cells)
+    values = map(context.read, cells if len(cells) == len(grid.parts) == 2 else ())
+    return cells if [is_whole(v) and not v.shape.axes for v in values] == [True, True] else ()
 
 
-def _stack(context: Context, items: Syntax) -> t.Expr:
-    """(w; b) is a column, and (a, b) a row."""
-    rows = [[context.read(items.parts[0])]]
-    for separator, item in zip(items.parts[1::2], items.parts[2::2], strict=True):
-        if separator.text not in ",;":
-            raise unsupported(f"{separator.text} stands outside a function", separator.start)
-        rows += [[]] * (separator.text == ";")
-        rows[-1] = [*rows[-1], context.read(item)]
-    return context.algebra.blocks(rows)
+def _tuple(context: Context, items: Syntax) -> t.Expr:
+    """(w; b) is a column. (a, b) is a row, unless only a column or an inner product fits."""
+    separators = {separator.text for separator in items.parts[1::2]}
+    if strange := separators - {",", ";"}:
+        raise unsupported(f"{min(strange)} stands outside a function", items.parts[1].start)
+    if any(map(dots.is_dots, items.parts)):
+        value = dots.listed(context, items.parts[::2])
+        value = value if separators == {";"} else transpose(value)
+    else:
+        rows: list[list[t.Expr]] = [[]]
+        for separator, item in zip([None, *items.parts[1::2]], items.parts[::2], strict=True):
+            rows += [[]] if separator and separator.text == ";" else []
+            rows[-1].append(context.read(item))
+        if len(rows) == 1 and [len(cell.shape.axes) for cell in rows[0]] == [1, 1]:
+            if context.fork("as a matrix", "as an inner product", rule="fallback"):
+                return _inner_product(context, *rows[0])
+        value = context.algebra.blocks(rows)
+    if value.shape.rows or not context.fork("as a row", "as a column", rule="fallback"):
+        return value
+    return transpose(value)
 
 
 def _grid(context: Context, grid: Syntax) -> t.Expr:
     if GRIDS.get(grid.text) == "{":
         return _cases(context, grid)
+    written = [cell for row in grid.parts for cell in row.parts]
+    if any(map(dots.is_dots, written)) and len(grid.parts) in (1, len(written)):
+        column = dots.listed(context, written)
+        return column if grid.parts[1:] else transpose(column)
+    if grid.text == "pmatrix" and (pair := _two_whole(context, grid)):
+        if context.fork("as a column", r"as $\binom{n}{k}$", rule="fallback"):
+            return standard.apply("binomial", *map(context.read, pair))
     cells = [[context.read(cell) for cell in row.parts] for row in grid.parts]
     value = context.algebra.blocks(cells)
     is_determinant = GRIDS.get(grid.text) == "|"

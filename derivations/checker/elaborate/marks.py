@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import prod
 
-from derivations.checker.elaborate.patterns import Mark, spread
+from derivations.checker.elaborate.dependence import followed, value_names
+from derivations.checker.elaborate.patterns import Mark, Pattern, spread
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.spellings import CONSTANT_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import scalar, transpose, whole
 from derivations.checker.tree.errors import ambiguous, unsupported
-from derivations.checker.tree.sizes import describe, fits, is_open
+from derivations.checker.tree.sizes import constant, describe, fits, is_open, is_whole, number
+
+_DEGREE = t.Divide(t.Constant("pi"), number(180))
+_UNITS = {r"\%": t.Divide(t.ONE, number(100)), "°": _DEGREE, r"\circ": _DEGREE}
 
 
 def marked(context: Context, value: t.Expr, marks: Sequence[Mark]) -> t.Expr:
@@ -24,6 +30,12 @@ def marked(context: Context, value: t.Expr, marks: Sequence[Mark]) -> t.Expr:
             raise ambiguous("the inverse of an entry", subscripts[0].start)
         if exponent in ("T", r"\top", "- 1"):
             value = _raised(context, value, others.pop(0))
+        elif (
+            exponent.isdigit() and marks[0].slot == "^" and value.shape.rows == value.shape.columns
+        ):
+            ways = (f"as $(A_{{ij}})^{exponent}$", f"as $(A^{exponent})_{{ij}}$")
+            if context.fork(*ways, rule="customary"):
+                value = _raised(context, value, others.pop(0))
     if subscripts:
         value = entry(context, value, subscripts)
     for mark in others:
@@ -67,20 +79,52 @@ def _raised(context: Context, value: t.Expr, mark: Mark) -> t.Expr:
     syntax = mark.syntax
     if mark.slot == "!":
         return t.Apply("factorial", (scalar(value, "what ! follows"),))
-    if mark.slot in (r"\%", "°"):
-        raise unsupported(f"{mark.slot} is not read", syntax.start)
+    if mark.slot == "!!":
+        return _double_factorial(value, syntax)
+    if unit := _UNITS.get(syntax.text):
+        return t.Multiply(value, unit)
     if mark.slot == "'":
-        raise ambiguous(
-            "this prime", syntax.start, r"write \frac{d}{dx} or ^T, or declare the name"
-        )
+        return _primed(context, value, syntax)
     if mark.slot != "^" and value.shape.axes:
         raise unsupported("a bracketed superscript needs a declared family", syntax.start)
     if is_transposition(mark):
-        if value.shape.axes or syntax.text != "T" or not context.scope.named("T"):
+        if value.shape.axes or syntax.text != "T":
             return transpose(value)
+        if _has_arrays(value) and not context.scope.named("T"):
+            return value
         product = t.unnamed(value)
         if isinstance(product, t.Multiply) and product.left.shape.axes:
             raise ambiguous("^T, where T is declared,", syntax.start, r"write ^\top")
     if str(syntax) in ("- T", r"- \top") and value.shape.axes:
         return transpose(context.algebra.power(value, t.Negate(t.ONE)))
     return context.algebra.power(value, context.read(syntax))
+
+
+def _has_arrays(value: t.Expr) -> bool:
+    return any(isinstance(node, t.Expr) and node.shape.axes for node in t.walk(value))
+
+
+def _double_factorial(value: t.Expr, place: Syntax) -> t.Expr:
+    top = constant(value)
+    if top is None or top.denominator != 1 or not 0 <= top <= 100:
+        raise unsupported(r"n!! is read only of a small number: write a \prod", place.start)
+    return number(prod(range(int(top), 0, -2)))
+
+
+def _primed(context: Context, value: t.Expr, prime: Syntax) -> t.Expr:
+    """A transpose, as in X'X, or the derivative of a formula in one variable, as in (x^2)'."""
+    if value.shape.axes:
+        is_other = context.doubt("with ' as a transpose (write ^T)", "with it as part of a name")
+        return value if is_other else transpose(value)
+    names = [n for n in value_names(value) if not is_whole(n) and n.name not in CONSTANT_LETTERS]
+    if len(names) != 1 or names[0] == value or names[0].name not in ("x", "t", "z", r"\theta"):
+        raise ambiguous("this prime", prime.start, r"write \frac{d}{dx} or ^T, or declare the name")
+    [point] = names
+    if _has_arrays(value) or point.family:
+        raise ambiguous("this prime", prime.start, r"write \nabla or ^T")
+    if isinstance(value, t.Named):
+        context.doubt(r"with ' as a derivative (write \frac{d}{dx})", "with it as part of a name")
+    meaning, variable = context.scope.find(Pattern(point.name)), context.algebra.symbol(point.name)
+    inner = context.holding(meaning, lambda *_: variable) if meaning else context
+    body = followed(inner, meaning, variable, t.substitute(value, {point: variable}), True)
+    return t.Derivative(variable, body, point)

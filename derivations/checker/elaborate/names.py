@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from derivations.checker.elaborate.dependence import followed
 from derivations.checker.elaborate.marks import index_in, marked
 from derivations.checker.elaborate.patterns import (
     Mark,
@@ -152,17 +153,35 @@ def _label(pattern: Pattern, use: Use) -> str:
 def _written_out(context: Context, meaning: Meaning, bound: dict[Pattern, t.Expr]) -> t.Expr:
     assert meaning.body is not None and meaning.closure is not None
     scope = meaning.closure.shadowed(*(Meaning(name, value) for name, value in bound.items()))
+    inner, body = replace(context, scope=scope, calling=frozenset()), meaning.body
+    for name, argument in bound.items():
+        if (outer := meaning.closure.find(name)) in meaning.uses:
+            inner = inner.shadowing(outer, argument, not body.mentions(name.base))
     try:
-        value = replace(context, scope=scope, calling=frozenset()).read(meaning.body)
+        value = inner.read(body)
+        for name, argument in bound.items():
+            if not body.mentions(name.base) and (outer := meaning.closure.find(name)):
+                value = _at(inner, outer, value, argument)
     except Unreadable as error:
         if error.kind == "limit":
             raise Unreadable("limit", error.message) from None
         kind: Kind = "undeclared" if error.kind == "undeclared" else "unsupported"
         where = "" if error.message.startswith("in ") else f"in {meaning.pattern.latex}, "
-        raise Unreadable(kind, where + error.message, None, error.name) from None
+        failure = Unreadable(kind, where + error.message, None, error.name)
+        failure.misfit = error.misfit
+        raise failure from None
     return (
         _renumbered(value, meaning.form) if meaning.form and not meaning.pattern.formals else value
     )
+
+
+def _at(context: Context, outer: Meaning, body: t.Expr, argument: t.Expr) -> t.Expr:
+    """L(w) := z^2 depends on w if a given ties z to it."""
+    if outer.symbol is None or outer.symbol.shape != argument.shape or outer.symbol == argument:
+        return body
+    variable = context.algebra.symbol(outer.symbol.name, argument.shape)
+    moved = followed(context.holding(outer, lambda *_: variable), outer, variable, body, True)
+    return body if moved is body else t.substitute(moved, {variable: argument})
 
 
 def _renumbered(value: t.Expr, form: t.Shape) -> t.Expr:

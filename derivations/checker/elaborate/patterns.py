@@ -16,7 +16,7 @@ _PLAIN = "^"
 
 @dataclass(frozen=True)
 class Mark:
-    """One thing written beside a name. `slot` is `_`, `^`, `( )`, `[ ]`, `'` or `!`."""
+    """One thing written beside a name. `slot` is `_`, `^`, `( )`, `[ ]`, `'`, `!` or a unit."""
 
     slot: str
     syntax: Syntax
@@ -102,6 +102,8 @@ def marks_of(scripts: Sequence[Syntax]) -> list[Mark]:
             marks += [Mark("_", index) for index in _indices(script.parts[0])]
         elif script.kind == "sup":
             marks += _raised(script.parts[0])
+        elif script.text == "!" and marks and marks[-1].slot == "!":
+            marks[-1] = Mark("!!", script)
         else:
             marks.append(Mark(script.text, script))
     return marks

@@ -2,135 +2,156 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+import re
 
-from derivations.checker.elaborate import binders, calculus, standard
+from derivations.checker.elaborate import calculus, dots, standard
+from derivations.checker.elaborate.dependence import followed, value_names
 from derivations.checker.elaborate.groups import closed_factor
 from derivations.checker.elaborate.marks import marked
-from derivations.checker.elaborate.names import application, value_of, value_use
-from derivations.checker.elaborate.patterns import Pattern, marks_of, with_increments
-from derivations.checker.elaborate.scope import Context
-from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.elaborate.names import Use, application, value_of, value_use
+from derivations.checker.elaborate.patterns import Pattern, marks_of
+from derivations.checker.elaborate.respelling import respelled
+from derivations.checker.elaborate.scope import Context, Row
+from derivations.checker.syntax.grammar import Syntax, bracketed, joined
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import indicator, inner, multiply
+from derivations.checker.tree.constructors import indicator, inner, multiply, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
+from derivations.checker.tree.sizes import is_whole
 
-Row = Sequence[Syntax]
 Taken = tuple[t.Expr, Row]  # a value, and the factors that it left
+Operands = list[tuple[str, t.Expr]]  # each with the sign of multiplication before it, if any
+_ENTRYWISE = {r"\odot": t.Multiply, r"\circ": t.Multiply, r"\oslash": t.Divide}
+# What a page may declare as a number, though with a bracket it is surely an operator.
+_EXPECTATION = re.compile(
+    r"\\mathbb\{[A-Z]\}.*|\\operatorname\{(Var|Cov|Corr|Pr|KL|var|cov)\}.*|[EVPHD]\[.*|[EP]\(.*[XYZ].*"
+)
 
 
 def product(context: Context, factors: Row) -> t.Expr:
-    rest: Row = _spelled_out(context, factors)
+    context, rest = dots.multiplied(context, respelled(context, factors))
     if (value := calculus.evaluated(context, rest)) is not None:
         return value
-    operands: list[tuple[str, t.Expr]] = []
+    operands: Operands = []
     while rest:
-        start, operator, negated = rest[0].start, "", False
+        start, operator, sign = rest[0].start, "", "+"
         if rest[0].kind == "times":
-            operator, rest = rest[0].text.replace("circ", "odot"), rest[1:]
-        if rest and rest[0].text in ("+", "-"):
-            negated, rest = rest[0].text == "-", rest[1:]
-        if not rest or (operator and not operands):
+            operator, rest = rest[0].text, rest[1:]
+        if rest and rest[0].kind == "sign":
+            sign, rest = rest[0].text, rest[1:]
+        if not rest or (operator and not operands) or sign not in "+-":
             raise Unreadable("syntax", f"{operator} lacks an operand", start)
-        if operands and operands[-1][0] == "/" and not operator and not is_operator(rest[0]):
-            raise ambiguous("a product after /", start)
-        if (
-            operands
-            and not operator
-            and rest[0].kind == "number"
-            and isinstance(operands[-1][1], t.Number)
-        ):
-            raise Unreadable("syntax", "two numbers stand side by side", start)
+        if operator == "/":
+            rest = _with_denominator(context, rest)
         try:
             value, rest = _factor(context, rest)
         except Unreadable as error:
             error.offset = start if error.offset is None else error.offset
             raise
-        operands.append((operator, t.Negate(value) if negated else value))
+        operands.append((operator, t.Negate(value) if sign == "-" else value))
     return _multiplied(context, operands)
 
 
-def _spelled_out(context: Context, factors: Row) -> list[Syntax]:
-    r"""Joins `\Delta x`, and splits `ln` where l and n are names and no logarithm is meant."""
-    named = context.scope.named
-    result = []
-    factors = with_increments(
-        factors, lambda name: bool(named(name)) or (name[1] == "D" and not named(r"\Delta"))
-    )
-    for factor, following in zip(factors, [*factors[1:], None], strict=True):
-        word, base = word_of(factor.name), factor.base
-        is_bare = base.end - base.start == len(word) and all(map(named, word))
-        if word and is_bare and not named(factor.name) and (following is None or factor.scripts):
-            *letters, last = (replace(base, text=letter) for letter in word)
-            result += [*letters, joined("scripted", [last, *factor.scripts])]
-        else:
-            result.append(factor)
-    return result
+def _with_denominator(context: Context, row: Row) -> Row:
+    """a / b c"""
+    stops = (n for n, f in enumerate(row) if f.kind == "times" or context.operator(f))
+    end = next(stops, len(row))
+    width = 1 + (context.is_function(row[0]) and end > 1 and row[1].base.kind == "group")
+    if end > width:
+        near, far = joined("product", row[:width]), joined("product", row[:end])
+        others = joined("product", row[width:end])
+        if context.fork(rf"as $\frac{{\dots}}{{{near}}} {others}$", f"as $\\dots / ({far})$"):
+            return [bracketed(far), *row[end:]]
+    return row
 
 
-def _multiplied(context: Context, operands: list[tuple[str, t.Expr]]) -> t.Expr:
+def _multiplied(context: Context, operands: Operands) -> t.Expr:
     r"""`\odot` binds less tightly than a matrix product."""
-    cuts = [n for n, (operator, _) in enumerate(operands) if operator in (r"\odot", r"\oslash")]
-    if cuts:
+    if cuts := [n for n, (operator, _) in enumerate(operands) if operator in _ENTRYWISE]:
         operator, first = operands[cuts[-1]]
         left = _multiplied(context, operands[: cuts[-1]])
         right = _multiplied(context, [("", first), *operands[cuts[-1] + 1 :]])
-        return context.algebra.entrywise(
-            t.Multiply if operator == r"\odot" else t.Divide, left, right
-        )
-    value = operands[0][1]
-    for place, (operator, operand) in enumerate(operands[1:], 1):
-        columns = all(each.shape.rows and not each.shape.columns for each in (value, operand))
-        is_row = operand.shape.columns and not operand.shape.rows
-        if operator == "/":
-            value = context.algebra.divide(value, operand)
-        elif columns and operator == r"\cdot":
-            value = inner(value, operand)
-        elif operator == "*" and value.shape.axes and operand.shape.axes:
-            raise ambiguous("* between arrays", None, r"write \odot, or nothing")
-        elif columns and operator:
-            raise unsupported("a cross product is not read")
-        elif is_row and value.shape.columns and operands[place + 1 :]:  # A w^T x is A (w^T x)
-            return multiply(value, _multiplied(context, operands[place:]))
-        else:
-            value = multiply(value, operand)
+        if operator == r"\circ" and not (left.shape.axes or right.shape.axes):
+            raise unsupported(r"\circ stands between two functions, or between two arrays")
+        return context.algebra.entrywise(_ENTRYWISE[operator], left, right)
+    value, rest = operands[0][1], operands[1:]
+    while rest:
+        (operator, operand), *rest = rest
+        while operator == r"\cdot" and _is_column(value) and rest and not rest[0][0]:
+            if len(operand.shape.axes) == 1:
+                break
+            operand = multiply(operand, rest.pop(0)[1])  # x · A y is x · (A y)
+        is_row = _is_column(transpose(operand))
+        if is_row and value.shape.columns and rest and operator != "/":  # A w^T x is A (w^T x)
+            return multiply(value, _multiplied(context, [("", operand), *rest]))
+        value = _times(context, value, operator, operand)
     return value
 
 
-def is_operator(factor: Syntax) -> bool:
-    word = word_of(factor.name).lower()
-    return word in standard.FUNCTIONS or binders.binds(factor) or calculus.differentiates(factor)
+def _is_column(value: t.Expr) -> bool:
+    return bool(value.shape.rows and not value.shape.columns)
+
+
+def _times(context: Context, left: t.Expr, operator: str, right: t.Expr) -> t.Expr:
+    if operator == "/":
+        return context.algebra.divide(left, right)
+    if operator == "*" and left.shape.axes and right.shape.axes:
+        raise ambiguous("* between arrays", None, r"write \odot, or nothing")
+    if operator == r"\cdot" and _is_column(left) and _is_column(right):
+        return inner(left, right)
+    if operator == r"\times" and _is_column(left) == _is_column(right):
+        if len(left.shape.axes) == len(right.shape.axes) == 1:
+            raise unsupported("a cross product is not read")
+    return multiply(left, right)
 
 
 def _factor(context: Context, row: Row) -> Taken:
     first, rest = row[0], row[1:]
-    if taken := calculus.derivative(context, row):
+    operator = context.operator(first)
+    if taken := _indicator(context, first, rest) or _number(context, first, rest):
         return taken
-    if taken := _indicator(context, first, rest):
-        return taken
-    if not first.name:
-        return closed_factor(context, first), rest
-    if first.name == r"\dots":
-        raise Unreadable("no-claim", "it has an open ⋯", first.start)
-    if call := application(context, first, rest[0] if rest else None):
+    if call := first.name and application(context, first, rest[0] if rest else None):
         value = calculus.primed(context, call)
         if not call.bracketed:
             return value, rest
         return marked(context, value, marks_of(rest[0].scripts)), rest[1:]
-    if use := value_use(context, first):
-        return _value(context, first, value_of(context, use), rest, use.meaning.body is not None)
-    if binders.binds(first):
-        return binders.bound(context, row)
-    if word_of(first.name).lower() in standard.FUNCTIONS:
-        return _function(context, first, rest)
+    if use := first.name and value_use(context, first):
+        return _value(context, use, first, rest)
+    if operator:
+        reach = operator.factors(context, first, rest)
+        if not reach.operand and operator.family == "binder":
+            raise Unreadable("syntax", f"{first.base} has nothing to act on", first.start)
+        value = operator.build(context, first, reach.operand)
+        return marked(context, value, reach.marks), reach.rest
+    if not first.name:
+        return closed_factor(context, first), rest
     if (constant := standard.constant(context, first)) is not None:
         return constant, rest
-    raise undeclared(_as_declared(context, first, rest), first.start)
+    raise undeclared(_as_declared(first, rest), first.start)
 
 
-def _as_declared(context: Context, factor: Syntax, rest: Row) -> str:
+def _number(context: Context, first: Syntax, rest: Row) -> Taken | None:
+    r"""Digits side by side: 2\frac12 may be a mixed number, and 2^10 is a slip."""
+    ending = first.scripts[-1] if first.scripts else first
+    digit = ending.parts[0] if ending.kind in ("sub", "sup") else None
+    if rest and rest[0].base.kind == "number":
+        if digit and digit.kind == "number" and digit.end == rest[0].start:
+            raise Unreadable("syntax", "a script of several digits needs braces", digit.start)
+        if first.kind == "number" and rest[0].kind == "number":
+            raise Unreadable("syntax", "two numbers stand side by side", rest[0].start)
+    if not (first.text.isdigit() and rest and rest[0].kind == "fraction"):
+        return None
+    above, below = (part.text for part in rest[0].parts)
+    if above.isdigit() and below.isdigit() and int(above) < int(below):
+        ways = (rf"as ${first} \cdot {rest[0]}$", f"as $({first} + {rest[0]})$")
+        if context.fork(
+            *ways, rule="customary" if rest[1:] and rest[1].kind != "times" else "equal"
+        ):
+            return t.Add((context.read(first), context.read(rest[0]))), rest[1:]
+    return None
+
+
+def _as_declared(factor: Syntax, rest: Row) -> str:
     scripts = [
         script
         for script in factor.scripts
@@ -145,26 +166,63 @@ def _as_declared(context: Context, factor: Syntax, rest: Row) -> str:
     return f"{name}({listed})" if listed and listed.kind == "items" else name
 
 
-def _value(context: Context, name: Syntax, value: t.Expr, rest: Row, is_defined: bool) -> Taken:
-    """A name that is no function, and yet is followed by what looks like arguments."""
-    listed = rest[0].inside("( )") if rest else None
-    if rest and name.name in context.calling and context.scope.find(Pattern(name.name)):
-        raise ambiguous(f"{name.name}, a function and a value,", name.start, r"write \cdot")
-    if listed is None or any(script.kind == "sup" for script in name.scripts):
+def _value(context: Context, use: Use, name: Syntax, rest: Row) -> Taken:
+    """A name that is no function, and yet may be followed by what looks like arguments."""
+    value = value_of(context, use)
+    if not rest or rest[0].kind == "times":
         return value, rest
-    items = listed.listed("items")
-    if is_defined and all(item.name for item in items[::2]):
-        free = t.free_symbols(value)
-        if all(context.read(item) in free for item in items[::2]):
-            return value, rest[1:]
-    if listed.name and not listed.script("sup") or any(s.text != ";" for s in items[1::2]):
-        raise Unreadable(
-            "undeclared",
-            f"{name}({listed}) is not a declared function",
-            name.start,
-            f"{name}({listed})",
-        )
+    if name.name in context.calling and context.scope.find(Pattern(name.name)):
+        raise ambiguous(f"{name.name}, a function and a value,", name.start, r"write \cdot")
+    if not value.shape.axes and _EXPECTATION.fullmatch(f"{name}{rest[0].base}"):
+        raise unsupported(f"{name} looks like an operator here, and it is declared as a number")
+    if name.text == "d" and is_whole(value) and name.end == rest[0].start:
+        if not all(map(is_whole, value_names(context.probing().read(rest[0].base)))):
+            context.doubt(rf"as $d \cdot {rest[0]}$", "as a differential")
+    listed = rest[0].base.inside("( )", "[ ]")
+    if listed is None or name.script("sup") and use.rest:
+        return value, rest
+    if rest[0].base.text == "( )":
+        return _called(context, use, name, value, rest)
+    if value.shape.axes and (listed.kind == "items" or is_whole(context.read(listed))):
+        raise unsupported(f"write an entry of {name} with a subscript", rest[0].start)
     return value, rest
+
+
+def _called(context: Context, use: Use, name: Syntax, value: t.Expr, rest: Row) -> Taken:
+    """y(x) and y(0), where y stands for a formula in x."""
+    listed, after = rest[0].base.parts[0], marks_of(rest[0].scripts)
+    items = listed.listed("items")
+    if use.meaning.body is not None and all(item.name for item in items[::2]) and not after:
+        if all(context.read(item) in t.free_symbols(value) for item in items[::2]):
+            return value, rest[1:]
+    is_list = any(separator.text != ";" for separator in items[1::2])
+    if not after and (is_list or (listed.name and not listed.script("sup"))):
+        call = f"{name}({listed})"
+        raise Unreadable("undeclared", f"{call} is not a declared function", name.start, call)
+    is_number = [part.kind for part in listed.listed("sum")] in (["number"], ["sign", "number"])
+    if is_number and not word_of(name.name) and (formulas := _formulas(context, value)):
+        if len(formulas) > 1:
+            raise ambiguous(f"{name}({listed})", name.start, rf"define {name}(x), or write \cdot")
+        [(variable, formula)] = formulas.items()
+        point = context.algebra.compare("=", variable, context.read(listed)).right
+        return marked(context, t.substitute(formula, {variable: point}), after), rest[1:]
+    return value, rest
+
+
+def _formulas(context: Context, value: t.Expr) -> dict[t.Symbol, t.Expr]:
+    """The value as a function of each other name that it depends on."""
+    found = {}
+    for meaning in context.scope.meanings:
+        symbol = meaning.symbol
+        if symbol and symbol != value and symbol.shape == t.SCALAR and not is_whole(symbol):
+            variable = context.algebra.symbol(symbol.name)
+            inside = context.holding(meaning, lambda *_, variable=variable: variable)  # type: ignore[misc]
+            formula = followed(
+                inside, meaning, variable, t.substitute(value, {symbol: variable}), True
+            )
+            if variable in value_names(formula):
+                found[variable] = formula
+    return found
 
 
 def _indicator(context: Context, first: Syntax, rest: Row) -> Taken | None:
@@ -175,56 +233,3 @@ def _indicator(context: Context, first: Syntax, rest: Row) -> Taken | None:
     if condition is None or condition.kind not in ("relation", "both", "either"):
         return None
     return indicator(context.claim(condition)), rest if first.scripts else rest[1:]
-
-
-def _function(context: Context, head: Syntax, rest: Row) -> Taken:
-    word, marks = word_of(head.name).lower(), marks_of(head.scripts)
-    if not rest or rest[0].kind == "times":
-        raise Unreadable("syntax", f"{word} lacks an argument", head.start)
-    if any(str(mark.syntax) == "- 1" for mark in marks):
-        raise ambiguous(f"{word}^{{-1}}", head.start, "write the inverse function out")
-    group = rest[0].base if rest[0].base.text in ("( )", "[ ]", r"\{ \}") else None
-    is_log = word in ("log", "ln")
-    if group and not (is_log and rest[0].script("sup")):
-        argument, after, rest = context.read(group), marks_of(rest[0].scripts), rest[1:]
-    elif group and rest[0].script("sup").kind == "number":  # type: ignore[union-attr]
-        raise ambiguous(f"a power after the bracket of {word}", group.end)
-    else:
-        reach = _reach(context, word, rest)
-        argument, after, rest = product(context, rest[:reach]), [], rest[reach:]
-    value = standard.FUNCTIONS[word](context.algebra, argument)
-    if is_log and (base := head.script("sub")):
-        value = context.algebra.divide(
-            value, standard.FUNCTIONS[word](context.algebra, context.read(base))
-        )
-        marks = [mark for mark in marks if mark.slot != "_"]
-    if not isinstance(value, t.Apply | t.Determinant) and value is not argument:
-        value = (
-            t.Named(f"{head.name}({group.parts[0]})" if group else "", value) if group else value
-        )
-    return marked(context, marked(context, value, marks), after), rest
-
-
-def _reach(context: Context, word: str, rest: Row) -> int:
-    r"""How many factors a function without brackets takes: \log 2\pi, \sin x \cos y."""
-    if binders.binds(rest[0]) or calculus.differentiates(rest[0]):
-        return len(rest)
-    if word_of(rest[0].name).lower() in standard.FUNCTIONS and len(rest) > 1:
-        is_bracketed = rest[1].base.kind == "group"
-        return 2 if is_bracketed else 1 + _reach(context, word_of(rest[0].name).lower(), rest[1:])
-    for place, factor in enumerate(rest[1:], 1):
-        before = rest[place - 1]
-        is_call = any(meaning.is_function for meaning in context.scope.named(before.name))
-        doubtful = (
-            (factor.text == "/" and not is_operator(rest[place + 1]))
-            or (word in ("log", "ln") and word_of(factor.name) == "exp")
-            or (factor.text in ("( )", "[ ]") and not is_call)
-            or (
-                word == "det" and factor.kind != "times" and not is_call and not is_operator(factor)
-            )
-        )
-        if doubtful:
-            raise ambiguous(f"how far this {word} reaches", factor.start)
-        if factor.kind == "times" or is_operator(factor):
-            return place
-    return len(rest)

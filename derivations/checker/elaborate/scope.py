@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from derivations.checker.elaborate.patterns import INDEX_LETTERS, Pattern
+from derivations.checker.elaborate.patterns import INDEX_LETTERS, Mark, Pattern
+from derivations.checker.elaborate.readings import Choices, Fork, Rule
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
@@ -93,12 +95,33 @@ class Work:
 Replacement = Callable[[tuple[t.Expr, ...], Callable[[], t.Expr]], t.Expr]
 
 
+Row = Sequence[Syntax]
+
+
+@dataclass(frozen=True)
+class Reach:
+    operand: Row
+    rest: Row
+    marks: Sequence[Mark] = ()  # for the operator's value, as in max(a, b)^2
+
+
+@dataclass(frozen=True)
+class Operator:
+    """`factors` is given the operator as written and what follows it; `build`, what it took."""
+
+    family: Literal["function", "binder", "derivative"]
+    factors: Callable[[Context, Syntax, Row], Reach]
+    terms: Callable[[Context, Row, Row], int]
+    build: Callable[[Context, Syntax, Row], t.Expr]
+
+
 @dataclass(frozen=True)
 class Readers:
     """An operator reads its operands through these, and so imports no other operator."""
 
     expression: Callable[[Context, Syntax], t.Expr]
     statement: Callable[[Context, Syntax], t.Statement]
+    operator: Callable[[Syntax], Operator | None]
 
 
 @dataclass(frozen=True)
@@ -115,12 +138,37 @@ class Context:
     work: Work = field(default_factory=Work)
     held: Mapping[Meaning, Replacement] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
+    choices: Choices | None = None  # of the reading that is under way
 
     def read(self, syntax: Syntax) -> t.Expr:
         return self.readers.expression(self, syntax)
 
     def claim(self, syntax: Syntax) -> t.Statement:
         return self.readers.statement(self, syntax)
+
+    def operator(self, factor: Syntax) -> Operator | None:
+        return self.readers.operator(factor)
+
+    def is_function(self, factor: Syntax) -> bool:
+        return any(meaning.is_function for meaning in self.scope.named(factor.name))
+
+    def fork(self, *ways: str, rule: Rule = "equal", decidable: bool = True) -> int:
+        """Which of the ways this reading goes."""
+        assert self.choices is not None
+        return self.choices.setdefault(Fork(ways, rule, decidable), 0)
+
+    def doubt(self, usual: str, other: str, rule: Rule = "customary") -> int:
+        """A fork whose other way cannot be decided."""
+        return self.fork(usual, other, rule=rule, decidable=False)
+
+    def choosing(self, choices: Choices) -> Context:
+        """For one reading of a statement, which may cost as much as any other."""
+        self.work.spent = self.work.spent if not choices else 0
+        return replace(self, choices=choices)
+
+    def probing(self) -> Context:
+        """For a reading that leaves no trace but its cost."""
+        return replace(self, work=Work(spent=self.work.spent), choices=dict(self.choices or {}))
 
     def afresh(self) -> Context:
         return Context(self.readers, self.scope, self.algebra, self.index_letters)
@@ -130,6 +178,27 @@ class Context:
 
     def binding(self, pattern: Pattern, value: t.Expr) -> Context:
         return self.within(self.scope.shadowed(Meaning(pattern, value)))
+
+    def naming(self, value: t.Expr, place: Syntax) -> tuple[Context, Syntax]:
+        """A name that no page can write, to stand in a row for a part that has been read."""
+        name = Syntax("name", f"part {len(self.scope.meanings)}", (), place.start, place.end)
+        return self.binding(Pattern(name.text), value), name
+
+    def shadowing(self, outer: Meaning | None, value: t.Expr, is_sure: bool) -> Context:
+        """An index or an argument takes the place of `outer` in the definitions that use it."""
+        if outer is None or outer.symbol is None or outer.given is None:
+            return self
+        before, name = self.held.get(outer), outer.pattern.latex
+
+        def replacement(indices: tuple[t.Expr, ...], usual: Callable[[], t.Expr]) -> t.Expr:
+            old = before(indices, usual) if before else usual()
+            if indices or old == value or old.shape != value.shape:
+                return old
+            moving = f"with the definitions following ${name}$ (give them ${name}$ as an argument)"
+            fixed = f"with the definitions fixed (use another letter than ${name}$)"
+            return value if is_sure or not self.fork(moving, fixed) else old
+
+        return self.holding(outer, replacement)
 
     def holding(self, meaning: Meaning, replacement: Replacement) -> Context:
         return replace(self, held={**self.held, meaning: replacement})

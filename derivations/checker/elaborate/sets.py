@@ -8,10 +8,11 @@ from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import at, connect, scalar, whole
-from derivations.checker.tree.errors import unsupported
+from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.tree.sizes import constant, difference, misfit, number, same_shape
 
 _INFINITY = t.Constant("infinity")
+_OPPOSITES: dict[str, t.Relation] = {"=": "!=", ">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 _NUMBERS = {
     r"\mathbb{R}": t.REALS,
     r"\mathbf{R}": t.REALS,
@@ -28,22 +29,27 @@ class Kind:
     condition: tuple[Syntax, ...] = ()  # what no domain can say, as a relation and its right side
 
 
+_NONZERO = (Syntax("relates", r"\ne"), Syntax("number", "0"))
+_SIGNS = {"+": "", "0": "", r"\ge0": "", "++": "strictly", ">0": "strictly"}
+
+
 def set_of(context: Context, syntax: Syntax) -> Kind:
+    match syntax.listed("sum"):
+        case [whole_set, minus, removed] if minus.text in (r"\setminus", "-"):
+            point, kind = removed.inside(r"\{ \}"), set_of(context, whole_set)
+            if point and point.kind != "items" and not kind.condition:
+                return replace(kind, condition=(_NONZERO[0], point))
     domain, size, sign = _domain(context, syntax.base), syntax.script("sup"), syntax.script("sub")
-    if size is not None and size.text in ("+", "*"):
-        domain, size = (
-            replace(
-                domain, lower=t.ONE if domain.integer else t.ZERO, lower_open=not domain.integer
-            ),
-            None,
-        )
-    if sign is not None:
-        if sign.text not in ("+", "0", "++", r"\ge0", ">0"):
-            raise unsupported(f"the set {syntax} is not one that the checker reads", syntax.start)
-        strict = sign.text in ("++", ">0") or (sign.text == "+" and domain.integer)
+    mark = size.text if size and size.text in ("+", "*") else ""
+    if sign is not None and sign.text not in _SIGNS:
+        raise unsupported(f"the set {syntax} is not one that the checker reads", syntax.start)
+    if mark == "*" and sign is None and domain.lower is None:
+        return Kind(t.SCALAR, domain, _NONZERO)
+    if mark or sign:
+        strict = bool(mark or sign and (_SIGNS[sign.text] or (sign.text == "+" and domain.integer)))
         lower = t.ONE if strict and domain.integer else t.ZERO
         domain = replace(domain, lower=lower, lower_open=strict and not domain.integer)
-    return Kind(_shape(context, size) if size else t.SCALAR, domain)
+    return Kind(_shape(context, size) if size and not mark else t.SCALAR, domain)
 
 
 def _shape(context: Context, size: Syntax) -> t.Shape:
@@ -84,7 +90,7 @@ def _domain(context: Context, syntax: Syntax) -> t.Domain:
     if any(item.text == r"\dots" for item in items):
         return counted(context, items)
     if syntax.text == r"\{ \}":
-        values = [constant(context.read(item)) for item in items]
+        values = [constant(context.read(each)) for item in items for each in signed(item)]
         if None not in values:
             return t.Domain(values=tuple(sorted({v for v in values if v is not None})))
     elif len(items) == 1 and syntax.text == "[ ]":
@@ -100,6 +106,18 @@ def _domain(context: Context, syntax: Syntax) -> t.Domain:
             above and syntax.text[-1] == ")",
         )
     raise unsupported(f"the set {syntax} is not one that the checker reads", syntax.start)
+
+
+def signed(syntax: Syntax) -> list[Syntax]:
+    r"""With the upper sign of each \pm and \mp, and with the lower; or alone, if it has none."""
+
+    def chosen(part: Syntax, signs: dict[str, str]) -> Syntax:
+        parts = tuple(chosen(each, signs) for each in part.parts)
+        return replace(part, text=signs.get(part.text, part.text), parts=parts)
+
+    if not any(part.text in (r"\pm", r"\mp") for part in syntax.walk() if part.kind == "sign"):
+        return [syntax]
+    return [chosen(syntax, {r"\pm": a, r"\mp": b}) for a, b in ("+-", "-+")]
 
 
 def counted(context: Context, items: tuple[Syntax, ...]) -> t.Domain:
@@ -134,22 +152,34 @@ def bounded(context: Context, relation: Syntax) -> tuple[Syntax, t.Domain] | Non
     return sides[place], domain
 
 
-def membership(context: Context, value: t.Expr, kind: Kind) -> t.Statement | None:
-    """That a value lies in a set. There is nothing to say where its shape says it all."""
-    domain = kind.domain
+def membership(context: Context, written: Syntax, kind: Kind, negated: bool) -> t.Statement:
+    """That a value lies in a set, or does not."""
+    value, domain = context.read(written), kind.domain
+    if negated and (value.shape.axes or kind.shape.axes or kind.condition):
+        raise unsupported(r"\notin is read only of a number, and an interval or a finite set")
     if not same_shape(value.shape, kind.shape):
         raise misfit("{} is said to be {}", value.shape, kind.shape)
     if domain.integer:
         whole(value, "a member of this set")
     indices = [context.algebra.index(axis) for axis in value.shape.axes]
-    entry = at(value, indices)
+    every, some = ("or", "and") if negated else ("and", "or")
+
+    def compared(relation: t.Relation, other: t.Expr) -> t.Statement:
+        return t.Compare(_OPPOSITES[relation] if negated else relation, at(value, indices), other)
+
     parts: list[t.Statement] = []
     if domain.values:
-        parts.append(connect("or", [t.Compare("=", entry, number(v)) for v in domain.values]))
+        parts.append(connect(some, [compared("=", number(v)) for v in domain.values]))
     if domain.lower is not None:
-        parts.append(t.Compare(">" if domain.lower_open else ">=", entry, domain.lower))
+        parts.append(compared(">" if domain.lower_open else ">=", domain.lower))
     if domain.upper is not None:
-        parts.append(t.Compare("<" if domain.upper_open else "<=", entry, domain.upper))
+        parts.append(compared("<" if domain.upper_open else "<=", domain.upper))
+    if indices and parts:
+        parts = [t.ForAll(tuple(indices), connect(every, parts))]
+    if kind.condition:
+        parts.append(context.claim(joined("relation", [written, *kind.condition])))
+    if not parts and negated:
+        return t.Compare("!=", value, value)
     if not parts:
-        return None
-    return t.ForAll(tuple(indices), connect("and", parts)) if indices else connect("and", parts)
+        raise Unreadable("no-claim", "it states only a shape")
+    return connect(every, parts)

@@ -7,13 +7,14 @@ from fractions import Fraction
 
 from derivations.checker.elaborate.marks import index_in, marked
 from derivations.checker.elaborate.patterns import marks_of, spread
-from derivations.checker.elaborate.scope import Context
-from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.elaborate.scope import Context, Row
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import Algebra, at, kronecker, square
-from derivations.checker.tree.errors import unsupported
+from derivations.checker.tree.constructors import Algebra, at, kronecker, scalar, square
+from derivations.checker.tree.errors import ambiguous, unsupported
 from derivations.checker.tree.functions import BY_WORD
-from derivations.checker.tree.sizes import describe, open_axis
+from derivations.checker.tree.sizes import describe, number, open_axis
 
 Function = Callable[[Algebra, t.Expr], t.Expr]
 
@@ -69,6 +70,11 @@ def _one_plus_exp(x: t.Expr) -> t.Expr:
 
 
 FUNCTIONS: dict[str, Function] = {word: _primitive(name) for word, name in BY_WORD.items()} | {
+    "lg": _primitive("log"),  # `call` gives it its base
+    "cot": _entrywise(lambda x: t.Divide(apply("cos", x), apply("sin", x))),
+    "coth": _entrywise(lambda x: t.Divide(apply("cosh", x), apply("sinh", x))),
+    "sec": _entrywise(lambda x: t.Divide(t.ONE, apply("cos", x))),
+    "csc": _entrywise(lambda x: t.Divide(t.ONE, apply("sin", x))),
     "sigmoid": _entrywise(lambda x: t.Divide(t.ONE, _one_plus_exp(t.Negate(x)))),
     "logit": _entrywise(lambda p: apply("log", t.Divide(p, t.Add((t.ONE, t.Negate(p)))))),
     "softplus": _entrywise(lambda x: apply("log", _one_plus_exp(x))),
@@ -79,12 +85,45 @@ FUNCTIONS: dict[str, Function] = {word: _primitive(name) for word, name in BY_WO
     "det": _determinant,
     "diag": _diagonal,
 }
+_OF_MATRICES = ("exp", "log", "ln", "sin", "cos", "sinh", "cosh")
 INDICATORS = {r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbf{I}", "I", "1"}
 _CONSTANTS = {
     "e": t.Constant("e"),
     r"\pi": t.Constant("pi"),
     r"\infty": t.Constant("infinity"),
 }
+
+
+def call(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    word, marks = word_of(head.name).lower(), marks_of(head.scripts)
+    if inverse := [mark for mark in marks if str(mark.syntax) == "- 1"]:
+        if word != "tan":
+            raise ambiguous(f"{word}^{{-1}}", head.start, "write the inverse function out")
+        word, marks = "arctan", [mark for mark in marks if mark not in inverse]
+    argument = context.read(joined("product", operand))
+    shape = argument.shape
+    if word in _OF_MATRICES and shape.rows and shape.rows == shape.columns:
+        entries = rf"entry by entry (define $B_{{ij}} := \{word} A_{{ij}}$)"
+        context.doubt(entries, f"as the matrix function {word}", "equal")
+    value = FUNCTIONS[word](context.algebra, argument)
+    if word in ("log", "ln", "lg") and (base := _base(context, word, head, argument)):
+        value = context.algebra.divide(value, apply("log", scalar(base, "a base")))
+        marks = [mark for mark in marks if mark.slot != "_"]
+    is_plain = isinstance(value, t.Apply | t.Determinant) or value is argument
+    if not is_plain and len(operand) == 1 and operand[0].kind == "group":
+        value = t.Named(f"{head.name}({operand[0].parts[0]})", value)
+    return marked(context, value, marks)
+
+
+def _base(context: Context, word: str, head: Syntax, argument: t.Expr) -> t.Expr | None:
+    if written := head.script("sub"):
+        return context.read(written)
+    ways = (r"as $\ln$", r"as $\log_{10}$", r"as $\log_2$")
+    if word == "lg":
+        return number((10, 2)[context.fork(*ways[1:])])
+    if word == "log" and not t.free_symbols(argument):
+        return (None, number(10), number(2))[context.fork(*ways, rule="customary")]
+    return None
 
 
 def constant(context: Context, factor: Syntax) -> t.Expr | None:
@@ -113,8 +152,10 @@ def extreme(algebra: Algebra, sense: str, operands: Sequence[t.Expr]) -> t.Expr:
     return algebra.total(operands[0].shape, lambda *ij: at(operands[0], ij), sense)
 
 
-def norm(algebra: Algebra, operand: t.Expr, kind: str) -> t.Expr:
-    is_matrix = len(operand.shape.axes) == 2
+def norm(context: Context, operand: t.Expr, kind: str) -> t.Expr:
+    algebra, is_matrix = context.algebra, len(operand.shape.axes) == 2
+    if is_matrix and not kind:
+        context.doubt(r"as Frobenius's norm (write $\|A\|_F$)", "as the spectral norm")
     if kind not in ("", "F") and is_matrix:
         raise unsupported("of the norms of a matrix, only Frobenius's is read: write _F")
     if kind in ("1", r"\infty"):

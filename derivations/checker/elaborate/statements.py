@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivations.checker.elaborate.binders import variable_for
+from derivations.checker.elaborate.dependence import followed
 from derivations.checker.elaborate.givens import quantified
 from derivations.checker.elaborate.patterns import as_name, fixed_pattern
-from derivations.checker.elaborate.scope import Context
-from derivations.checker.elaborate.sets import Kind, membership, set_of
+from derivations.checker.elaborate.readings import forked
+from derivations.checker.elaborate.scope import Context, Fact
+from derivations.checker.elaborate.sets import Kind, membership, set_of, signed
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import connect, scalar
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 _COMPARISONS = {":=": "=", r"\ne": "!=", r"\le": "<=", r"\ge": ">="}
+_DEFINITE = {">": r"\succ", r"\ge": r"\succeq", "<": r"\prec", r"\le": r"\preceq"}
+_MEMBERSHIPS = (r"\in", r"\notin")
 _CONNECTIVES = {"both": "and", "either": "or"}
 
 
@@ -37,15 +42,14 @@ def statement(context: Context, syntax: Syntax) -> t.Statement:
             return connect("and", [statement(context, row.parts[0]) for row in parts])
         case "quantified":
             return quantified(context, [parts[0]], parts[1])
-    if syntax.mentions(r"\dots"):
-        raise Unreadable("no-claim", "it has an open ⋯", syntax.start)
     raise unsupported("a statement is needed here, and this is only a value", syntax.start)
 
 
 def implied(context: Context, left: Syntax, arrow: str, right: Syntax) -> t.Statement:
-    parts = [statement(context, left), statement(context, right)]
-    if arrow == r"\impliedby":
-        parts.reverse()
+    left, right = (right, left) if arrow == r"\impliedby" else (left, right)
+    premise = statement(context, left)
+    knowing = context.scope.knowing(Fact(Assumption(str(left), premise), frozenset()))
+    parts = [premise, statement(context.within(knowing), right)]
     return connect("iff" if arrow == r"\iff" else "implies", parts)
 
 
@@ -53,36 +57,42 @@ def related(
     context: Context, left: Syntax, relation: str, right: Syntax, offset: int
 ) -> t.Statement:
     try:
-        return _related(context, left, relation, right)
+        if context.choices is None:
+            return forked(lambda choices: _signed(context.choosing(choices), left, relation, right))
+        return _signed(context, left, relation, right)
     except Unreadable as error:
         error.offset = offset if error.offset is None else error.offset
         raise
 
 
+def _signed(context: Context, left: Syntax, relation: str, right: Syntax) -> t.Statement:
+    """x = ±2 offers two values, and (a ± b)^2 = a^2 ± 2ab + b^2 claims two identities."""
+    lefts, rights = signed(left), [right] if relation in _MEMBERSHIPS else signed(right)
+    if len(lefts) == len(rights) == 1:
+        return _related(context, left, relation, right)
+    parts = [_related(context, lefts[n], relation, rights[n]) for n in (0, -1)]
+    is_either = relation == "=" and len(lefts) != len(rights)
+    if is_either and not left.name:
+        is_either = bool(context.fork("for both signs", r"for one of the signs (write \lor)"))
+    return connect("or" if is_either else "and", parts)
+
+
 def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.Statement:
     if relation in LOOSE_RELATIONS or relation == r"\leftarrow":
         raise Unreadable("no-claim", f"{relation} makes no exact claim")
-    if left.mentions(r"\dots") or (relation != r"\in" and _has_open_dots(right)):
-        if _has_open_dots(left) or _has_open_dots(right):
-            raise Unreadable("no-claim", "it has an open ⋯")
-    if relation == r"\in":
-        found = membership(context, context.read(left), set_of(context, right))
-        if found is None:
-            raise Unreadable("no-claim", "it states only a shape")
-        return found
+    if relation in _MEMBERSHIPS:
+        return membership(context, left, set_of(context, right), relation == r"\notin")
     if relation == "=" and (limit := _with_remainder(context, left, right)):
         return limit
     sides = [context.read(left), context.read(right)]
     is_set = [isinstance(each, t.Optimum) and each.argument for each in map(t.unnamed, sides)]
     if any(is_set) and relation != "=":
         raise unsupported("the places of an optimum can only be said to be equal")
+    is_square = any(each.shape.rows and each.shape.rows == each.shape.columns for each in sides)
+    if is_square and relation in _DEFINITE:
+        ways = ("entry by entry (write $A_{ij} > 0$)", r"as definiteness (write $A \succ 0$)")
+        relation = _DEFINITE[relation] if context.fork(*ways) else relation
     return context.algebra.compare(_COMPARISONS.get(relation, relation.lstrip("\\")), *sides)
-
-
-def _has_open_dots(syntax: Syntax) -> bool:
-    if syntax.text == r"\{ \}" or syntax.kind == "sub":
-        return False
-    return syntax.text == r"\dots" or any(map(_has_open_dots, syntax.parts))
 
 
 def _with_remainder(context: Context, left: Syntax, right: Syntax) -> t.Statement | None:
@@ -103,6 +113,7 @@ def _with_remainder(context: Context, left: Syntax, right: Syntax) -> t.Statemen
         inner.read(joined("sum", s)) if s else t.ZERO for s in (left_terms, right_terms)
     )
     gap = scalar(context.algebra.add([first, t.Negate(second)]), "what has a remainder")
+    gap = followed(inner, meaning, variable, gap, True)
     side = "above" if meaning.symbol.domain.lower == t.ZERO else "both"
     quotient = context.algebra.divide(gap, inner.read(order))
     return t.Compare("=", t.Limit(variable, t.ZERO, side, quotient), t.ZERO)  # type: ignore[arg-type]

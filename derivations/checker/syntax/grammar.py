@@ -93,6 +93,10 @@ def joined(kind: str, parts: Sequence[Syntax]) -> Syntax:
     return Syntax(kind, "", tuple(parts), parts[0].start, parts[-1].end, parts[0].spaced)
 
 
+def bracketed(inside: Syntax) -> Syntax:
+    return Syntax("group", "( )", (inside,), inside.start, inside.end)
+
+
 def parse(tokens: Sequence[Token], offset: int = 0) -> Syntax:
     """`offset` is where to point if there are no tokens."""
     from lark import Token as Terminal

@@ -99,8 +99,8 @@ SPANNING = commands("boxed underbrace overbrace cancel bcancel")
 WRAPPERS = SPANNING | commands("smash mathrel mathbin mathord bbox")
 STACKED = commands("overset underset stackrel")
 
-RELATIONS = {"=", "<", ">", ":="} | commands("le ge ne in succ succeq prec preceq leftarrow")
-LOOSE_RELATIONS = commands("approx sim propto to mapsto ll gg subset subseteq notin perp")
+RELATIONS = {"=", "<", ">", ":="} | commands("le ge ne in succ succeq prec preceq leftarrow notin")
+LOOSE_RELATIONS = commands("approx sim propto to mapsto ll gg subset subseteq perp")
 TOKEN_KINDS = (
     dict.fromkeys(RELATIONS | LOOSE_RELATIONS, "RELATION")
     | {opener: "OPEN" for opener, _ in BY_BRACKETS}
@@ -148,6 +148,8 @@ _OPERATORS = (
 FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf cot sec csc coth")
 # Letters for a spread, which is positive even where a page introduces only its square.
 DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
+# Letters that stand for constants, unless the page says otherwise.
+CONSTANT_LETTERS = commands("alpha beta lambda").union("abckC")
 # Runs of letters that are read as one word even without a backslash, the longest first.
 BARE_WORDS = sorted(
     f"{_OPERATORS} softplus softmax sigmoid logit trace relu ReLU".split(), key=len, reverse=True

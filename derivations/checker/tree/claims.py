@@ -23,6 +23,14 @@ class Claim:
     statement: Statement
     assumptions: tuple[Assumption, ...] = ()
     lemmas: tuple[Lemma, ...] = ()
+    readings: tuple[Reading, ...] = ()  # where there are several; this claim is the first
+
+
+@dataclass(frozen=True)
+class Reading:
+    how: str  # completes "it is read ..."
+    claim: Claim | None  # none where the tree cannot say it
+    decisive: bool  # if not, it is less usual, and only keeps the step from being refuted
 
 
 @dataclass(frozen=True)

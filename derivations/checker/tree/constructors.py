@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import count
 
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.errors import Unreadable, unsupported
+from derivations.checker.tree.errors import Unreadable, misshapen, unsupported
 from derivations.checker.tree.sizes import (
     constant,
     describe,
@@ -27,7 +27,7 @@ _FLIPPED = {"prec": "succ", "preceq": "succeq"}
 
 def scalar(expr: t.Expr, role: str) -> t.Expr:
     if expr.shape.axes:
-        raise unsupported(f"{role} must be a scalar, not {describe(expr.shape)}")
+        raise misshapen(f"{role} must be a scalar, not {describe(expr.shape)}")
     return expr
 
 
@@ -109,7 +109,7 @@ class Algebra:
         for term in terms:
             term = self.shaped(t.ZERO if shape.axes and term == t.Negate(t.ZERO) else term, shape)
             if shape.axes and not term.shape.axes:
-                raise unsupported(
+                raise misshapen(
                     f"a scalar is added to {describe(shape)}: "
                     r"multiply it by \mathbf{1} or I to say what is meant"
                 )
@@ -124,27 +124,27 @@ class Algebra:
     def power(self, base: t.Expr, exponent: t.Expr) -> t.Expr:
         if base == t.Constant("e"):
             if len(exponent.shape.axes) == 2:
-                raise unsupported(r"e to a matrix is not read: \exp acts entry by entry")
+                raise unsupported(r"e to a matrix is not read")
             return self.entrywise(lambda x: t.Apply("exp", (x,)), exponent)
         if not base.shape.axes:
             return t.Power(base, scalar(exponent, "an exponent"))
         times = constant(exponent)
         if len(base.shape.axes) == 1:
-            raise unsupported(r"a vector has no power: write \|v\|^2, or v \odot v")
+            raise misshapen(r"a vector has no power: write \|v\|^2, or v \odot v")
         if times is None or times.denominator != 1 or abs(times) > MAX_MATRIX_POWER:
             raise unsupported(f"a matrix power must be a whole number up to {MAX_MATRIX_POWER}")
         if times > 0 and not fits(base.shape.rows, base.shape.columns):
-            raise unsupported(f"{describe(base.shape)} has no power")
+            raise misshapen(f"{describe(base.shape)} has no power")
         axis = square(base, "an inverse")
         factor = t.Inverse(base) if times < 0 else base
         return reduce(t.Multiply, [factor] * abs(int(times))) if times else self.identity(axis)
 
-    def compare(self, relation: str, left: t.Expr, right: t.Expr) -> t.Statement:
+    def compare(self, relation: str, left: t.Expr, right: t.Expr) -> t.Compare:
         if relation in _FLIPPED:
             relation, left, right = _FLIPPED[relation], right, left
         left, right = self.shaped(left, right.shape), self.shaped(right, left.shape)
         if bool(left.shape.axes) != bool(right.shape.axes) and relation != "=":
-            raise unsupported(f"{describe(left.shape)} is compared with {describe(right.shape)}")
+            raise misshapen(f"{describe(left.shape)} is compared with {describe(right.shape)}")
         if not same_shape(left.shape, right.shape):
             raise misfit("the left side is {}, but the right side is {}", left.shape, right.shape)
         if relation.startswith("succ") and len(left.shape.axes) < 2:

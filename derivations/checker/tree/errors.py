@@ -18,10 +18,18 @@ class Unreadable(Exception):
     def __init__(self, kind: Kind, message: str, offset: int | None = None, name: str = "") -> None:
         super().__init__(message)
         self.kind, self.message, self.offset, self.name = kind, message, offset, name
+        self.misfit = kind == "shape"  # then the reading that met it is no reading
 
 
 def unsupported(message: str, offset: int | None = None) -> Unreadable:
     return Unreadable("unsupported", message, offset)
+
+
+def misshapen(message: str, offset: int | None = None) -> Unreadable:
+    """Shapes that do not fit, though the page may mean something by them."""
+    error = unsupported(message, offset)
+    error.misfit = True
+    return error
 
 
 def ambiguous(what: str, offset: int | None = None, advice: str = "add brackets") -> Unreadable:
