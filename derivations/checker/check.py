@@ -48,7 +48,7 @@ def amiss_in_notation(
 
 
 def read_page(executor: Executor, source: Source) -> Page:
-    """Raises `UnreadableFile`."""
+    """The formulas of a text. Raises `UnreadableFile`."""
     job = executor.submit(stages.page, *source)
     executor.expect_claims()
     try:

@@ -65,7 +65,7 @@ class Chapters:
         return sorted(file.parent.name for file in files)
 
     def module(self, chapter: str, kind: str) -> Module:
-        """Raises `UnreadableFile`."""
+        """With all that it imports from the project. Raises `UnreadableFile`."""
         name = f"{self.package}.{chapter}.{kind}"
         if self._file(name) is None:
             raise UnreadableFile(f"the module {name} does not exist")
@@ -136,7 +136,7 @@ def _functions(syntax: ast.Module, source: Source) -> dict[str, Function]:
     found: dict[str, Function] = {}
     for node in syntax.body:
         if isinstance(node, ast.FunctionDef):
-            first = min(part.lineno for part in (node, *node.decorator_list))
+            first = min([node.lineno, *(part.lineno for part in node.decorator_list)])
             function = Function(
                 source.module, node.name, source.file, first, node.end_lineno or node.lineno
             )

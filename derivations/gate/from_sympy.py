@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
-from itertools import count
 from typing import Any
 
 import sympy
@@ -15,8 +14,10 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.constructors import Algebra, at, kronecker, multiply, transpose
+from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.nodes import ONE, ZERO, Expr
-from derivations.checker.tree.sizes import fits, same_shape
+from derivations.checker.tree.sizes import same_shape
 from derivations.gate.calculus import DerivativeOf, Hessian
 from derivations.gate.errors import Mismatch
 from derivations.gate.to_sympy import Vocabulary
@@ -34,6 +35,8 @@ FUNCTIONS = {
         for name in ("exp", "log", "sign", "sin", "cos", "tan", "sinh", "cosh", "tanh")
     },
     sympy.Abs: "abs",
+    sympy.floor: "floor",
+    sympy.ceiling: "ceil",
     sympy.atan: "arctan",
     sympy.factorial: "factorial",
     sympy.binomial: "binomial",
@@ -46,26 +49,28 @@ SIDES: dict[str, Any] = {"+": "above", "-": "below", "+-": "both"}
 
 def read_back(result: Any, vocabulary: Vocabulary, shape: tree.Shape) -> Expr:
     """`shape` is that of the page's line. A `Lambda` gives its entries."""
-    reader = Reader(vocabulary, vocabulary.meanings)
-    if not isinstance(result, sympy.Lambda):
-        return reader.read(result)
-    if len(result.variables) != len(shape.axes):
+    reader = SympyReader(vocabulary, vocabulary.meanings)
+    is_by_entry = isinstance(result, sympy.Lambda)
+    if is_by_entry and len(result.variables) != len(shape.axes):
         raise Mismatch(f"its Lambda needs {len(shape.axes)} indices, one for each axis of the line")
 
     def entry(*indices: Expr) -> Expr:
         return reader.given(dict(zip(result.variables, indices, strict=True))).scalar(result.expr)
 
-    return reader.table(shape, entry)
+    try:
+        return reader.algebra.table(shape, entry) if is_by_entry else reader.read(result)
+    except Unreadable as error:
+        raise Mismatch(f"in its result, {error.message}") from None
 
 
 @dataclass(frozen=True)
-class Reader:
+class SympyReader:
     vocabulary: Vocabulary
     meanings: Mapping[Any, Expr]
     nudges: tuple[tuple[Any, tuple[Expr, ...], Expr], ...] = ()  # base, indices, by how much
-    serials: Iterator[int] = field(default_factory=lambda: count(FIRST_SERIAL))
+    algebra: Algebra = field(default_factory=lambda: Algebra(FIRST_SERIAL))
 
-    def given(self, meanings: Mapping[Any, Expr]) -> Reader:
+    def given(self, meanings: Mapping[Any, Expr]) -> SympyReader:
         return replace(self, meanings={**self.meanings, **meanings})
 
     def read(self, value: Any) -> Expr:
@@ -87,15 +92,15 @@ class Reader:
             case sympy.Indexed():
                 return self._indexed(value)
             case sympy.Add():
-                return _add(*map(self.read, value.args))
+                return self.algebra.add([*map(self.read, value.args)])
             case sympy.Mul():
-                return reduce(_multiply, map(self.read, value.args))
+                return reduce(multiply, map(self.read, value.args))
             case sympy.Pow() | sympy.MatPow():
                 return self._power(self.read(value.base), value.exp)
             case sympy.re() | sympy.conjugate() | sympy.UnevaluatedExpr():  # all numbers are real
                 return self.read(value.args[0])
             case sympy.im():
-                return _multiply(ZERO, self.read(value.args[0]))
+                return multiply(ZERO, self.read(value.args[0]))
             case sympy.gamma():
                 return tree.Apply("factorial", (self.scalar(value.args[0] - 1),))
             case sympy.KroneckerDelta():
@@ -106,6 +111,10 @@ class Reader:
                 return self._cases(value)
             case AppliedUndef():
                 return self._call(value.func, *map(self.read, value.args))
+        return self._binder(value)
+
+    def _binder(self, value: Any) -> Expr:
+        match value:
             case sympy.Sum() | sympy.Product() | sympy.Integral():
                 return self._over(type(value), value.function, value.limits)
             case sympy.Derivative():
@@ -127,59 +136,45 @@ class Reader:
             raise Mismatch(f"`{value}` is not a scalar")
         return result
 
-    def table(self, shape: tree.Shape, entry: Callable[..., Expr]) -> Expr:
-        row, column = (self._index(axis) if axis else None for axis in (shape.rows, shape.columns))
-        body = entry(*(index for index in (row, column) if index))
-        return tree.Table(row, column, body) if shape.axes else body
-
     def _matrix(self, value: Any) -> Expr:
+        entrywise = self.algebra.entrywise
         match value:
             case sympy.Identity():
-                return self.table(self._shape(value), lambda *at: _delta(at[:1], at[1:]))
+                return self.algebra.table(self._shape(value), lambda *ij: _delta(ij[:1], ij[1:]))
             case sympy.ZeroMatrix():
-                return self.table(self._shape(value), lambda *_: ZERO)
+                return self.algebra.table(self._shape(value), lambda *_: ZERO)
             case sympy.OneMatrix():
-                return self.table(self._shape(value), lambda *_: ONE)
+                return self.algebra.table(self._shape(value), lambda *_: ONE)
             case sympy.BlockMatrix():
                 return self._blocks(value, value.blocks.tolist())
             case sympy.Transpose() | sympy.Adjoint():
-                matrix = self.read(value.arg)
-                return tree.Transpose(matrix) if matrix.shape.axes else matrix
+                return transpose(self.read(value.arg))
             case sympy.Determinant():
                 matrix = self.read(value.arg)
                 return tree.Determinant(matrix) if matrix.shape.axes else matrix
             case sympy.Trace():
                 matrix = self.read(value.arg)
-                if not matrix.shape.axes:
-                    return matrix
-                index = self._index(matrix.shape.axes[0])
-                return tree.Reduce("sum", index, _entry(matrix, index, index))
+                return self.algebra.total(
+                    tree.Shape(matrix.shape.rows), lambda *i: at(matrix, i * 2)
+                )
             case sympy.DiagMatrix():
                 vector = self.read(value.args[0])
-                return self.table(
+                return self.algebra.table(
                     tree.Shape(*vector.shape.axes * 2),
-                    lambda *at: _multiply(_delta(at[:1], at[1:]), _entry(vector, *at[:1])),
+                    lambda *ij: multiply(_delta(ij[:1], ij[1:]), at(vector, ij[:1])),
                 )
             case sympy.HadamardProduct():
-                factors = [self.read(factor) for factor in value.args]
-                return self.table(
-                    _add(*factors).shape,
-                    lambda *at: reduce(_multiply, (_entry(factor, *at) for factor in factors)),
-                )
+                return entrywise(lambda *xs: reduce(multiply, xs), *map(self.read, value.args))
             case sympy.HadamardPower() if not value.exp.is_Matrix:
-                matrix = self.read(value.base)
-                return self.table(
-                    matrix.shape, lambda *at: self._power(_entry(matrix, *at), value.exp)
-                )
+                return entrywise(lambda x: self._power(x, value.exp), self.read(value.base))
             case ElementwiseApplyFunction():
-                matrix, (name,) = self.read(value.expr), value.function.variables
-                return self.table(
-                    matrix.shape,
-                    lambda *at: self.given({name: _entry(matrix, *at)}).scalar(value.function.expr),
+                (name,), body = value.function.args
+                return entrywise(
+                    lambda x: self.given({name: x}).scalar(body), self.read(value.expr)
                 )
             case MatrixElement():
                 matrix = self.read(value.parent)
-                return _entry(matrix, *self._place(value, matrix.shape))
+                return at(matrix, self._place(value, matrix.shape))
             case DerivativeOf():
                 function, point = value.args[0].func, self.read(value.args[0].args[0])
                 variable = self._fresh("x", point.shape)
@@ -196,10 +191,7 @@ class Reader:
         return self.meanings[name]
 
     def _fresh(self, name: Any, shape: tree.Shape = tree.SCALAR) -> tree.Symbol:
-        return tree.Symbol(getattr(name, "name", name), next(self.serials), shape)
-
-    def _index(self, axis: tree.Axis, name: str = "k") -> tree.Symbol:
-        return tree.index_over(axis, name, next(self.serials))
+        return self.algebra.symbol(getattr(name, "name", name), shape)
 
     def _shape(self, matrix: Any) -> tree.Shape:
         def axis(length: sympy.Expr) -> tree.Axis | None:
@@ -222,14 +214,14 @@ class Reader:
     def _indexed(self, value: sympy.Indexed) -> Expr:
         whole, indices = self._meaning(value.base), tuple(map(self.scalar, value.indices))
         members = len(whole.family) if isinstance(whole, tree.Symbol) else 0
-        nudges = [(at, amount) for base, at, amount in self.nudges if base == value.base]
+        nudges = [(place, amount) for base, place, amount in self.nudges if base == value.base]
         is_whole_member = len(indices) == members and not nudges
         if len(indices) != members + len(whole.shape.axes) and not is_whole_member:
             raise Mismatch(f"`{value}` needs {members + len(whole.shape.axes)} indices")
         if members and isinstance(whole, tree.Symbol):
             whole = tree.Member(whole, indices[:members])
-        moves = (_multiply(amount, _delta(indices, at)) for at, amount in nudges)
-        return _add(_entry(whole, *indices[members:]), *moves)
+        moves = (multiply(amount, _delta(indices, place)) for place, amount in nudges)
+        return self.algebra.add([at(whole, indices[members:]), *moves])
 
     def _call(self, name: Any, *arguments: Expr) -> Expr:
         function = self._meaning(name)
@@ -245,7 +237,7 @@ class Reader:
             if not exponent.is_Integer or exponent == 0:
                 raise Mismatch(f"a matrix to the power {exponent} cannot be read")
             factor = tree.Inverse(base) if exponent < 0 else base
-            return reduce(_multiply, [factor] * abs(int(exponent)))
+            return reduce(multiply, [factor] * abs(int(exponent)))
         if exponent.is_Rational and exponent < 0:
             return tree.Divide(ONE, self._power(base, -exponent))
         if exponent.is_Rational and exponent.q == 2:
@@ -283,7 +275,7 @@ class Reader:
             shifted = name.as_dummy()
             body, name = body.xreplace({name: shifted - shift}), shifted
             first, last = first + shift, last + shift
-        index = self._index(tree.Axis(self.scalar(first), self.scalar(last)), name.name)
+        index = self.algebra.index(tree.Axis(self.scalar(first), self.scalar(last)), name.name)
         inside = self.given({name: index})._over(kind, body, ())
         return tree.Reduce("sum" if kind is sympy.Sum else "product", index, inside)
 
@@ -311,7 +303,7 @@ class Reader:
         if element is not None and inside.shape.axes:
             raise Mismatch(f"only a scalar can be differentiated by `{element}`")
         if element is not None:
-            return _entry(derivative, *self._place(element, point.shape))
+            return at(derivative, self._place(element, point.shape))
         if not inside.shape.axes or not point.shape.axes:
             return derivative
         if inside.shape.columns or point.shape.columns:
@@ -319,24 +311,6 @@ class Reader:
         return tree.Transpose(derivative)  # SymPy gives a row to each entry of the variable
 
 
-def _add(*terms: Expr) -> Expr:
-    if not all(same_shape(term.shape, terms[0].shape) for term in terms):
-        raise Mismatch("its result combines terms of different shapes")
-    return tree.Add(terms) if len(terms) > 1 else terms[0]
-
-
-def _multiply(left: Expr, right: Expr) -> Expr:
-    if left.shape.axes and right.shape.axes and not fits(left.shape.columns, right.shape.rows):
-        raise Mismatch("its result multiplies matrices whose shapes do not fit")
-    return tree.Multiply(left, right)
-
-
-def _entry(whole: Expr, *indices: Expr) -> Expr:
-    return tree.Entry(whole, indices) if indices else whole
-
-
 def _delta(left: tuple[Expr, ...], right: tuple[Expr, ...]) -> Expr:
     """1 where the indices agree, and 0 elsewhere."""
-    pairs = zip(left, right, strict=True)
-    deltas: list[Expr] = [tree.Cases(((tree.Compare("=", *pair), ONE),), ZERO) for pair in pairs]
-    return reduce(_multiply, deltas) if deltas else ONE
+    return reduce(multiply, map(kronecker, left, right)) if left else ONE

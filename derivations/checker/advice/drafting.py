@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from derivations.checker.advice.scratch import givens_page
+from derivations.checker.advice.starter import blank_definition
 from derivations.checker.advice.usage import Usage
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Problem, Step
 from derivations.checker.pages.model import Page
 
 ROUNDS = 30  # a step tells only of its first undeclared name
+CHARACTERS_TO_DRAFT = 1_000_000  # over all rounds
 CHARACTERS_TO_REREAD = 200_000  # in trying other shapes
 
 WHOLE = r"\mathbb{N}"
@@ -27,7 +29,8 @@ def draft(pages: Sequence[Page], notation: Sequence[Page] = ()) -> dict[str, str
 
     steps = read(chosen)
     definitions = _definitions(steps)
-    for _ in range(ROUNDS):
+    length = sum(len(formula.latex) for page in pages for formula in page.formulas)
+    for _ in range(min(ROUNDS, 2 + CHARACTERS_TO_DRAFT // (length + 1))):
         names = [p.name for p in _problems(steps, "undeclared") if p.name not in choices]
         if not names:
             break
@@ -36,7 +39,6 @@ def draft(pages: Sequence[Page], notation: Sequence[Page] = ()) -> dict[str, str
             choices[name] = [later] if later else usage.declarations(name) or [""]
             chosen[name] = choices[name][0]
         steps = read(chosen)
-    length = sum(len(formula.latex) for page in pages for formula in page.formulas)
     others = [(name, other) for name, options in choices.items() for other in options[1:]]
     for name, other in (others * 2)[: CHARACTERS_TO_REREAD // (length + 1000)]:
         if not _problems(steps, "shape", "unsupported"):
@@ -54,9 +56,13 @@ def hints(page: Page, notation: Sequence[Page]) -> dict[str, str]:
     sizes = [name for name, text in drafted.items() if text.endswith(WHOLE) and name not in names]
     found = {}
     for name, text in drafted.items():
-        needed = [*(drafted[size] for size in _sizes_in(text, sizes)), text or rf"{name} := \dots"]
-        comment = f"<!-- given: {', '.join(f'${each}$' for each in needed)} -->"
-        found[name] = f"probably {comment}" if text else f"define it: {comment}"
+        if text:
+            needed = [*(drafted[size] for size in _sizes_in(text, sizes)), text]
+            found[name] = f"probably <!-- given: {', '.join(f'${each}$' for each in needed)} -->"
+        elif blank := blank_definition(name):
+            found[name] = f"define it: <!-- given: ${blank}$ -->"
+        else:
+            found[name] = "this sign is not known: write out what it stands for"
     return found
 
 
@@ -64,13 +70,10 @@ def _definitions(steps: Sequence[Step]) -> dict[str, str]:
     """Notes often use a function first, and say what it is afterwards."""
     found: dict[str, str] = {}
     for step in steps:
-        left, _, right = step.latex.partition(" = ")
+        left, equals, right = step.latex.partition(" = ")
         head = left.partition("(")[0]
-        if (
-            step.role == "definition"
-            and head != left
-            and head not in re.findall(r"\w+(?=\()", right)
-        ):
+        is_recursive = head in re.findall(r"\w+(?=\()", right)
+        if step.role == "definition" and equals and head != left and not is_recursive:
             found.setdefault(_bare(left), f"{left} := {right}")
             if not re.search(r"[|,;]|\\mid", left):
                 found.setdefault(_bare(head), f"{left} := {right}")

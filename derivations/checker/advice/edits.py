@@ -63,6 +63,12 @@ def edits_of(
     latex: str, tokens: Sequence[Token], part: Sequence[Token], kinds: Sequence[str]
 ) -> list[Edit]:
     """Of `part` of the tokens. The kinds take turns, so that a bounded search reaches them all."""
+    side = _side(latex, tokens, part)
+    found = [[Edit(kind, *change) for change in SLIPS[kind](side)] for kind in kinds]
+    return list(dict.fromkeys(edit for turn in zip_longest(*found) for edit in turn if edit))
+
+
+def _side(latex: str, tokens: Sequence[Token], part: Sequence[Token]) -> Side:
     top, *inner = rows_of(tokens)
     everywhere = [term for row in (top, *inner) for term in row]
     scripts = [
@@ -73,15 +79,13 @@ def edits_of(
     ]
     indices = [token.text for script in scripts for token in script.tokens if _is_letter(token)]
     sizes = [text for t in everywhere if t.token.text in SIGNS for text in t.texts("SUP")]
-    side = Side(
+    return Side(
         latex,
         list(rows_of(part)),
         sorted({index for index in indices if len(index) == 1}),
         sorted(filter(str.isalpha, set(sizes))),
         {t.token.text: latex[t.token.start : t.token.end] for t in top if _is_letter(t.token)},
     )
-    found = [[Edit(kind, *change) for change in SLIPS[kind](side)] for kind in kinds]
-    return list(dict.fromkeys(edit for turn in zip_longest(*found) for edit in turn if edit))
 
 
 def _is_letter(token: Token) -> bool:

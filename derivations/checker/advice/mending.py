@@ -20,9 +20,11 @@ from derivations.checker.sampler.search.points import points
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.tokens import Token, top_level
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
 from derivations.checker.tree.claims import Claim
 
 EDITS_A_STEP = 100
+CHARACTERS_A_STEP = 30_000  # of all its edited copies
 EDITS_A_READING = 12  # each reading begins with the givens
 PROOFS_A_STEP = 4
 
@@ -40,8 +42,10 @@ def advice_on(context: Sequence[Page], latex: str, reading: str, place: Place) -
     if [step.reading for step in steps] != [reading]:
         return ""  # taken out of its derivation, it says something else
     *_, (_, tokens) = tokenized([*context, page])
-    edits = _edits(steps[0], latex, tokens, place)[:EDITS_A_STEP]
-    plausible = (pair for pair in _claims(context, latex, edits) if _plausible(pair[1]))
+    edits = _edits(steps[0], latex, tokens, place)[
+        : min(EDITS_A_STEP, CHARACTERS_A_STEP // len(latex))
+    ]
+    plausible = (pair for pair in _claims(context, latex, edits) if _plausible(*pair))
     for edit, claim in islice(plausible, PROOFS_A_STEP):
         if _proved(claim):
             old, new = quoted(latex, tokens, edit)
@@ -76,10 +80,12 @@ def _claims(context: Sequence[Page], latex: str, edits: list[Edit]) -> Iterator[
                 yield edit, claims[0]
 
 
-def _plausible(claim: Claim) -> bool:
+def _plausible(edit: Edit, claim: Claim) -> bool:
     """An equation's sides are compared at one point, which is far quicker than a whole test."""
     statement = claim.statement
     if isinstance(statement, tree.Compare) and statement.relation == "=":
+        if edit.kind == "symbol" and canonical(statement.left) == canonical(statement.right):
+            return False  # any equation becomes true once one side is a copy of the other
         for point in points(claim, 1):
             try:
                 left, right = (evaluate(side, point) for side in (statement.left, statement.right))

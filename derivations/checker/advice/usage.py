@@ -26,9 +26,7 @@ class Usage:
         self.clues: defaultdict[str, set[str]] = defaultdict(set)
         self.indices: set[str] = set()
         self.ranges: dict[str, tuple[str, str]] = {}  # of each index, in its first sum
-        self.arguments: dict[
-            str, str
-        ] = {}  # the first lone letter that each function is applied to
+        self.arguments: dict[str, str] = {}  # the first lone letter that a function is applied to
         for _, tokens in tokenized(pages):
             for row in rows_of(tokens):
                 for at, term in enumerate(row):
@@ -46,33 +44,39 @@ class Usage:
                 self.clues[letter].add("size")
         if name == r"\nabla" and lower:
             self.clues[lower.split()[0]].add("array")
-        if term.token.kind != "NAME":
-            return
-        last = before[-1] if before else None
-        texts = [each.token.text for each in before]
-        following = [each.token.text for each in after]
-        called = following[:1] in (["("], ["'"])
-        array = term.transposed or bool(last and self._takes_an_array(last))
-        indices = [letter for letter in lower.split() if _is_index(letter)]
+        if term.token.kind == "NAME":
+            array = term.transposed or any(map(self._takes_an_array, before[-1:]))
+            self._note_scripts(name, lower, upper, array)
+            self._note_neighbours(name, *([t.token.text for t in row] for row in (before, after)))
+
+    def _note_scripts(self, name: str, lower: str, upper: str, array: bool) -> None:
+        indices = [letter for letter in lower.split() if len(letter) == 1 and letter.isalpha()]
+        counting = set(indices) <= {*INDEX_LETTERS, *self.ranges}  # unlike the KL of D_{KL}
         member = re.match(r"\( (\D\S*) .*\)|\( (\D\S*) \)", upper)
         found = {
             "bare": not lower and not member,
             "array": array and not lower,
-            "indexed array": array and bool(lower),
-            "member entry": bool(member and lower),
+            "indexed array": array and lower,
+            "member entry": member and lower,
             "subscript": len(indices) == 1,
-            "two subscripts": len(indices) == 2,
-            "square": upper == "- 1" or any(word_of(text) in OF_A_SQUARE for text in texts),
-            "called": called,
-            "uncalled": not called,
-            "complement": texts == ["1", "-"],
-            "logarithm": bool(last and word_of(last.token.text) in ("log", "ln")),
+            "two subscripts": len(indices) == 2 and counting,
+            "square": upper == "- 1",
         }
         self.clues[name] |= {clue for clue, holds in found.items() if holds}
-        if following[:1] == ["("] and following[2:] == [")"]:
-            self.arguments.setdefault(name, following[1])
-        for index in [*indices, *filter(None, member.groups() if member else ())]:
-            self.indices.add(index)
+        self.indices.update(indices, filter(None, member.groups() if member else ()))
+
+    def _note_neighbours(self, name: str, before: list[str], after: list[str]) -> None:
+        words = [*map(word_of, before)]
+        called = after[:1] in (["("], ["["], ["'"])
+        found = {
+            "called" if called else "uncalled": True,
+            "square": any(word in OF_A_SQUARE for word in words),
+            "complement": before == ["1", "-"],
+            "logarithm": words[-1:] in (["log"], ["ln"]),
+        }
+        self.clues[name] |= {clue for clue, holds in found.items() if holds}
+        if after[:1] == ["("] and after[2:] == [")"]:
+            self.arguments.setdefault(name, after[1])
 
     def _takes_an_array(self, term: Term) -> bool:
         text = term.token.text
@@ -90,11 +94,28 @@ class Usage:
             return [rf"{letter} \in \mathbb{{N}}"]
         if not scripts and letter in self.indices and letter in INDEX_LETTERS:
             return self._index(letter)
-        if "called" in clues and "uncalled" not in clues and _plain(letter) in FUNCTION_LETTERS:
-            if scripts:
-                return []
+        if self._is_operator(letter) or (scripts and self._is_function(letter)):
+            return []
+        if self._is_function(letter):
             domains = [*self._arrays(self.arguments.get(letter, ""), ""), REALS, *self._vectors]
             return [rf"{head} : {domain} \to {REALS}" for domain in dict.fromkeys(domains)]
+        return self._values(letter, scripts)
+
+    def _is_operator(self, letter: str) -> bool:
+        """As E[x] or Γ(x): it has a meaning of its own, which no guess at a type would give it."""
+        if letter.startswith(r"\mathbb") or not re.search(r"\w", letter):
+            return True
+        is_special = letter in ("E", "P") or (letter[0] == "\\" and _is_capital(letter))
+        is_named = bool(word_of(letter)) or (is_special and not _is_bold(letter))
+        return is_named and "uncalled" not in self.clues[letter] and not self._is_function(letter)
+
+    def _is_function(self, letter: str) -> bool:
+        calls = self.clues[letter] & {"called", "uncalled"}
+        return calls == {"called"} and _plain(letter) in FUNCTION_LETTERS
+
+    def _values(self, letter: str, scripts: str) -> list[str]:
+        """As a number, a vector or a matrix."""
+        clues = self.clues[letter]
         scripts = re.sub(r"\b([a-z]) ?[+-] ?\d+", r"\1", scripts)  # x_{t+1} is one of the x_t
         indexed = re.fullmatch(r"_\{?\D*\}?", scripts)
         whole = self._arrays(letter, "") and self._has_entries(letter)
@@ -172,7 +193,3 @@ def _is_capital(letter: str) -> bool:
 
 def _is_bold(letter: str) -> bool:
     return any(mark in letter for mark in (r"\mathbf", r"\boldsymbol", r"\vec"))
-
-
-def _is_index(text: str) -> bool:
-    return len(text) == 1 and text.isalpha()

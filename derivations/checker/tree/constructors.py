@@ -65,8 +65,8 @@ def at(expr: t.Expr, indices: Sequence[t.Expr]) -> t.Expr:
 class Algebra:
     """The operations that need symbols of their own, numbered in the order they are made."""
 
-    def __init__(self) -> None:
-        self._serials = count(1)
+    def __init__(self, first_serial: int = 1) -> None:
+        self._serials = count(first_serial)
 
     def symbol(self, name: str, form: t.Shape = t.SCALAR, domain: t.Domain = t.REALS) -> t.Symbol:
         return t.Symbol(name, next(self._serials), form, domain)

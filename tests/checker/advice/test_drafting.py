@@ -50,3 +50,19 @@ def test_the_draft_makes_the_page_readable(latex, declarations):
 def test_a_hint_declares_the_size_that_it_needs():
     found = hints(read_markdown("$$w^T w = \\|w\\|^2$$"), ())
     assert r"$n \in \mathbb{N}$, $w \in \mathbb{R}^n$" in found["w"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "name", "hint"),
+    [
+        (r"2 \mathbb{E}[x] = \mathbb{E}[2 x]", r"\mathbb{E}", "write out what it stands for"),
+        (r"2 x^+ = x + |x|", "+", "write out what it stands for"),
+        (r"2 \Gamma(x + 1) = 2 x \Gamma(x)", r"\Gamma", r"$\Gamma(x) := \dots$"),
+        (r"2 \Gamma = \Gamma + \Gamma", r"\Gamma", r"$\Gamma \in \mathbb{R}$"),
+        (r"2 D_{KL} = D_{KL} + D_{KL}", "D_{K L}", r"$D_{K L} \in \mathbb{R}$"),
+        (r"2 D_{ij} = D_{ij} + D_{ij}", "D_{i j}", r"$D \in \mathbb{R}^{m \times n}$"),
+        (r"p(x) > 0$$ and $$2 p(x) = p(x) + p(x)", "p", r"$p : \mathbb{R} \to \mathbb{R}$"),
+    ],
+)
+def test_a_hint_suits_the_kind_of_name(latex, name, hint):
+    assert hint in hints(read_markdown(f"$${latex}$$"), ())[name]

@@ -51,3 +51,8 @@ def test_a_condition_and_a_definition_are_told_how_to_be_marked():
     assert advice("X^T (X w - y) = 0") == CONDITION
     assert advice("X^T X w = X^T y") == CONDITION
     assert advice("z = w^T x").startswith(DEFINITION)
+
+
+def test_no_edit_makes_one_side_a_copy_of_the_other():
+    assert advice("X^T X w = X^T X x") in ("", CONDITION)
+    assert "check the symbol" in advice("w^T x = w^T w + w^T (x - x)")

@@ -97,7 +97,7 @@ class Interval:
         return _magnitude(libmp.mpi_delta(self.ends, 30))
 
     def contains(self, other: Interval) -> bool:
-        """Strictly."""
+        """Does `other` lie inside, touching neither end?"""
         (low, high), (inner_low, inner_high) = self.ends, other.ends
         return libmp.mpf_lt(low, inner_low) and libmp.mpf_lt(inner_high, high)
 

@@ -46,7 +46,7 @@ def _require_some_value(f: Callable[[Value], Value], x: float) -> None:
 def quadrature(
     f: Callable[[Value], Value], a: float, b: float, marks: Sequence[float]
 ) -> tuple[float, float]:
-    """Adaptive Gauss rules along rays, which leave each mark slowly so as not to miss a peak."""
+    """The value and its margin. `marks` are where a peak or a corner may be."""
     if a > b:
         value, margin = quadrature(f, b, a, marks)
         return -value, margin
@@ -55,6 +55,11 @@ def quadrature(
         return 0.0, 0.0
     if any(_persists(f, side) for side, end in ((-1, a), (1, b)) if math.isinf(end)):
         raise Undefined("an integral diverges")
+    return _adaptive(f, [a, *(mark for mark in marks if a < mark < b), b])
+
+
+def _adaptive(f: Callable[[Value], Value], cuts: Sequence[float]) -> tuple[float, float]:
+    """Gauss rules along rays, which leave each cut slowly so as not to miss a peak."""
     order = itertools.count()
 
     def panel(origin: float, side: int, low: float, high: float) -> tuple:
@@ -67,7 +72,6 @@ def quadrature(
         error = abs(sums[0].sum() - sums[1].sum())
         return -error, next(order), sums[1].sum(), np.abs(sums[1]).sum(), origin, side, low, high
 
-    cuts = [a, *(mark for mark in marks if a < mark < b), b]
     panels = []
     with np.errstate(all="ignore"):
         for left, right in itertools.pairwise(cuts):
@@ -79,7 +83,7 @@ def quadrature(
         for _ in range(MOST_SPLITS):
             error, mass = -sum(p[0] for p in panels), sum(p[3] for p in panels)
             if error <= 1e-8 * mass:
-                if mass == 0 and b - a > 20:
+                if mass == 0 and cuts[-1] - cuts[0] > 20:
                     break  # nothing was seen, but there is room for a peak
                 return sum(p[2] for p in panels), 1000 * error + 1e-6 * mass
             *_, origin, side, low, high = heapq.heappop(panels)

@@ -119,19 +119,7 @@ class Setting:
         style = point.style
         sizes = [s for s in self.counters if s.domain.upper is None and s.domain.lower is not None]
         used = max(sum(symbol in self.symbols for symbol in sizes), 1 + (point.seed > 0))
-        distinct = random.sample(range(2, 2 + used), used)
-        if point.seed == 0 and attempt == 0:
-            distinct.sort(reverse=True)  # tall matrices are the usual ones
-        pools: dict[Sizes, Iterator[int]] = {
-            "distinct": itertools.chain(distinct, (random.randint(2, 4) for _ in sizes)),
-            "equal": itertools.repeat(2 + point.turn % 2),
-            "one": itertools.repeat(1),
-            "two": (random.randint(1, 2) for _ in sizes),
-            "any": (random.randint(1, 4) for _ in sizes),
-            "large": (random.randint(4, 7) for _ in sizes),
-            "lopsided": (6 if at == point.turn % used else 1 for at in range(len(sizes))),
-        }
-        pool = pools.get(style.sizes) or itertools.repeat(int(style.sizes))
+        pool = _size_pool(point, random, len(sizes), used, is_first=point.seed == attempt == 0)
         marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
         for symbol in self.counters:
             within = point.range_of(symbol)
@@ -177,6 +165,25 @@ class Setting:
             return None
         finally:
             self.spent += meter.spent
+
+
+def _size_pool(
+    point: Point, random: Random, count: int, used: int, is_first: bool
+) -> Iterator[int]:
+    """Values for `count` sizes, of which the claim itself has `used`."""
+    distinct = random.sample(range(2, 2 + used), used)
+    if is_first:
+        distinct.sort(reverse=True)  # tall matrices are the usual ones
+    pools: dict[Sizes, Iterator[int]] = {
+        "distinct": itertools.chain(distinct, (random.randint(2, 4) for _ in range(count))),
+        "equal": itertools.repeat(2 + point.turn % 2),
+        "one": itertools.repeat(1),
+        "two": (random.randint(1, 2) for _ in range(count)),
+        "any": (random.randint(1, 4) for _ in range(count)),
+        "large": (random.randint(4, 7) for _ in range(count)),
+        "lopsided": (6 if at == point.turn % used else 1 for at in range(count)),
+    }
+    return pools.get(point.style.sizes) or itertools.repeat(int(point.style.sizes))
 
 
 def _is_open(wanted: Requirement) -> bool:
