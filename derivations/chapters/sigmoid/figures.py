@@ -1,8 +1,9 @@
-"""One chance on three scales: probability, odds and log-odds."""
+"""One chance on three scales, and the sigmoid with its slope."""
 
 import numpy as np
 
 from derivations.chapters.drawing import (
+    AMBER,
     BLUE,
     GREEN,
     MUTED,
@@ -13,6 +14,8 @@ from derivations.chapters.drawing import (
     Panel,
     Say,
     Slider,
+    guide,
+    label,
     number,
     panel,
 )
@@ -85,6 +88,67 @@ def odds(say: Say) -> Figure:
             "the sigmoid.",
             "比较概率 0.1 和 0.9：它们的几率是 1/9 和 9，相差悬殊，对数几率却只差一个符号。"
             "把第二幅图的两条坐标轴对调，得到的就是 sigmoid 函数。",
+        ),
+        controls,
+    )
+
+
+def curve(say: Say) -> Figure:
+    score = say("score z", "得分 z")
+    height = panel(score, say("probability g(z)", "概率 g(z)"), (-6, 6), (-0.04, 1.04))
+    slope = panel(score, say("slope of the sigmoid", "Sigmoid 的导数"), (-6, 6), (-0.01, 0.27))
+    scores = np.linspace(-6, 6, 61)
+    guide(height, [-6, 0, 0, 6], [0, 0, 1, 1])
+    label(height, (-0.3, 0.9), say("step", "阶跃函数"), MUTED, "right")
+    height.plot(scores, numeric.sigmoid(scores), color=BLUE)
+    height.set_yticks([0, 0.5, 1])
+    slope.plot(scores, numeric.sigmoid_derivative(scores), color=GREEN)
+    slope.set_yticks([0, 0.1, 0.25])
+
+    def frame(z: float) -> Frame:
+        p, rise = float(numeric.sigmoid(z)), float(numeric.sigmoid_derivative(z))
+        points = {
+            "tangent": [(z + run, p + run * rise) for run in (-1.5, 1.5)],
+            "height": [(z, p)],
+            "slope": [(z, rise)],
+        }
+        return Frame(points, [number(p, 3), number(1 - p, 3), number(rise, 3)])
+
+    controls = Controls(
+        [Slider(say("Score", "得分"), [k / 10 for k in range(-50, 51)], 0.7, 1)],
+        {
+            "tangent": Mark(height, AMBER),
+            "height": Mark(height, BLUE, "handle"),
+            "slope": Mark(slope, GREEN, "handle"),
+        },
+        [say("Yes", "“是”的概率"), say("No", "“否”的概率"), say("Slope", "导数")],
+        frame,
+    )
+    return Figure(
+        [
+            Panel(
+                height,
+                say("The sigmoid", "Sigmoid 函数的图像"),
+                say(
+                    "An S-shaped curve rises from 0 to 1, through one half at the score zero.",
+                    "一条 S 形曲线从 0 升到 1，在得分为零处经过二分之一。",
+                ),
+            ),
+            Panel(
+                slope,
+                say("Its slope", "它的导数"),
+                say(
+                    "A bell-shaped curve peaks at one quarter, and fades on both sides.",
+                    "一条钟形曲线，最高处是四分之一，向两侧逐渐趋于零。",
+                ),
+            ),
+        ],
+        say(
+            r"The sigmoid is a smoothed step. At the score $\log 2$, about 0.7, it gives two "
+            "thirds. Move the score, and watch the tangent: it is steepest at zero, and nearly "
+            "flat once the answer is all but certain.",
+            r"Sigmoid 好比磨圆了的台阶。得分为 $\log 2$（约 0.7）时，函数值是三分之二。"
+            "拖动得分，看看切线：它在零点最陡，到了答案几乎确定的地方就近乎水平。",
         ),
         controls,
     )
