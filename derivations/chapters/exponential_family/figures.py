@@ -15,14 +15,14 @@ from derivations.chapters.drawing import (
     panel,
 )
 from derivations.chapters.exponential_family.numeric import (
-    bernoulli_family,
     bernoulli_mean,
-    gaussian_family,
+    bernoulli_probability,
+    gaussian_density,
     gaussian_mean,
-    poisson_family,
-    poisson_mean,
+    poisson_probability,
 )
 from derivations.chapters.logistic_regression.numeric import softplus
+from derivations.chapters.sigmoid.numeric import sigmoid
 
 SCORES = np.array([-1.5, 0.0, 1.5])
 
@@ -34,17 +34,17 @@ def three_families(say: Say) -> Figure:
     )
     binary.set_yticks([0, 0.5, 1])
     z = np.linspace(-2.2, 2.6, 49)
-    for axes, mean in ((real, gaussian_mean), (binary, bernoulli_mean), (count, poisson_mean)):
+    for axes, mean in ((real, gaussian_mean), (binary, bernoulli_mean), (count, np.exp)):
         axes.plot(z, np.vectorize(mean)(z), color=INK, lw=1.4)
         dot(axes, np.column_stack([SCORES, np.vectorize(mean)(SCORES)]), INK, size=7)
     for at in SCORES:
         ys = at + np.linspace(-3, 3, 41)
-        bell = at + 2 * np.vectorize(gaussian_family)(ys, at)
+        bell = at + 2 * np.vectorize(gaussian_density)(ys, at)
         real.fill(bell, ys, color=BLUE, alpha=0.45, lw=0)
         binary.barh(
-            [0, 1], [bernoulli_family(y, at) for y in (0, 1)], 0.1, at, color=GREEN, alpha=0.55
+            [0, 1], [bernoulli_probability(y, at) for y in (0, 1)], 0.1, at, color=GREEN, alpha=0.55
         )
-        chances = [1.4 * poisson_family(k, at) for k in range(10)]
+        chances = [1.4 * poisson_probability(k, at) for k in range(10)]
         count.barh(range(10), chances, 0.65, at, color=AMBER, alpha=0.55)
         for axes in (real, binary, count):
             axes.axvline(at, color=MUTED, lw=0.5)
@@ -94,7 +94,7 @@ def steep_sigmoid(say: Say) -> Figure:
     )
     z = np.sinh(np.linspace(-3, 3, 81)) * 3 / np.sinh(3)  # closer together near the jump
     for t, colour in ((1, BLUE), (3, GREEN), (10, AMBER)):
-        output.plot(z, bernoulli_mean(t * z), color=colour, label=f"t = {t}")
+        output.plot(z, sigmoid(t * z), color=colour, label=f"t = {t}")
         loss.plot(z, softplus(-t * z) / t, color=colour, label=f"t = {t}")
     limit = say("perceptron", "感知机")
     output.plot([-3, 0, 0, 3], [0, 0, 1, 1], "--", color=INK, lw=1.2, label=limit)
