@@ -1,4 +1,4 @@
-"""The regions of three classes, and their probabilities along one line."""
+"""The softmax of three scores, and the regions of three classes."""
 
 import numpy as np
 
@@ -7,21 +7,78 @@ from derivations.chapters.drawing import (
     BLUE,
     GREEN,
     INK,
+    MUTED,
     Figure,
     Panel,
     Say,
     dot,
     label,
+    number,
     panel,
 )
 from derivations.chapters.fitting.design import with_ones
 from derivations.chapters.fitting.loops import descend
-from derivations.chapters.softmax.numeric import softmax_gradient, softmax_probabilities
+from derivations.chapters.softmax.numeric import (
+    GRADE_COUNTS,
+    softmax_gradient,
+    softmax_probabilities,
+)
 
 CENTRES = np.array([[-1.8, -0.7], [0.0, 1.1], [1.8, -0.7]])
 CLASSES = np.repeat(range(3), 20)
 POINTS = CENTRES[CLASSES] + np.random.RandomState(4).normal(0, 0.75, (60, 2))
 WALK = 0.4  # the height of the line along which the probabilities are shown
+
+
+def grades(say: Say) -> Figure:
+    names = [say("fail", "不及格"), say("pass", "及格"), say("distinction", "优秀")]
+    colours, scores = (BLUE, AMBER, GREEN), np.log(GRADE_COUNTS)
+
+    bars = panel("", say("probability", "概率"), (-0.6, 2.6), (0, 0.6))
+    bars.bar(range(3), softmax_probabilities(scores), 0.6, color=colours, alpha=0.75)
+    bars.set_xticks(range(3), names)
+    bars.set_yticks([0, 1 / 6, 1 / 3, 1 / 2], ["0", "1/6", "1/3", "1/2"])
+    for k, chance in enumerate(softmax_probabilities(scores)):
+        label(bars, (k, chance + 0.035), say("score ", "得分 ") + number(scores[k]), colours[k])
+
+    moved = panel(
+        say("score of distinction", "“优秀”的得分"), say("probability", "概率"), (-3, 5), (0, 1)
+    )
+    thirds = np.linspace(-3, 5, 41)
+    along = softmax_probabilities(np.array([[*scores[:2], third] for third in thirds]))
+    moved.axvline(scores[2], color=MUTED, lw=0.7, ls=":")
+    for k, at in enumerate([(-2.8, 0.66), (-2.8, 0.45), (0.8, 0.88)]):
+        moved.plot(thirds, along[:, k], color=colours[k])
+        dot(moved, (scores[2], softmax_probabilities(scores)[k]), colours[k])
+        label(moved, at, names[k], colours[k], "left")
+
+    return Figure(
+        [
+            Panel(
+                bars,
+                say("Three scores, three probabilities", "三个得分，三个概率"),
+                say(
+                    "Three bars of heights one half, one third and one sixth.",
+                    "三根柱子，高度分别是二分之一、三分之一和六分之一。",
+                ),
+            ),
+            Panel(
+                moved,
+                say("Raise one score", "提高其中一个得分"),
+                say(
+                    "One probability rises along a sigmoid, while the other two fall together.",
+                    "一个概率沿 S 形曲线上升，另外两个一同下降。",
+                ),
+            ),
+        ],
+        say(
+            "The fitted probabilities are the shares of the six students. Raise one score, and "
+            "its class takes probability from both of the others, which stay in the ratio of "
+            "three to two.",
+            "拟合出的概率，正是各类别在六名学生中所占的比例。提高一个得分，"
+            "这个类别就从另外两类那里分走概率，而那两类始终保持三比二。",
+        ),
+    )
 
 
 def regions(say: Say) -> Figure:
