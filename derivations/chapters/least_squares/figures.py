@@ -16,17 +16,68 @@ from derivations.chapters.drawing import (
     canvas,
     dot,
     label,
+    number,
     oblique,
     panel,
 )
 from derivations.chapters.fitting.design import with_ones
-from derivations.chapters.least_squares.numeric import best_intercept, best_slope
+from derivations.chapters.least_squares.numeric import best_intercept, best_slope, students_cost
 from derivations.chapters.normal_equations.numeric import cost_hessian, matrix_cost
+from derivations.chapters.students import HOURS, MARKS
 
 XS = np.array([-2.0, -1.4, -0.7, -0.2, 0.5, 1.0, 1.3, 2.0])
 YS = np.array([1.1, 0.9, 2.3, 1.7, 2.9, 2.5, 3.6, 3.5])
 X = with_ones(XS)
 RIM = 9  # how far the drawn bowl rises above its bottom
+
+
+def guess_and_best(say: Say) -> Figure:
+    hours, marks = np.array(HOURS), np.array(MARKS)
+
+    def drawn(w: float, b: float, colour: str, title: str, alt: str) -> Panel:
+        axes = panel(say("hours", "学习时间"), say("mark", "成绩"), (0, 3.6), (0, 10.5))
+        axes.plot([0, 3.4], [b, b + 3.4 * w], color=colour)
+        for x, y in zip(hours, marks, strict=True):
+            error = w * x + b - y
+            axes.plot([x, x], [y, y + error], color=RED, lw=1.4)
+            side, align = (0.1, "left") if error > 0 else (-0.1, "right")
+            label(axes, (x + side, y + error / 3), number(error, 0), RED, align)
+        dot(axes, np.column_stack([hours, marks]), INK)
+        label(axes, (0.25, 9.3), f"J = {students_cost(w, b):g}", colour, "left")
+        return Panel(axes, title, alt)
+
+    slope = best_slope(hours, marks)
+    return Figure(
+        [
+            drawn(
+                3,
+                0,
+                AMBER,
+                say("The guess: $3x$", "猜的直线：$3x$"),
+                say(
+                    "A steep line misses the three points by 1, −1 and 3.",
+                    "一条较陡的直线，与三个点分别相差 1、−1、3。",
+                ),
+            ),
+            drawn(
+                slope,
+                best_intercept(slope, hours, marks),
+                GREEN,
+                say("The best line: $2x + 1$", "最佳直线：$2x + 1$"),
+                say(
+                    "A flatter line misses the three points by 1, −2 and 1.",
+                    "一条较平的直线，与三个点分别相差 1、−2、1。",
+                ),
+            ),
+        ],
+        say(
+            "The upright strokes are the errors. The best line accepts a larger error for the "
+            "second student to avoid the 3 for the third, because squaring makes one large error "
+            "dear.",
+            "竖直的线段是误差。最佳直线宁可让第二名学生的误差大一些，也要避开第三名学生的那个 3，"
+            "因为平方之后，大误差的代价格外高。",
+        ),
+    )
 
 
 def cost_bowl(say: Say) -> Figure:
