@@ -90,7 +90,9 @@ def test_least_squares_by_descent_and_in_one_variable():
 
 def test_gaussian_likelihood_as_statsmodels_has_it():
     X, y = design(longley)
-    sigma = np.sqrt(gaussian.variance_estimate(LONGLEY_SQUARES, len(y)))
+    sigma = np.sqrt(LONGLEY_SQUARES / len(y))
+    slope = partial(gaussian.derivative_by_variance, np.array(LONGLEY_WEIGHTS), X, y)
+    assert slope(0.999 * sigma) > 0 > slope(1.001 * sigma)
     found = gaussian.gaussian_log_likelihood(np.array(LONGLEY_WEIGHTS), X, y, sigma)
     assert found == pytest.approx(OLS(y, X).fit().llf, abs=1e-6)
 

@@ -22,25 +22,25 @@ from derivations.chapters.drawing import (
 from derivations.chapters.fitting.design import with_ones
 from derivations.chapters.gaussian_likelihood.numeric import gaussian_log_likelihood, target_density
 from derivations.chapters.normal_equations.numeric import matrix_cost, normal_solution
+from derivations.chapters.students import HOURS, MARKS
 
-XS = np.array([-3.0, -2.0, -1.0, 0.0, 1.0, 2.0, 3.0])
-YS = np.array([0.8, 0.2, 2.4, 1.6, 2.9, 2.0, 4.1])  # the best line falls on notches of the sliders
+XS, YS = np.array(HOURS), np.array(MARKS)
 X = with_ones(XS)
 SIGMA = 1.0
 
 
 def residuals(say: Say) -> Figure:
-    data = panel("x", "y", (-3.5, 3.5), (-1.5, 6.2))
+    data = panel(say("hours", "学习时间"), say("mark", "成绩"), (-0.2, 3.5), (-1, 13))
     observed = np.column_stack([XS, YS])
     dot(data, observed, INK)
-    bell = panel(say("residual", "残差"), say("density", "概率密度"), (-4.5, 4.5), (0, 0.43))
-    noise = np.linspace(-4.5, 4.5, 73)
+    bell = panel(say("residual", "残差"), say("density", "概率密度"), (-6, 6), (0, 0.43))
+    noise = np.linspace(-6, 6, 81)
     curve = [target_density(np.zeros(2), X[0], value, SIGMA) for value in noise]
     bell.fill(noise, curve, facecolor=(BLUE, 0.1), edgecolor=BLUE, lw=1.6)
 
     def frame(intercept: float, slope: float) -> Frame:
         theta = np.array([intercept, slope])
-        fitted, ends = X @ theta, np.array([-3.5, 3.5])
+        fitted, ends = X @ theta, np.array([-0.2, 3.5])
         densities = [target_density(theta, x, y, SIGMA) for x, y in zip(X, YS, strict=True)]
         tops = np.column_stack([YS - fitted, densities])
         points = {
@@ -60,8 +60,8 @@ def residuals(say: Say) -> Figure:
 
     controls = Controls(
         [
-            Slider(say("Intercept", "截距"), [k / 4 for k in range(4, 13)], 2.5),
-            Slider(say("Slope", "斜率"), [k / 10 for k in range(-3, 10)], 0.1, 1),
+            Slider(say("Intercept", "截距"), [k / 4 for k in range(9)], 1.5),
+            Slider(say("Slope", "斜率"), [k / 5 for k in range(5, 16)], 1.4, 1),
         ],
         {
             "gaps": Mark(data, RED, "thin"),
@@ -73,7 +73,10 @@ def residuals(say: Say) -> Figure:
         },
         [say("Cost J", "代价 J"), say("Likelihood", "似然"), say("Log-likelihood", "对数似然")],
         frame,
-        {say("Best line", "最佳直线"): normal_solution(X, YS).tolist()},
+        {
+            say("The guess", "猜的直线"): [0, 3],
+            say("Best line", "最佳直线"): normal_solution(X, YS).tolist(),
+        },
     )
     return Figure(
         [
@@ -81,8 +84,8 @@ def residuals(say: Say) -> Figure:
                 data,
                 say("A line and its residuals", "直线与残差"),
                 say(
-                    "Seven points, each joined to a line by a vertical residual.",
-                    "七个点，各用一条竖直线段连到直线上，线段就是残差。",
+                    "Three points, each joined to a line by a vertical residual.",
+                    "三个点，各用一条竖直线段连到直线上，线段就是残差。",
                 ),
             ),
             Panel(
@@ -97,10 +100,10 @@ def residuals(say: Say) -> Figure:
         ],
         say(
             r"Each residual picks a height on the bell curve, here with $\sigma = 1$. The "
-            "likelihood is the product of the seven heights. Drag the line by its two handles, "
+            "likelihood is the product of the three heights. Drag the line by its two handles, "
             "and watch the "
             "numbers: whatever the cost loses, the log-likelihood gains.",
-            r"每个残差对应钟形曲线上的一个高度（这里 $\sigma = 1$），似然就是这七个高度的乘积。"
+            r"每个残差对应钟形曲线上的一个高度（这里 $\sigma = 1$），似然就是这三个高度的乘积。"
             "拖动直线上的两个圆点，留意数字的变化：代价减少多少，对数似然就增加多少。",
         ),
         controls,
