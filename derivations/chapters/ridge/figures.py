@@ -1,4 +1,4 @@
-"""The ridge weights of two correlated features, as the penalty grows."""
+"""What overfitting looks like, and what the weights do as the penalty grows."""
 
 import numpy as np
 
@@ -18,12 +18,62 @@ from derivations.chapters.drawing import (
     panel,
 )
 from derivations.chapters.normal_equations.numeric import matrix_cost
-from derivations.chapters.ridge.numeric import ridge_solution
+from derivations.chapters.ridge.numeric import (
+    parabola_through_students,
+    ridge_solution,
+    students_ridge_slope,
+)
+from derivations.chapters.students import HOURS, MARKS
 
 X = np.linalg.cholesky([[1, 0.8], [0.8, 1]]).T
 UNPENALISED = np.array([3.0, -1.0])
 Y = X @ UNPENALISED
 CHOSEN = 0.5
+
+
+def overfit_and_shrunk(say: Say) -> Figure:
+    names = say("hours", "学习时间"), say("mark", "成绩")
+    curved, straight = panel(*names, (0, 5.2), (-15, 12)), panel(*names, (0, 5.2), (0, 10.5))
+    hours = np.linspace(0, 5, 41)
+    curved.axhline(0, color=MUTED, lw=0.7)
+    parabola = np.polynomial.Polynomial(parabola_through_students())
+    curved.plot(hours, parabola(hours), color=RED)
+    for lam, colour in ((0, GREEN), (2, BLUE), (6, AMBER)):
+        ends = np.mean(MARKS) + students_ridge_slope(lam) * (np.array([0, 4]) - np.mean(HOURS))
+        straight.plot([0, 4], ends, color=colour)
+        label(straight, (4.15, ends[1]), f"λ = {lam}", colour, "left")
+    for axes in (curved, straight):
+        dot(axes, np.column_stack([HOURS, MARKS]), INK)
+
+    return Figure(
+        [
+            Panel(
+                curved,
+                say("No error, and no sense", "没有误差，也没有道理"),
+                say(
+                    "A parabola passes through all three points, and plunges below zero on "
+                    "both sides.",
+                    "一条抛物线穿过全部三个点，两侧都急剧跌到零以下。",
+                ),
+            ),
+            Panel(
+                straight,
+                say("The penalty flattens the line", "惩罚使直线变平"),
+                say(
+                    "Three lines through the centre of the data, with slopes 2, 1 and one half.",
+                    "三条直线都经过数据的中心，斜率分别是 2、1 和二分之一。",
+                ),
+            ),
+        ],
+        say(
+            "The parabola fits these three students perfectly, and would be useless for a fourth. "
+            r"A penalty gives up some of the fit for smaller weights: as $\lambda$ grows, the line "
+            "turns about the centre of the data, towards predicting the mean mark for everyone.",
+            "抛物线把这三名学生拟合得分毫不差，却无法用来预测第四名。惩罚项牺牲一点拟合，"
+            r"换来较小的权重：$\lambda$ 增大时，直线绕着数据的中心转动，"
+            "越来越接近“人人都得平均分”的水平线。",
+        ),
+    )
 
 
 def shrinkage(say: Say) -> Figure:
