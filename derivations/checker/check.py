@@ -15,7 +15,7 @@ from derivations.checker.agreement import PendingReading, agreed
 from derivations.checker.evidence import Proof, Report, StepResult, Trial, Verdict, restore
 from derivations.checker.executor import Executor, JobFailed
 from derivations.checker.pages.model import Page, Position, UnreadableFile
-from derivations.checker.verdicts import STANDING, excuse, grade, judge, unread
+from derivations.checker.verdicts import STANDING, excuse, grade, in_doubt, judge, unread
 
 if TYPE_CHECKING:
     from derivations.checker.pending import PendingStep
@@ -91,6 +91,8 @@ class PageCheck:
                 fallen = [name for name, ids in step.lemmas.items() if not _stand(ids, verdicts)]
                 result = self._judge(result, trials[step.key], proofs.get(step.key), fallen)
                 result = agreed(result, step.readings, partial(self._read, step.result, fallen))
+            if (step.doubt or step.probe[0]) and result.verdict in ("refuted", "skipped"):
+                result = in_doubt(result, step.doubt, self._probed(step))
             verdicts[result.id].append(result.verdict)
             results.append(result)
         return grade(results, [step.pitfall for step in steps])
@@ -98,6 +100,13 @@ class PageCheck:
     def _read(self, step: StepResult, fallen: list[str], reading: PendingReading) -> StepResult:
         trials, proofs = self._start({reading.key: reading.claim})
         return self._judge(step, trials[reading.key], proofs.get(reading.key), fallen)
+
+    def _probed(self, step: PendingStep) -> Trial | None:
+        claim, key = step.probe
+        if not claim:
+            return None
+        tested = self._outcome(self.executor.submit(stages.trial, claim, False, key=(key, False)))
+        return None if isinstance(tested, JobFailed) else restore(Trial, tested)
 
     def _start(self, claims: dict[str, bytes]) -> tuple[dict[str, Future[Any]], ...]:
         """The trial and the proof of each claim, by its key."""

@@ -28,6 +28,8 @@ class PendingStep:
     key: str = ""
     lemmas: dict[str, tuple[str, ...]] = field(default_factory=dict)  # step ids, by label
     readings: tuple[PendingReading, ...] = ()
+    doubt: str = ""
+    probe: tuple[bytes, str] = (b"", "")  # pickled, and its key
 
 
 def pending_steps(page: Page, steps: Sequence[Step]) -> list[PendingStep]:
@@ -74,6 +76,7 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
         label=step.label,
         message=step.note,
         reading=step.reading,
+        uses=step.uses,
         excerpt=_excerpt(step.formula, *step.span),
     )
     blocks = [block.start for block in step.formula.blocks if block.kind == "pitfall"]
@@ -87,20 +90,19 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
             undeclared=problem.name if problem.kind == "undeclared" else "",
             excerpt=_excerpt(step.formula, offset, offset + 1),
         )
-    if problem or not step.claim:
-        return PendingStep(result, formula, pitfall)
-    # Until a proof shows which assumptions it needs, a step rests on them all.
-    result = replace(result, assumes=tuple(given.latex for given in step.claim.assumptions))
-    lemmas = step.claim.lemmas
+    if step.claim:  # until a proof shows which assumptions it needs, a step rests on them all
+        result = replace(result, assumes=tuple(given.latex for given in step.claim.assumptions))
+    lemmas = step.claim.lemmas if step.claim else ()
     unplaced = tuple(replace(lemma, step_ids=()) for lemma in lemmas)
     cited = {lemma.label: lemma.step_ids for lemma in lemmas}
     try:
         readings = tuple(
             PendingReading(each.how, each.decisive, *_packed(each.claim if at else None, unplaced))
-            for at, each in enumerate(step.claim.readings)
+            for at, each in enumerate(step.claim.readings if step.claim else ())
         )
         packed = _packed(step.claim, unplaced)
-        return PendingStep(result, formula, pitfall, *packed, cited, readings=readings)
+        probe = _packed(step.probe if step.probe and not step.probe.readings else None, ())
+        return PendingStep(result, formula, pitfall, *packed, cited, readings, step.doubt, probe)
     except Exception as error:
         message = excuse("reading", failure_of(error))
         return PendingStep(replace(result, verdict="unchecked", message=message), formula, pitfall)

@@ -56,6 +56,18 @@ def _decide(proof: Proof, trial: Trial, theorem: bool) -> tuple[Verdict, str]:
     return "tested", "no proof was found" + (f": {proof.obstacle}" if proof.obstacle else "")
 
 
+def in_doubt(step: StepResult, doubt: str, probe: Trial | None) -> StepResult:
+    """Weighs a skipped remark, or a refuted step that may be no identity, by `Step.probe`."""
+    is_remark = step.verdict == "skipped"
+    if probe and probe.outcome == "refuted":
+        step = judge(replace(step, role="step") if is_remark else step, Proof(False), probe)
+        if not (is_remark and doubt):
+            return step
+    elif is_remark:
+        return step
+    return replace(step, verdict="unchecked", message=f"it does not always hold, but {doubt}")
+
+
 def unread(file: str, at: Position, message: str, text: str = "") -> StepResult:
     """Stands for mathematics that never became a step."""
     return StepResult(

@@ -10,6 +10,7 @@ from random import Random
 
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pending import pending_steps
+from derivations.checker.verdicts import BUG
 from tests.support import page, read_file
 from tests.trust.formulas import GIVENS
 from tests.trust.mutants import DOCS
@@ -52,7 +53,9 @@ def damaged(random):
 def read(given, latex):
     """Only a crash raises: what cannot be read becomes a step with a problem."""
     written = page([*SETTING, given], latex)
-    return pending_steps(written, read_steps(written))
+    steps = read_steps(written)
+    assert not [step.problem for step in steps if step.problem and BUG in step.problem.message]
+    return pending_steps(written, steps)
 
 
 def case(seed):

@@ -31,7 +31,8 @@ def wrong_steps(
     page: Page, notation: Sequence[Page], steps: Sequence[PendingStep], results: list[StepResult]
 ) -> Iterator[tuple[int, list[Page], tuple[str, str, Place]]]:
     """Each one's number, the pages that it is read after, and its text, reading and place."""
-    wrong = (at for at, s in enumerate(results) if s.verdict == "refuted" and s.role != "pitfall")
+    failing = (at for at, s in enumerate(results) if s.verdict == "refuted" or s.counterexample)
+    wrong = (at for at in failing if results[at].role != "pitfall")
     for at in islice(wrong, ADVISED_A_PAGE):
         context = [*notation, _context(page, steps, steps[at].formula)]
         first = not (at and _go_together(page, steps[at - 1], steps[at]))

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from derivations.checker.elaborate.givens import for_every_index, local_givens
+from derivations.checker.elaborate.definitions import define, defined_name
+from derivations.checker.elaborate.givens import Givens, for_every_index
 from derivations.checker.elaborate.names import Use, named_value, uses_of, value_use
+from derivations.checker.elaborate.patterns import Pattern, holders
 from derivations.checker.elaborate.readings import resolved
-from derivations.checker.elaborate.scope import Context, Meaning
+from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope
 from derivations.checker.elaborate.statements import implied, related
 from derivations.checker.elaborate.steps import Name, Problem
 from derivations.checker.pages.model import Formula
-from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.layout import Chain, Link, Side
+from derivations.checker.syntax.clauses import Tokens, is_range, relations
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.layout import Link, Side, links_of
+from derivations.checker.syntax.spellings import GREEK
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
 from derivations.checker.tree.errors import MAX_DEPTH, Unreadable, unsupported
@@ -22,6 +28,20 @@ from derivations.checker.tree.sizes import filled, fits, is_open
 
 Result = TypeVar("Result")
 _TOO_DEEP = "this nests too deeply, with its definitions written out"
+
+
+@dataclass(frozen=True)
+class Hint(Fact):
+    """What the page may mean to assume. No proof uses it, and no counterexample goes against it."""
+
+    side: Side | None = None  # none if it has no reading
+    until: int | None = None  # the last paragraph that it bears on
+
+
+class Read(NamedTuple):
+    claim: Claim
+    used: frozenset[Meaning]
+    uses: tuple[str, ...]  # as `Step.uses`
 
 
 def attempt(action: Callable[..., Result], *arguments: object) -> Result | Unreadable:
@@ -41,41 +61,45 @@ def problem_at(formula: Formula, error: Unreadable) -> Problem:
 
 def latex_of(side: Side) -> str:
     """As the page has it, or respelled where that piece could not be typeset alone."""
-    if not side.tokens:
-        return ""
-    source = side.formula.latex[side.tokens[0].start : side.tokens[-1].end]
-    balanced = all(source.count(a) == source.count(b) for a, b in ("{}", (r"\left", r"\right")))
-    opens_well = "}" not in source or 0 <= source.find("{") < source.find("}")
-    laid_out = (
-        any(token.kind in ("ROW", "CELL") for token in side.tokens)
-        or "\\label" in source
-        or "\\tag" in source
+    source = side.formula.latex[side.offset : side.tokens[-1].end] if side.tokens else ""
+    balanced = source == side.written and source.count(r"\left") == source.count(r"\right")
+    is_laid_out = any(
+        token.kind in ("ROW", "CELL") or token.text == "," and token.kind == "OR"
+        for token in side.tokens
     )
-    if balanced and opens_well and not laid_out:
-        return " ".join(source.split())
-    syntax = attempt(lambda: side.syntax)
-    return " ".join(source.split()) if isinstance(syntax, Unreadable) else str(syntax)
+    if not balanced or is_laid_out or re.search(r"\\label|\\tag|\$", source):
+        syntax = attempt(getattr, side, "syntax")
+        source = source if isinstance(syntax, Unreadable) else str(syntax)
+    return " ".join(source.split())
 
 
-def claim_of(outer: Context, chain: Chain, link: Link) -> Claim | Problem | str:
-    """A string says why the link claims nothing."""
+def mentioned(scope: Scope, tokens: Tokens) -> frozenset[Meaning]:
+    """The names that a statement speaks of. Sizes count only if it speaks of nothing else."""
+    bases = {base for token in tokens for base in (token.text, *holders(token.text))}
+    named = {m for m in scope.meanings if m.pattern.base in bases}
+    values = {m for m in named if not (m.symbol and m.symbol.domain.integer)}
+    return frozenset(values or named)
+
+
+def claim_of(outer: Context, link: Link, hints: Sequence[Side] = ()) -> Read | Problem | str:
+    """A string says why the link claims nothing. `hints` are assumed too."""
+    formula = link.right.formula
+    if link.relation.text in (r"\sim", r"\approx", r"\propto"):
+        return f"{link.relation.text} makes no exact claim"
     if not link.left.tokens:
-        link_error = Unreadable("syntax", "nothing stands before this", link.relation.start)
-        return problem_at(link.right.formula, link_error)
-    for side in (link.left, link.right, *chain.conditions):
-        if isinstance(error := attempt(getattr, side, "syntax"), Unreadable):
-            if link.relation.text in (r"\sim", r"\approx", r"\propto"):
-                return f"{link.relation.text} makes no exact claim"
-            return problem_at(side.formula, error)
+        error = Unreadable("syntax", "nothing stands before this", link.relation.start)
+        return problem_at(formula, error)
+    for side in (link.left, link.right, *link.conditions):
+        if isinstance(syntax := attempt(getattr, side, "syntax"), Unreadable):
+            return problem_at(side.formula, syntax)
     context = outer.afresh()
-    outcome = attempt(lambda: _claim(context, chain, link))
-    if isinstance(outcome, Claim):
+    outcome = attempt(_read, context, link, hints)
+    if isinstance(outcome, Read):
         return outcome
     if outcome.kind == "no-claim":
         return outcome.message
     if outcome.kind == "shape" and _sizes_are_tied(context):
         outcome.kind = "unsupported"
-    formula = link.right.formula
     if link.left.formula is not formula and link.relation.kind != "ARROW":
         alone = attempt(lambda: context.read(link.left.syntax))
         formula = link.left.formula if isinstance(alone, Unreadable) else formula
@@ -83,11 +107,43 @@ def claim_of(outer: Context, chain: Chain, link: Link) -> Claim | Problem | str:
     return problem_at(formula, outcome)
 
 
-def _claim(context: Context, chain: Chain, link: Link) -> Claim:
-    context = local_givens(context, [side.syntax for side in chain.conditions])
+def guessed_claim(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | None:
+    """With each small letter that is not declared, and is no function, taken for a number."""
+    tokens = [token for side in (link.left, link.right, *hints) for token in side.tokens]
+    marked = {
+        a.text for a, b in zip(tokens, tokens[1:], strict=False) if b.text in ("(", "[", "_", "'")
+    }
+    while isinstance(read := claim_of(context, link, hints), Problem):
+        name = read.name
+        is_letter = name.islower() and (len(name) == 1 or name in GREEK) and name not in marked
+        if not is_letter or context.scope.find(Pattern(name)):
+            return None
+        context = context.binding(Pattern(name), context.algebra.symbol(name))
+    return read if isinstance(read, Read) else None
+
+
+def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
+    for side in link.conditions:
+        try:
+            context = _supposing(context, side)
+        except Unreadable as error:
+            raise (
+                error
+                if error.kind != "no-claim"
+                else unsupported("this condition is not read", side.offset)
+            ) from None
+    for side in hints:
+        givens = Givens(context, None, {})
+        givens.assume(side.syntax, latex_of(side))
+        context = givens.context
     left, right, relation = link.left.syntax, link.right.syntax, link.relation
 
+    if relation.kind == "ARROW" and _differentiates_its_premise(context, link):
+        raise unsupported("its premise seems to define a function: say that in a given")
+
     def read(inner: Context) -> t.Statement:
+        if relation.kind == "OR":
+            return inner.claim(joined("either", [left, *right.listed("either")]))
         if relation.kind == "ARROW":
             return implied(inner, left, relation.text, right)
         return related(inner, left, relation.text, right, relation.start)
@@ -95,15 +151,61 @@ def _claim(context: Context, chain: Chain, link: Link) -> Claim:
     statement = for_every_index(context, read, partial(_names_a_member, context, (left, right)))
     if isinstance(statement, t.ForAll):
         statement = statement.body  # a claim is made for all values of its free names anyway
+    used = frozenset(context.work.used)
     for fact in context.scope.facts:
-        if fact.assumption is None and fact.uses & context.work.used:
+        if fact.assumption is None and fact.uses & used and not isinstance(fact, Hint):
             raise unsupported(f"it may rest on the given of line {fact.line}, which was not read")
     _close_ranges(context, statement)
     statement = filled(statement)
     if _depth(statement) > MAX_DEPTH:
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
-    return resolved(Claim(statement, tuple(assumptions)))
+    return Read(resolved(Claim(statement, tuple(assumptions))), used, _uses(context, link))
+
+
+def _differentiates_its_premise(context: Context, link: Link) -> bool:
+    """As in f(x) = x^2 ⟹ f'(x) = 2x, where the premise is not about one point."""
+    name, after = link.left.tokens[0], [each.text for each in link.right.tokens]
+    is_abstract = any(m.symbol and m.is_function for m in context.scope.named(name.text))
+    is_equation = relations(link.left.tokens) == ["="] and link.left.tokens[1].text == "("
+    is_varied = name.text in after and {"'", "d", r"\partial", r"\nabla", r"\int"} & set(after)
+    return bool(is_abstract and is_equation and is_varied)
+
+
+def _supposing(context: Context, side: Side) -> Context:
+    """A condition of one step defines a new name, narrows an old one, or declares it afresh."""
+    first, *_ = links_of(side) or [None]
+    if first and relations(side.tokens) in (["="], [":="]) and not is_range(side.tokens):
+        pattern = defined_name(context, first.left.syntax, first.right.syntax)
+        if pattern and not context.scope.named(pattern.base):
+            return context.within(define(context, pattern, first.right.syntax, side.formula)[0])
+    givens = Givens(context, None, {})
+    names = mentioned(context.scope, first.left.tokens if first else side.tokens)
+    is_built_on = any(m.body and m.uses & names for m in context.scope.meanings)
+    if is_built_on and (first is None or first.right.syntax.name == r"\mathbb{R}"):
+        if first is None or all(m.symbol and m.symbol.domain == t.REALS for m in names):
+            return context  # a fresh name would leave the definitions with the old one
+    for part in side.syntax.listed("both"):
+        if is_built_on and first and first.relation.text == r"\in":
+            givens.assume(part, "")
+        else:
+            givens.read(part)
+    return givens.context
+
+
+def _uses(context: Context, link: Link) -> tuple[str, ...]:
+    used = context.work.used.union(*(meaning.uses for meaning in context.work.used))
+    found = []
+    for meaning in context.scope.meanings:
+        if meaning in used and meaning.given:
+            is_alone = meaning.body is None or not meaning.given.display
+            found.append(
+                meaning.given.latex if is_alone else f"{meaning.pattern.latex} := {meaning.body}"
+            )
+    found += [each.latex for each in context.work.substituted]
+    return tuple(
+        dict.fromkeys(" ".join(each.split()) for each in (*found, *map(latex_of, link.conditions)))
+    )
 
 
 def _names_a_member(context: Context, sides: Sequence[Syntax], letter: str) -> bool:
@@ -146,30 +248,20 @@ def _sizes_are_tied(context: Context) -> bool:
     )
 
 
-def names_in(context: Context, functions: bool = False) -> tuple[Name, ...]:
-    found = (attempt(_name, context, meaning, functions) for meaning in context.scope.meanings)
+def names_in(context: Context) -> tuple[Name, ...]:
+    found = (attempt(_name, context.afresh(), meaning) for meaning in context.scope.meanings)
     return tuple(name for name in found if isinstance(name, Name))
 
 
-def _name(outer: Context, meaning: Meaning, functions: bool) -> Name | None:
-    pattern, context = meaning.pattern, outer.afresh()
+def _name(context: Context, meaning: Meaning) -> Name | None:
+    pattern = meaning.pattern
     assert meaning.given is not None
     if meaning.body is not None and (pattern.formals or pattern.arguments):
         whole = value_use(context, Syntax("name", pattern.base))
-        if whole and whole.meaning is meaning:
-            table = attempt(lambda: filled(named_value(context, whole, ())))
-            if not isinstance(table, Unreadable):
-                spelling = type(pattern)(pattern.base).spelling
-                return Name(pattern.base, spelling, table, meaning.given)
-        if not functions:
+        if not whole or whole.meaning is not meaning:
             return None
-        value = attempt(lambda: filled(meaning.value or t.ZERO))
-        return Name(
-            pattern.latex,
-            pattern.spelling,
-            t.ZERO if isinstance(value, Unreadable) else value,
-            meaning.given,
-        )
+        table = filled(named_value(context, whole, ()))
+        return Name(pattern.base, Pattern(pattern.base).spelling, table, meaning.given)
     ranges = tuple(None if is_open(axis) else filled(axis) for axis in meaning.ranges)
     value = meaning.value or named_value(context, Use(meaning, [], []), ())
     return Name(pattern.latex, pattern.spelling, filled(value), meaning.given, ranges)

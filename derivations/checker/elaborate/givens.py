@@ -117,7 +117,7 @@ class Givens:
                 return self._declare(left, kind)
             if kind.domain == t.REALS and not kind.condition:
                 return None
-        elif (subject := self._new_subject(relation)) is not None:
+        elif (subject := self.new_subject(relation)) is not None:
             found = bounded(self.context, relation)
             if found and found[0] is subject:
                 return self._declare(subject, Kind(t.SCALAR, found[1]))
@@ -138,7 +138,7 @@ class Givens:
     def _declarable(self, syntax: Syntax) -> Pattern | None:
         return new_name(self.context, syntax) or odd_name(self.context, syntax)
 
-    def _new_subject(self, relation: Syntax) -> Syntax | None:
+    def new_subject(self, relation: Syntax) -> Syntax | None:
         for side in relation.parts[:3:2]:
             name = as_name(side)
             if name and name.text not in ("e", r"\pi") and new_name(self.context, name):
@@ -256,7 +256,8 @@ class Givens:
         assumption = Assumption(
             latex or str(syntax), filled(statement) if self.formula else statement
         )
-        fact = Fact(assumption, frozenset(context.work.used))
+        line = self.formula.position().line if self.formula else 0
+        fact = Fact(assumption, frozenset(context.work.used), line)
         self.context = self.context.within(self.scope.knowing(fact))
 
 

@@ -42,7 +42,7 @@ class Step:
     formula: Formula
     position: Position
     span: tuple[int, int]  # in `formula.latex`: from its relation to the end of its right side
-    latex: str  # both sides and the relation, fit to be typeset alone
+    sides: tuple[str, str, str]  # left, relation and right, each fit to be typeset alone
     label: str | None = None
     number: int = 1  # within its derivation
     reason: str = ""  # LaTeX, as it stands after `&&`
@@ -52,5 +52,13 @@ class Step:
     problem: Problem | None = None
     note: str = ""
     names: tuple[Name, ...] = ()
-    sides: tuple[str, str, str] = ("", "", "")  # left, relation and right, as in `latex`
     written: tuple[str, str] = ("", "")  # left and right as the page has them, row breaks too
+    uses: tuple[str, ...] = ()  # LaTeX of the givens and conditions that its reading took in
+    doubt: str = ""  # why it may be no identity: then a counterexample leaves it `unchecked`
+    # A claim that is only tested. Beside `claim` it is the same one under all that the page may
+    # mean, and its counterexample dispels the doubt. Alone, it is what a passing remark says.
+    probe: Claim | None = None
+
+    @property
+    def latex(self) -> str:
+        return " ".join(filter(None, self.sides))

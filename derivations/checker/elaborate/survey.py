@@ -11,9 +11,9 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.layout import Chain, Side
 
 
-def index_letters(givens: Sequence[Chain], others: Sequence[Chain]) -> frozenset[str]:
+def index_letters(givens: Sequence[Chain], chains: Sequence[Chain]) -> frozenset[str]:
     """The usual ones and all that are summed over, less those that only tell names apart."""
-    sides = (s for c in (*givens, *others) for link in c.links for s in (link.left, link.right))
+    sides = (s for c in chains for link in c.links for s in (link.left, link.right))
     factors = [part for side in _parsed(sides) for part in side.walk() if part.scripts]
     summed = {letter for factor in factors for letter in _summed(factor)}
     declared, counted = [], set()

@@ -38,6 +38,10 @@ class Formula:
     escaped: tuple[Position, ...] = ()  # of each character, in a notebook: JSON shifts them
 
     @property
+    def is_given(self) -> bool:
+        return bool(self.blocks) and self.blocks[-1].kind == "given"
+
+    @property
     def lead_in(self) -> str:
         """The part of `before` in its own paragraph."""
         return self.before.rpartition("\n")[2].strip()

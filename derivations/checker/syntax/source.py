@@ -7,13 +7,21 @@ import unicodedata
 from collections import deque
 from dataclasses import dataclass, replace
 
-from derivations.checker.syntax.spellings import SYNONYMS
+from derivations.checker.syntax.spellings import ACCENTS, FONTS, SYNONYMS
 from derivations.checker.tree.characters import COMBINING_ACCENTS
 from derivations.checker.tree.errors import MAX_LENGTH, MAX_NESTING, Unreadable
 
-_PIECE = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|\.\.\.+|:=|<=|>=|#\d|\S", re.DOTALL)
-_TYPED = {"<=": r"\le", ">=": r"\ge"}
+_PIECE = re.compile(r"%[^\n]*|\\[A-Za-z]+|\\.|\.\.\.+|:=|<=|>=|==|(?<=\s)!=|#\d|\S", re.DOTALL)
+_TYPED = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "==": "="}
 _UNICODE_FONTS = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
+_TAKE_A_GROUP = {r"\frac", r"\binom", r"\sqrt", *ACCENTS, *FONTS}
+_DEFINING = {r"\newcommand", r"\def", r"\let", r"\DeclareMathOperator"}
+# What is left of a command once a string escape, such as the \t of \theta, has eaten its start.
+_EATEN = re.compile(
+    r"[\a\b\f\v](?=[a-z])|\t(?=(?:heta|imes|ext[a-z]*|op|au|anh?|ilde|frac|riangle[a-z]*|o)\b)"
+    r"|\n(?=(?:eq|abla|otin|onumber|ight[a-z]*|angle|Vert|vert|floor|ceil|ho)(?![A-Za-z]))"
+)
+_ESCAPES = dict(zip("\a\b\f\v\t\n", ["a", "b", "f", "v", "t", r"n or \r"], strict=True))
 _UNICODE_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
@@ -45,6 +53,9 @@ def pieces_of(latex: str, macros: dict[str, Macro]) -> tuple[Piece, ...]:
     """Macros that the formula defines are added to `macros`."""
     if len(latex) > MAX_LENGTH:
         raise Unreadable("limit", f"a formula may have at most {MAX_LENGTH} characters", 0)
+    if eaten := _EATEN.search(latex):
+        cause = f"a string escape has eaten the \\{_ESCAPES[eaten[0]]} of a command"
+        raise Unreadable("syntax", f"{cause}: write it back, and use a raw string", eaten.end())
     return _Expander(macros).expand(_grouped(_scan(latex)), 0)
 
 
@@ -68,7 +79,8 @@ def _scan(latex: str) -> list[Piece]:
                 texts = [*texts, "}"]
             elif script:
                 texts = [script, "{", *texts, "}"]
-        pieces += [Piece(SYNONYMS.get(each, each), start, end) for each in texts]
+        spelled = (each if each[0] == "\\" else SYNONYMS.get(each, each) for each in texts)
+        pieces += [Piece(each, start, end) for each in spelled]
     return pieces
 
 
@@ -139,18 +151,20 @@ class _Expander:
             self._spend(piece, depth)
             if piece.text == "{":
                 done.append(replace(piece, inner=self.expand(piece.inner, depth + 1)))
-            elif piece.text in (r"\newcommand", r"\def", r"\DeclareMathOperator"):
+            elif SYNONYMS.get(piece.text, piece.text) in _DEFINING:
                 self._define(piece, queue)
             elif macro := self.macros.get(piece.text):
                 arguments = [take(queue, piece) for _ in range(macro.arguments)]
                 use = replace(piece, end=arguments[-1].end) if arguments else piece
                 body = self._filled(macro.body, use, arguments)
-                is_argument = done and done[-1].text in ("^", "_")
+                is_argument = any(each.text in _TAKE_A_GROUP for each in done[-1:]) or any(
+                    each.text == r"\frac" for each in done[-2:-1]
+                )
                 queue.extendleft(
                     [Piece("{", use.start, use.end, body)] if is_argument else body[::-1]
                 )
             else:
-                done.append(piece)
+                done.append(replace(piece, text=SYNONYMS.get(piece.text, piece.text)))
         return tuple(done)
 
     def _spend(self, piece: Piece, depth: int) -> None:
@@ -162,12 +176,14 @@ class _Expander:
     def _define(self, command: Piece, queue: deque[Piece]) -> None:
         take_if(queue, "*")
         name = take(queue, command).plain
+        take_if(queue, "=")
         option = take_option(queue, command)
         count = option.plain if option else "0"
         while command.text == r"\def" and queue and queue[0].text.startswith("#"):
             count = queue.popleft().text[1:]
         body = take(queue, command)
         if not re.fullmatch(r"\\[A-Za-z]+ [0-9]", f"{name} {count}") or body.text == "[":
+            self.macros[name] = Macro(0, (replace(command, text=f"the macro {name}"),))
             raise Unreadable("syntax", "this macro definition cannot be read", command.start)
         if command.text == r"\DeclareMathOperator":
             self.macros[name] = Macro(0, (replace(command, text=r"\mathrm"), body))
@@ -183,5 +199,6 @@ class _Expander:
         for piece in body:
             self._spend(use, 0)
             inner = self._filled(piece.inner, use, arguments)
-            filled.append(slots.get(piece.text) or Piece(piece.text, use.start, use.end, inner))
+            slot = slots.get(piece.text)
+            filled += slot.content if slot else [Piece(piece.text, use.start, use.end, inner)]
         return tuple(filled)

@@ -124,23 +124,10 @@ TOKEN_KINDS = (
             "CELL": "&",
             "ROW": r"\\",
             "GAP": r"\quad",
-            "PROSE": r"\therefore \checkmark \blacksquare \square \qed",
+            "PROSE": r"\checkmark \blacksquare \square \qed",
         }
     )
 )
-
-# Words in `\text` that mean something. Each is given as the kind and text of its token.
-KEYWORDS = {
-    word: token
-    for token, words in {
-        ("AND", r"\land"): "and|且|并且|和",
-        ("OR", r"\lor"): "or|或|或者",
-        ("IF", "if"): "if|when|where|with|whenever|若|如果|当|其中",
-        ("FORALL", r"\forall"): "for|for all|for every|for each|for any|对所有|对任意|对一切",
-        ("NAME", "otherwise"): "otherwise|else|其他|其它|否则|其余|其他情况|其他情形",
-    }.items()
-    for word in words.split("|")
-}
 
 _OPERATORS = (
     " ".join(sorted(BY_WORD.keys() - {"abs"})) + " det max min lim arg argmax argmin tr Tr diag"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from derivations.checker.syntax import spellings as table
 from derivations.checker.syntax.source import (
@@ -18,12 +19,20 @@ from derivations.checker.syntax.source import (
     take_option,
 )
 from derivations.checker.syntax.spellings import in_font, word_name, word_of
+from derivations.checker.syntax.words import keyword
 from derivations.checker.tree.errors import MAX_DIGITS
 
 OPERAND_ENDS = frozenset({"NAME", "NUMBER", "CLOSE", "RBRACE", "END", "PRIME", "BANG"})
 OPENERS, CLOSERS = frozenset({"OPEN", "LBRACE", "BEGIN"}), frozenset({"CLOSE", "RBRACE", "END"})
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
-_ASSIGNED = re.compile(r"def|\\Delta|\\triangle")
+_ASSIGNED = re.compile(r"(\\text|\\mathrm|\\rm|\\tiny)*(def\.?|定义)|\\Delta|\\triangle", re.I)
+_FORMATTED = "a formatter seems to have turned _ into {}: write _ again"
+_LABELLED_ARROWS = {
+    r"\xlongequal": "=",
+    r"\xrightarrow": r"\to",
+    r"\xRightarrow": r"\implies",
+    r"\xLeftrightarrow": r"\iff",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,7 @@ class Token:
     start: int
     end: int
     spaced: bool = False  # a space that the reader can see stands before it
+    note: tuple[Token, ...] = field(default=(), compare=False)  # over it, or under its brace
 
 
 def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ()) -> list[Token]:
@@ -130,6 +140,15 @@ class _Tokenizer:
 
     def _word(self, queue: deque[Piece]) -> Token | None:
         first = queue[0]
+        if "".join(piece.text for piece in islice(queue, 3)) == "s.t":
+            *_, last = (queue.popleft() for _ in "s.t")
+            return _token("PROSE", "subject to", first, last)
+        if first.text.isalpha() and not first.text.isascii():
+            run = []
+            while queue and queue[0].text.isalpha() and not queue[0].text.isascii():
+                run.append(queue.popleft())
+            text = "".join(piece.text for piece in run)
+            return _token(*keyword(text) or ("PROSE", text), first, run[-1])
         for word in self.words if first.text.isalpha() else ():
             if self.latex.startswith(word, first.start) and len(queue) >= len(word):
                 *_, last = (queue.popleft() for _ in word)
@@ -164,9 +183,15 @@ class _Tokenizer:
             take_option(queue, piece)
             inner = self._argument(queue, piece)[1:-1]
             if text.endswith("brace") and (take_if(queue, "_") or take_if(queue, "^")):
-                self._argument(queue, piece)
+                value = self._argument(queue, piece)[1:-1]
+                if inner and value and value[0].kind == "RELATION":
+                    inner[0] = replace(inner[0], note=(*inner, *value))
             return inner
-        if text in table.STACKED:
+        if text in _LABELLED_ARROWS:
+            take_option(queue, piece)
+            over = take(queue, piece)
+            queue.extendleft([replace(over, text=_LABELLED_ARROWS[text], inner=()), over])
+        if text in table.STACKED or text in _LABELLED_ARROWS:
             return self._stacked(piece, queue)
         if text in ("^", "_"):
             return _script(piece, self._argument(queue, piece))
@@ -180,6 +205,10 @@ class _Tokenizer:
                 inner = tuple(Piece(each, digits.start, digits.end) for each in digits.text)
                 queue.appendleft(Piece("{", digits.start, digits.end, inner))
             return [_token("ROOT", text, piece), *degree, *self._argument(queue, piece)]
+        return self._lettering(piece, queue)
+
+    def _lettering(self, piece: Piece, queue: deque[Piece]) -> list[Token]:
+        text = piece.text
         if text in table.FONT_SWITCHES:
             rest = Piece("{", piece.end, queue[-1].end if queue else piece.end, tuple(queue))
             queue.clear()
@@ -201,6 +230,8 @@ class _Tokenizer:
             take_option(queue, piece)
         if text in (r"\not", ":") and take_if(queue, "="):
             return [_token("RELATION", ":=" if text == ":" else r"\ne", piece)]
+        if text == "*" and re.match(r"[\w})]\*\{", self.latex[piece.start - 1 : piece.end + 1]):
+            return [_token("BAD", _FORMATTED.format("*"), piece)]
         return [_single(piece)]
 
     def _verbatim(self, argument: Piece) -> str:
@@ -213,20 +244,21 @@ class _Tokenizer:
         if [token.kind for token in base] not in (["RELATION"], ["ARROW"]):
             mark = replace(piece, text="_" if piece.text == r"\underset" else "^")
             return [*(replace(t, start=piece.start) for t in base), *_script(mark, script)]
-        defines = base[0].text == "=" and _ASSIGNED.search(note)
-        return [
-            Token(base[0].kind, ":=" if defines else base[0].text, piece.start, base[0].end + 1)
-        ]
+        text = ":=" if base[0].text == "=" and _ASSIGNED.fullmatch(note) else base[0].text
+        end = min(base[0].end + 1, len(self.latex)) if piece.text in table.STACKED else base[0].end
+        return [Token(base[0].kind, text, piece.start, end, note=tuple(script[1:-1]))]
 
     def _styled(self, piece: Piece, queue: deque[Piece]) -> list[Token]:
         take_if(queue, "*")
         plain = re.sub(r"\\[,;! ]", "", queue[0].plain) if queue else ""
         upright = piece.text == r"\mathrm" or (piece.text == r"\mathbf" and len(plain) > 3)
         if upright and re.fullmatch(r"(?!d[a-z]$)[A-Za-z]{2,}", plain):
-            kind, text = table.KEYWORDS.get(plain, ("NAME", word_name(plain)))
+            kind, text = keyword(plain) or ("NAME", word_name(plain))
             return [_token(kind, text, piece, queue.popleft())]
         _, *inner, closer = self._argument(queue, piece)
         letters = [token for token in inner if token.kind in ("NAME", "NUMBER")]
+        if piece.text == r"\underline" and any(each.kind == "RELATION" for each in inner):
+            return inner
         if piece.text in table.ACCENTS:
             outer = [inner[place].kind for place in top_level(inner)]
             if outer[:1] != ["NAME"] or {*outer[1:]} - {"SUB", "SUP", "LBRACE", "RBRACE", "PRIME"}:
@@ -248,14 +280,32 @@ class _Tokenizer:
         return styled
 
     def _text(self, piece: Piece, argument: Piece) -> list[Token]:
+        """Words, and the mathematics that stands between dollars among them."""
         words = self._verbatim(argument).strip()
-        if keyword := table.KEYWORDS.get(words.strip(",.，。 ").lower()):
-            return [_token(*keyword, piece, argument)]
-        if re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", words):
-            return [_token("NAME", word_name(words) if words[1:] else words, piece, argument)]
-        if words in (",", "，", ";", "；"):
-            return [_token("SEPARATOR", ",", piece, argument)]
-        return [_token("PROSE", words, piece, argument)] if words else []
+        dollars = [at for at, each in enumerate(argument.inner) if each.text == "$"]
+        if len(dollars) < 2:
+            return _words(words, piece, argument)
+        tokens, start = [], argument.start + 1
+        for first, last in zip(dollars[::2], dollars[1::2], strict=False):
+            opener = argument.inner[first]
+            tokens += _words(self.latex[start : opener.start], replace(opener, start=start))
+            tokens += self.sequence(argument.inner[first + 1 : last])
+            start = argument.inner[last].end
+        tokens += _words(self.latex[start : argument.end - 1], replace(argument, start=start))
+        tokens[:1] = [replace(each, start=piece.start) for each in tokens[:1]]
+        return [*tokens[:-1], *(replace(each, end=argument.end) for each in tokens[-1:])]
+
+
+def _words(words: str, first: Piece, last: Piece | None = None) -> list[Token]:
+    words = words.strip()
+    if known := keyword(words):
+        return [_token(*known, first, last)]
+    if re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", words):
+        return [_token("NAME", word_name(words) if words[1:] else words, first, last)]
+    if words in (",", "，", ";", "；"):
+        return [_token("SEPARATOR", ",", first, last)]
+    kind = "RELATION" if words in ("=", "<", ">") else "PROSE"
+    return [_token(kind, words, first, last)] if words else []
 
 
 def _seems_bracketed(before: list[Token], inner: list[Token], after: list[Token]) -> bool:
@@ -273,6 +323,10 @@ def _seems_bracketed(before: list[Token], inner: list[Token], after: list[Token]
 
 def _single(piece: Piece) -> Token:
     text = piece.text
+    if text in (r"\therefore", r"\because", "∴", "∵"):
+        return _token("PROSE", "so" if text in (r"\therefore", "∴") else "since", piece)
+    if text == r"\_":
+        return _token("BAD", _FORMATTED.format(text), piece)
     if text in table.TOKEN_KINDS:
         return _token(table.TOKEN_KINDS[text], text, piece)
     if text in table.FUNCTION_COMMANDS:
@@ -321,6 +375,12 @@ def _delimiter(side: Piece, bracket: Piece) -> list[Token]:
 def _environment(piece: Piece, queue: deque[Piece]) -> list[Token]:
     argument = take(queue, piece)
     name, begins = argument.plain.rstrip("*"), piece.text == r"\begin"
+    if (
+        begins
+        and name in table.LAYOUTS
+        and re.match(r"\[[tbc]\]", "".join(p.text for p in islice(queue, 3)))
+    ):
+        argument = take_option(queue, piece) or argument
     if begins and name in ("array", "alignat", "alignedat"):
         argument = take(queue, piece)
     if name not in table.LAYOUTS and name not in table.GRIDS:

@@ -1,0 +1,219 @@
+"""A page's formulas, cut into chains, and joined where one goes on from another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from derivations.checker.elaborate.claims import attempt
+from derivations.checker.elaborate.roles import Sentence
+from derivations.checker.elaborate.setting import declares
+from derivations.checker.pages.model import Formula
+from derivations.checker.syntax import words
+from derivations.checker.syntax.clauses import is_range, is_setting, letters
+from derivations.checker.syntax.layout import Chain, chains_of, links_of
+from derivations.checker.syntax.source import Macro
+from derivations.checker.syntax.tokens import Token, tokens_of
+from derivations.checker.tree.errors import Unreadable
+
+_NEW_WORD = re.compile(r"^\s*([A-Z][a-z]{2,}|[A-Z]{3,})\s*(?::=|\\in\b)")
+_REACH = 12  # formulas in one sentence, on either side
+
+
+@dataclass(eq=False)
+class Passage:
+    """One formula."""
+
+    formula: Formula
+    tokens: list[Token] = field(default_factory=list)
+    chains: list[Chain] = field(default_factory=list)
+    error: Unreadable | None = None  # why it has no tokens
+    sentence: Sentence = field(default_factory=Sentence)
+
+
+def passages_of(
+    formulas: Sequence[Formula], macros: dict[str, Macro], names: set[str]
+) -> list[Passage]:
+    """`macros`, and the `names` of several letters, grow with what the page defines."""
+    passages: list[Passage] = []
+    for formula in formulas:
+        names.update(_NEW_WORD.findall(formula.latex) if formula.is_given else ())
+        tokens = attempt(tokens_of, formula.latex, macros, names)
+        chains = tokens if isinstance(tokens, Unreadable) else attempt(chains_of, formula, tokens)
+        if isinstance(tokens, Unreadable) or isinstance(chains, Unreadable):
+            passages.append(
+                Passage(formula, error=chains if isinstance(chains, Unreadable) else None)
+            )
+            continue
+        passage = Passage(formula, tokens, chains)
+        earlier = [each for each in passages[-_REACH:] if each.formula.blocks == formula.blocks]
+        if chains and earlier and earlier[-1] is passages[-1]:
+            _go_on(passage, earlier)
+        passages.append(passage)
+    for at, passage in enumerate(passages):
+        passage.sentence = _sentence(
+            passages[max(0, at - _REACH) : at + 1][::-1], passages[at : at + _REACH]
+        )
+    for _, paragraph in groupby(passages, lambda p: (p.formula.blocks, p.formula.paragraph)):
+        _join_givens([each for each in paragraph if each.formula.is_given])
+    return passages
+
+
+def _join_givens(passages: Sequence[Passage]) -> None:
+    """The words between the formulas of a given may make one a condition or an alternative."""
+    body: Passage | None = None  # the latest statement
+    opening: list[Passage] = []  # conditions that wait for theirs
+    lead, trails = "", False
+    for passage, following in zip(passages, [*passages[1:], None], strict=False):
+        formula, lead = passage.formula, f"{lead} {passage.formula.lead_in}"
+        kind, word = words.keyword(formula.lead_in) or ("", "")
+        passage.sentence = Sentence(lead, formula.lead_out)
+        if not passage.chains:
+            continue
+        chain, last = passage.chains[0], body.chains[-1] if body else None
+        lead = "" if chain.links else lead
+        goes_on = following and words.first_sentence(formula.lead_out) == formula.lead_out
+        has_then = goes_on and words.keyword(formula.lead_out) == ("PROSE", "then")
+        shares = last and letters(last.tokens) & letters(chain.tokens)
+        is_condition = word == "if" and last and not declares(last) or kind == "FORALL" and shares
+        if (
+            body
+            and last
+            and not opening
+            and (
+                is_condition
+                and not has_then
+                or trails
+                and kind in ("AND", "OR")
+                and is_range(chain.tokens)
+                and shares
+            )
+        ):
+            if kind == "OR":
+                passage.error = Unreadable("unsupported", "put conditions with “or” in one formula")
+            last.trailing.append([passage.chains.pop(0).whole])
+            body.sentence, trails = body.sentence._replace(after=formula.lead_out), True
+        elif (
+            goes_on
+            and not declares(chain)
+            and (words.OPENING.search(formula.lead_in) or opening and kind == "AND")
+        ):
+            opening.append(passage)
+        elif chain.links:
+            if body and last and kind == "OR":
+                chain.alternatives = [*last.alternatives, body.chains.pop().whole]
+            for each in opening:
+                if words.CONDITIONAL.search(opening[0].formula.lead_in) or mentions(
+                    chain, each.chains[0]
+                ):
+                    chain.leading.append(each.chains.pop(0).whole)
+            body, opening, trails = passage, [], False
+
+
+def mentions(chain: Chain, condition: Chain) -> bool:
+    return bool(letters(chain.tokens) & letters(condition.tokens))
+
+
+def _go_on(passage: Passage, earlier: Sequence[Passage]) -> None:
+    """A formula that opens with a relation takes its left side from an earlier one."""
+    formula, chain = passage.formula, passage.chains[0]
+    if not chain.links or chain.links[0].left.tokens:
+        return
+    first = chain.links[0]
+    if not formula.follows_formula:  # past the mentions in a sentence
+        earlier = [p for p in earlier if p.formula.display or any(c.links for c in p.chains)]
+        if not formula.display and formula.lead_in:
+            chain.place = "aside"
+            earlier = earlier if first.relation.text == "=" else []
+    found = [each for p in earlier[-1:] for each in p.chains if each.place != "aside"]
+    if not found:
+        return
+    last = found[-1]
+    end = last.links[-1] if last.links else None
+    if end and first.relation.kind == "RELATION" and end.relation.kind == "ARROW":
+        end = (links_of(end.right) or [end])[-1]
+        chain.doubt = "it goes on from a statement that holds under a condition"
+    is_alike = end and end.relation.kind == first.relation.kind
+    first.left = end.right if end and is_alike else last.whole
+    for link in chain.links:
+        link.conditions[:0] = end.conditions if end else []
+    if chain.place != "aside":
+        chain.label = last.label = last.label or chain.label
+        chain.earlier, last.goes_on = last, True
+        last.links = last.links if is_alike else []
+
+
+def _sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> Sentence:
+    """Both lists begin with the formula itself, and lead away from it."""
+    before, after, others = [], [], []
+    for passage, previous in zip(back, [*back[1:], None], strict=False):
+        prose = passage.formula.before
+        before.append(words.last_sentence(prose))
+        if before[-1] != prose or not _adjoin(previous, passage) or previous is None:
+            break
+        others += previous.chains * (not previous.formula.display)
+    for passage, following in zip(ahead, [*ahead[1:], None], strict=False):
+        prose = "" if _ends_sentence(passage) else passage.formula.after
+        is_new = (
+            bool(re.match(r"\s*[A-Z]", prose))
+            or not passage.formula.display
+            and not passage.formula.lead_out
+        )
+        after.append(
+            "" if is_new and not words.HEREIN.match(prose) else words.first_sentence(prose)
+        )
+        if (
+            after[-1] != prose
+            or not _adjoin(passage, following)
+            or following is None
+            or following.formula.display
+        ):
+            break
+        others += following.chains
+    return Sentence(
+        " ".join(before[::-1]), " ".join(after), before[0], tuple(c for c in others if c.links)
+    )
+
+
+def _ends_sentence(passage: Passage) -> bool:
+    return any(token.kind == "STOP" for token in passage.tokens[-3:])
+
+
+def _adjoin(first: Passage | None, second: Passage | None) -> bool:
+    if not first or not second or first.formula.is_given or second.formula.is_given:
+        return False
+    a, b = first.formula, second.formula
+    is_cut = a.after.strip() != b.before.strip() or a.blocks != b.blocks or _ends_sentence(first)
+    is_new = a.display and re.match(r"\s*[A-Z]", b.before) and not words.HEREIN.match(b.before)
+    return not (is_cut or is_new) and (a.display or b.display or a.paragraph == b.paragraph)
+
+
+def solutions(passages: Sequence[Passage]) -> dict[Chain, list[Chain]]:
+    """Runs of displayed equations that end in `x = …`, each under the equation that opens it."""
+    runs: dict[Chain, list[Chain]] = {}
+    run: list[Chain] = []
+    for passage in passages:
+        formula, lead = passage.formula, passage.sentence.before
+        starts = words.CONDITIONAL.search(lead) or words.INTRODUCED.search(
+            words.SOLVING.sub("", lead)
+        )
+        if run and (formula.blocks != run[0].formula.blocks or formula.display and starts):
+            run = []
+        for chain in passage.chains if formula.display else ():
+            links = chain.links
+            if chain.place != "claim" or not links:
+                continue
+            first = links_of(links[0].left)[:1] if links[0].relation.kind == "OR" else links[:1]
+            is_solved = first and is_setting(
+                [*first[0].left.tokens, first[0].relation, *first[0].right.tokens]
+            )
+            if is_solved:
+                unknown = first[0].left.tokens[0].text
+                while run and not all(unknown in letters(each.tokens) for each in run):
+                    run.pop(0)
+                runs |= {run[0]: [*run, chain]} if run else {}
+            is_equation = links[-1].relation.text == "=" and not chain.conditions
+            run = [*run, chain] if is_equation and not is_solved else []
+    return runs
