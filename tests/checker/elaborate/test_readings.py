@@ -13,7 +13,7 @@ VERDICTS = {"+": ["proved"], "~": ["proved", "tested"], "-": ["refuted"], "?": [
 
 def last_step(givens, latex):
     declared = ", ".join(f"${given}$" for given in givens)
-    return check_text(f"<!-- given: {declared} -->\n\n$${latex}$$\n").steps[-1]
+    return check_text(f"<!-- given: {declared} -->\n\nAlways\n$${latex}$$\n").steps[-1]
 
 
 @pytest.mark.parametrize(
