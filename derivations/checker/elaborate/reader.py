@@ -342,7 +342,7 @@ class _Reader:
         return None
 
     def _inner_claims(self, chain: Chain, link: Link) -> list[Link]:
-        """A false link would make a premise empty, and a true alternative would hide a false one."""
+        """A false link would empty a premise, and a true alternative would hide a false one."""
         if link.relation.kind == "OR":
             return [*links_of(link.left), *links_of(link.right)]
         is_premise = link.relation.kind == "ARROW" and link is chain.links[0]

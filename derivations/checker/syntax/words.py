@@ -132,7 +132,8 @@ OPENING = _pattern(
 QUALIFIES = _pattern(
     r"^[\s(（]*(?:\\[a-z]+\{)?[\s(（,]*"
     + _any(
-        r"""if|only (?:if|when|for)|when|for (?:positive|negative|non\S+|even|odd|small|large|symmetric)|assum\w+|provided|unless
+        r"""if|only (?:if|when|for)|when|for (?:positive|negative|non\S+|even|odd|small|large)
+        |for symmetric|assum\w+|provided|unless
         |except|set|setting|(?:is )?(?:false|wrong)|not in general|mod|up to|approx\w*
         |for some|to first order|ignor\w+|neglect\w*|drop\w* const\w*""",
         "若|如果|当|仅当|假设|令|错|不成立|近似|忽略",
