@@ -22,7 +22,14 @@ from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, scalar, whole
 from derivations.checker.tree.errors import undeclared, unsupported
-from derivations.checker.tree.sizes import is_whole, number, open_axis, simplified
+from derivations.checker.tree.sizes import (
+    difference,
+    is_whole,
+    least,
+    number,
+    open_axis,
+    simplified,
+)
 
 _REDUCTIONS = {r"\sum": "sum", r"\prod": "product"}
 _COUNTERS = ("i", "j", "k", "l", "m", "n", "N")
@@ -55,7 +62,9 @@ def is_discrete(context: Context, head: Syntax, operand: Row) -> bool:
     if under.mentions(r"\mathbb{R}") or is_interval or is_open_ended:
         return False
     if meaning:
-        return _is_count(meaning.symbol) and name in INDEX_LETTERS | context.index_letters
+        return _is_count(meaning.symbol) and (
+            len(parts) > 3 or name in INDEX_LETTERS | context.index_letters
+        )
     marks = (m for each in operand for part in each.walk() for m in marks_of(part.scripts))
     picks = any(mark.slot != "^" and mark.syntax.mentions(name) for mark in marks)
     is_listed = head.script("sup") is not None or under.mentions(r"\dots")
@@ -72,16 +81,15 @@ def reduction(context: Context, head: Syntax, operand: Row) -> t.Expr:
     indices, inner = {}, context
     for name, stated in ranges.items():
         axis = stated or stated_range(context, name) or open_axis(f"the range of {name}")
+        if (fall := least(t.Add((axis.first, t.Negate(axis.last))))) is not None:
+            if fall > 1 or difference(axis.first, axis.last) is None:
+                context.doubt("as empty", "as counting down (swap the bounds)")
         index, outer = context.algebra.index(axis, name), context.scope.find(_index_pattern(name))
         inner = inner if written.mentions(name) else inner.shadowing(outer, index, False)
         inner, indices[index] = inner.binding(_index_pattern(name), index), outer
     body = inner.read(written)
     for index, outer in indices.items():
-        body = (
-            followed(inner.holding(outer, lambda *_, k=index: k), outer, index, body, False)
-            if outer
-            else body
-        )  # type: ignore[misc]
+        body = followed(inner, outer, index, body, False)
     if operation != "sum":
         scalar(body, f"what a {operation} runs over")
     if conditions:

@@ -7,7 +7,13 @@ from dataclasses import replace
 
 from derivations.checker.elaborate.binders import variable_for
 from derivations.checker.elaborate.dependence import followed, value_names
-from derivations.checker.elaborate.marks import entry, is_transposition, marked
+from derivations.checker.elaborate.marks import (
+    derivative_order,
+    entry,
+    is_transposition,
+    marked,
+    primes_of,
+)
 from derivations.checker.elaborate.names import (
     Application,
     application,
@@ -15,7 +21,13 @@ from derivations.checker.elaborate.names import (
     named_value,
     value_use,
 )
-from derivations.checker.elaborate.patterns import as_name, fixed_pattern, marks_of, square_root
+from derivations.checker.elaborate.patterns import (
+    Pattern,
+    as_name,
+    fixed_pattern,
+    marks_of,
+    square_root,
+)
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.sets import Kind
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -26,7 +38,6 @@ from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, u
 from derivations.checker.tree.sizes import constant, describe, is_whole
 
 Body = Callable[[Context], t.Expr]
-MAX_ORDER = 6
 _DIFFERENTIALS = ("d", r"\partial")
 _LAYOUTS = (
     "with gradients as columns and a Jacobian's rows from its numerator",
@@ -49,18 +60,10 @@ def is_total(head: Syntax) -> bool:
 def variables_of(head: Syntax) -> list[Syntax]:
     r"""None for a bare \nabla."""
     if parts := leibniz(head.base):
-        return _variables(parts[1], _order(parts[0][0].script("sup")))
+        return _variables(parts[1], derivative_order(parts[0][0].script("sup")))
     if (under := head.script("sub")) is None and head.name != r"\nabla":
         raise unsupported("this derivative names no variable", head.start)
-    return [under] * _order(head.script("sup")) if under else []
-
-
-def _order(power: Syntax | None) -> int:
-    if power is None:
-        return 1
-    if not power.text.isdigit() or not 1 <= int(power.text) <= MAX_ORDER:
-        raise unsupported(f"a derivative's order must be a number up to {MAX_ORDER}", power.start)
-    return int(power.text)
+    return [under] * derivative_order(head.script("sup")) if under else []
 
 
 def leibniz(fraction: Syntax) -> tuple[Row, Row] | None:
@@ -92,7 +95,9 @@ def _variables(below: Row, order: int) -> list[Syntax]:
             name = joined(
                 "scripted", [variable.base, *(s for s in variable.scripts if s not in powers)]
             )
-            repeated += [name] * _order(powers[0].parts[0] if powers else below[0].script("sup"))
+            repeated += [name] * derivative_order(
+                powers[0].parts[0] if powers else below[0].script("sup")
+            )
         variables = repeated
     if len(variables) != order:
         raise unsupported("the orders above and below this derivative differ", below[0].start)
@@ -103,6 +108,9 @@ def derivative(context: Context, head: Syntax, operand: Row) -> t.Expr:
     variables, parts = variables_of(head), leibniz(head.base)
     if not variables:
         return _gradient(context, head, operand)
+    named = context.scope.find(Pattern("d"))
+    if is_total(head) and not awaits_operand(head) and named and not is_whole(named.value or t.ONE):
+        context.doubt("as a derivative", "as a quotient (use another letter than $d$)")
     if parts and parts[0][1:] and operand:
         return _at_point(context, variables, parts[0][1], operand[0])
     return _by_all(context, head, variables, operand or (parts[0][1:] if parts else ()))
@@ -122,7 +130,7 @@ def _gradient(context: Context, head: Syntax, operand: Row) -> t.Expr:
     call = application(context, name, point) if name.name else None
     if call is None or len(call.arguments) - len(call.use.indices) != 1:
         raise unsupported(r"this gradient needs its variable: write \nabla_x", head.start)
-    value = _by_argument(context, call, 0, _order(head.script("sup")))
+    value = _by_argument(context, call, 0, derivative_order(head.script("sup")))
     return marked(context, value, call.use.rest)
 
 
@@ -139,9 +147,7 @@ def _at_point(context: Context, variables: list[Syntax], name: Syntax, point: Sy
 
 def primed(context: Context, call: Application) -> t.Expr:
     """A function's value, or that of the derivative which its primes or its ^{(2)} ask for."""
-    orders = [mark for mark in call.use.rest if mark.slot in ("'", "( )")]
-    order = sum(1 if mark.slot == "'" else _order(mark.syntax) for mark in orders)
-    others = [mark for mark in call.use.rest if mark not in orders]
+    order, others = primes_of(call.use.rest)
     if any(str(mark.syntax) == "- 1" for mark in others):
         raise ambiguous("a function to the power -1", None, "define its inverse by name")
     if not order:
@@ -150,7 +156,7 @@ def primed(context: Context, call: Application) -> t.Expr:
             if context.fork("as $f(x)^2$", "as $f(f(x))$", rule="customary"):
                 return call.apply([value])
         return marked(context, value, others)
-    if len(call.arguments) - len(call.use.indices) != 1 or order > MAX_ORDER:
+    if len(call.arguments) - len(call.use.indices) != 1:
         raise unsupported("a prime needs a function of one argument")
 
     def at(point: t.Expr) -> t.Expr:
@@ -213,7 +219,10 @@ def _by_all(context: Context, head: Syntax, variables: list[Syntax], operand: Ro
     if len(variables) == 1 and isinstance(value, t.Derivative):
         if value.variable not in value_names(value.body):
             _doubt_constant(context, head, operand, value.body)
-    return _laid_out(context, value, head.name != r"\nabla") if turned == [False] else value
+    is_mixed = len(value.shape.axes) == len(set(variables)) == 2  # ∂x ∂y is a Jacobian too
+    if any(turned) or (variables[1:] and not is_mixed):
+        return value
+    return _laid_out(context, value, head.name != r"\nabla")
 
 
 def _doubt_constant(context: Context, head: Syntax, operand: Row, body: t.Expr) -> None:
@@ -221,16 +230,16 @@ def _doubt_constant(context: Context, head: Syntax, operand: Row, body: t.Expr) 
 
     Then a chain rule, right or wrong, would be proved as 0 = 0.
     """
-    if any(not is_whole(n) and n.name not in CONSTANT_LETTERS for n in value_names(body)):
-        written = f"{head} {joined('product', operand)}" if awaits_operand(head) else head.base
-        other = "with a dependence that no given states (define the name by :=)"
-        before = [
-            f
-            for f in context.choices or ()
-            if other in f.ways and f.ways[0] != f"as ${written} = 0$"
-        ]
-        is_lone = isinstance(body, t.Symbol) and is_total(head)
-        context.doubt(f"as ${written} = 0$", other, "equal" if before or is_lone else "customary")
+    if all(is_whole(name) or name.name in CONSTANT_LETTERS for name in value_names(body)):
+        return
+    written = f"{head} {joined('product', operand)}" if awaits_operand(head) else head.base
+    zero, other = f"as ${written} = 0$", "with a dependence that no given states (use :=)"
+    earlier = [f for f in context.choices or () if f.ways[0].endswith("= 0$") and f.ways[0] != zero]
+    is_lone = isinstance(body, t.Symbol | t.Member | t.Entry)
+    if is_lone or any(other in fork.ways for fork in earlier):
+        context.doubt(zero, other, "equal" if earlier or is_total(head) else "customary")
+    else:
+        context.fork(zero)  # no doubt by itself, but beside a lone name it is one
 
 
 def _at_other_point(context: Context, variables: list[Syntax], operand: Row) -> t.Expr | None:
@@ -286,7 +295,8 @@ def _by(context: Context, written: Syntax, body: Body, total: bool) -> t.Expr:
         return t.Cases(((same, variable),), outer(indices, usual) if outer else usual())
 
     holding = context.holding(meaning, replacement)
-    inner = followed(holding, meaning, variable, body(holding), total)
+    is_one_number = bool(subscripts or not point.shape.axes)
+    inner = followed(holding, meaning, variable, body(holding), total and is_one_number)
     if meaning.body is not None and not met:
         raise unsupported(
             f"what is differentiated is not written in terms of {written}", written.start
@@ -327,6 +337,8 @@ def evaluated(context: Context, row: Row) -> t.Expr | None:
         name = as_name(parts[0])
         if name is None or len(parts) != 3 or parts[1].text != "=":
             raise unsupported("this bar is not read: write |_{x = a}", item.start)
+        if parts[2].mentions(r"\infty"):
+            raise unsupported(r"a value at infinity is a limit: write \lim", item.start)
         value, known = context.read(parts[2]), context.scope.find(fixed_pattern(name))
         if known and known.value:
             value = context.algebra.compare("=", known.value, value).right

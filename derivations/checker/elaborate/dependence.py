@@ -52,9 +52,14 @@ def followed(
     if meaning.body is not None and meaning.value is not None and not meaning.pattern.formals:
         source = Assumption(f"{meaning.pattern.latex} := {meaning.body}", t.Connect("and", ()))
         ties.append(_Tie(source, frozenset({moved, *value_names(meaning.value)}), moved))
+    for tie in ties if total and _is_array(moved) and meaning.symbol else ():
+        if tie.names - {n for n in tie.names if n.domain.integer} == {moved}:
+            raise unsupported(f"${tie.source.latex}$ ties the entries of {moved.name} together")
     if not any(moved in tie.names and len(tie.names) > 1 for tie in ties):
         return body
     is_direct = variable in value_names(body)
+    if not (meaning.pattern.formals or meaning.body):
+        context = context.holding(meaning, lambda *_: variable)
     held = {each.symbol: each for each in context.held if each.symbol}
     solved: dict[t.Symbol, _Tie] = {}
     for tie in ties * len(ties):

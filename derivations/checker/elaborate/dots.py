@@ -18,7 +18,7 @@ from derivations.checker.tree.constructors import scalar
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.tree.sizes import is_whole, least, number, simplified
 
-_COUNTER = Syntax("name", "the counter")
+_COUNTER = Syntax("name", "{k}")  # no page can write it, and it prints as k
 _MOST_PIECES = 24
 
 

@@ -97,8 +97,8 @@ def _group(context: Context, group: Syntax) -> t.Expr:
     if group.text == "( )" and content.text == "array" and (cells := _two_whole(context, content)):
         if not all(cell.kind == "number" for cell in cells):
             return _binomial(context, *cells)
-    if group.text == "[ ]" and content.kind in ("name", "number"):
-        context.doubt(f"as $({content})$", "as its whole part")
+    if group.text in ("[ ]", r"\{ \}") and content.kind in ("name", "number"):
+        context.doubt(f"as $({content})$", "as its whole or fractional part")
     return context.read(content)
 
 

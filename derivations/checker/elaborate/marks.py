@@ -15,6 +15,7 @@ from derivations.checker.tree.constructors import scalar, transpose, whole
 from derivations.checker.tree.errors import ambiguous, unsupported
 from derivations.checker.tree.sizes import constant, describe, fits, is_open, is_whole, number
 
+MAX_ORDER = 6
 _DEGREE = t.Divide(t.Constant("pi"), number(180))
 _UNITS = {r"\%": t.Divide(t.ONE, number(100)), "°": _DEGREE, r"\circ": _DEGREE}
 
@@ -45,12 +46,31 @@ def marked(context: Context, value: t.Expr, marks: Sequence[Mark]) -> t.Expr:
 
 def index_in(context: Context, syntax: Syntax, axis: t.Axis | None) -> t.Expr:
     """An index whose range was left unsaid takes that of what it indexes, and the reverse."""
+    if syntax.kind == "group" and not syntax.parts[0].parts:
+        raise unsupported(f"an index in brackets, {syntax}, is not read", syntax.start)
     index = whole(context.read(syntax), f"the index {syntax}")
     if axis and isinstance(index, t.Symbol) and index.domain.lower and index.domain.upper:
         own = t.axis_of(index)
         if is_open(own) or is_open(axis):
             fits(own, axis)
     return index
+
+
+def derivative_order(power: Syntax | None) -> int:
+    if power is None:
+        return 1
+    if not power.text.isdigit() or not 1 <= int(power.text) <= MAX_ORDER:
+        raise unsupported(f"a derivative's order must be a number up to {MAX_ORDER}", power.start)
+    return int(power.text)
+
+
+def primes_of(marks: Sequence[Mark]) -> tuple[int, list[Mark]]:
+    """The order that a function's primes or its ^{(2)} ask for, and its other marks."""
+    orders = [mark for mark in marks if mark.slot in ("'", "( )")]
+    order = sum(1 if mark.slot == "'" else derivative_order(mark.syntax) for mark in orders)
+    return derivative_order(Syntax("number", str(order))) if order else 0, [
+        m for m in marks if m not in orders
+    ]
 
 
 def entry(context: Context, value: t.Expr, subscripts: Sequence[Syntax]) -> t.Expr:
@@ -87,6 +107,10 @@ def _raised(context: Context, value: t.Expr, mark: Mark) -> t.Expr:
         return _primed(context, value, syntax)
     if mark.slot != "^" and value.shape.axes:
         raise unsupported("a bracketed superscript needs a declared family", syntax.start)
+    if mark.slot != "^" and not syntax.parts and not all(map(is_whole, value_names(value))):
+        raise ambiguous(
+            f"^{{({syntax})}}", syntax.start, r"write \frac{d^n}{dx^n}, or a bare power"
+        )
     if is_transposition(mark):
         if value.shape.axes or syntax.text != "T":
             return transpose(value)
@@ -125,6 +149,5 @@ def _primed(context: Context, value: t.Expr, prime: Syntax) -> t.Expr:
     if isinstance(value, t.Named):
         context.doubt(r"with ' as a derivative (write \frac{d}{dx})", "with it as part of a name")
     meaning, variable = context.scope.find(Pattern(point.name)), context.algebra.symbol(point.name)
-    inner = context.holding(meaning, lambda *_: variable) if meaning else context
-    body = followed(inner, meaning, variable, t.substitute(value, {point: variable}), True)
+    body = followed(context, meaning, variable, t.substitute(value, {point: variable}), True)
     return t.Derivative(variable, body, point)

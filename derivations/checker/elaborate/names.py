@@ -180,7 +180,7 @@ def _at(context: Context, outer: Meaning, body: t.Expr, argument: t.Expr) -> t.E
     if outer.symbol is None or outer.symbol.shape != argument.shape or outer.symbol == argument:
         return body
     variable = context.algebra.symbol(outer.symbol.name, argument.shape)
-    moved = followed(context.holding(outer, lambda *_: variable), outer, variable, body, True)
+    moved = followed(context, outer, variable, body, True)
     return body if moved is body else t.substitute(moved, {variable: argument})
 
 

@@ -110,7 +110,7 @@ def marks_of(scripts: Sequence[Syntax]) -> list[Mark]:
 
 
 def _indices(subscript: Syntax) -> list[Syntax]:
-    if subscript.kind == "items":
+    if subscript.kind == "items" and all(each.text != ":" for each in subscript.parts[1::2]):
         return list(subscript.parts[::2])
     factors = subscript.listed("product")
     if all(each.name or each.kind == "number" for each in factors) and not (

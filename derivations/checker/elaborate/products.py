@@ -10,10 +10,10 @@ from derivations.checker.elaborate.groups import closed_factor
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.names import Use, application, value_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, marks_of
+from derivations.checker.elaborate.readings import Rule
 from derivations.checker.elaborate.respelling import respelled
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import indicator, inner, multiply, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
@@ -53,14 +53,17 @@ def product(context: Context, factors: Row) -> t.Expr:
 
 
 def _with_denominator(context: Context, row: Row) -> Row:
-    """a / b c"""
-    stops = (n for n, f in enumerate(row) if f.kind == "times" or context.operator(f))
-    end = next(stops, len(row))
-    width = 1 + (context.is_function(row[0]) and end > 1 and row[1].base.kind == "group")
+    r"""a / b c has two readings. In 1/2 \log x the logarithm is seldom below the line."""
+    width = 1 + (context.is_function(row[0]) and bool(row[1:]) and row[1].base.kind == "group")
+    ends = (n for n, f in enumerate(row) if f.kind == "times" or context.operator(f))
+    end = next(ends, len(row))
+    rule: Rule = "equal"
+    if end == width and row[end:] and (operator := context.operator(row[end])):
+        end, rule = (len(row) if operator.family == "function" else end), "customary"
     if end > width:
-        near, far = joined("product", row[:width]), joined("product", row[:end])
-        others = joined("product", row[width:end])
-        if context.fork(rf"as $\frac{{\dots}}{{{near}}} {others}$", f"as $\\dots / ({far})$"):
+        near, far, others = (joined("product", p) for p in (row[:width], row[:end], row[width:end]))
+        ways = (rf"as $(\dots / {near}) {others}$", rf"as $\dots / ({far})$")
+        if context.fork(*ways, rule=rule):
             return [bracketed(far), *row[end:]]
     return row
 
@@ -73,6 +76,8 @@ def _multiplied(context: Context, operands: Operands) -> t.Expr:
         right = _multiplied(context, [("", first), *operands[cuts[-1] + 1 :]])
         if operator == r"\circ" and not (left.shape.axes or right.shape.axes):
             raise unsupported(r"\circ stands between two functions, or between two arrays")
+        if right.shape.axes and not left.shape.axes and operands[cuts[-1] - 1][1].shape.axes:
+            raise ambiguous(f"how far this {operator} reaches")
         return context.algebra.entrywise(_ENTRYWISE[operator], left, right)
     value, rest = operands[0][1], operands[1:]
     while rest:
@@ -125,6 +130,9 @@ def _factor(context: Context, row: Row) -> Taken:
         return marked(context, value, reach.marks), reach.rest
     if not first.name:
         return closed_factor(context, first), rest
+    argument = rest[0].inside("( )") if rest else None
+    if argument and argument.kind == "name" and first.text in ("e", r"\pi"):
+        raise undeclared(f"{first}({argument})", first.start)
     if (constant := standard.constant(context, first)) is not None:
         return constant, rest
     raise undeclared(_as_declared(first, rest), first.start)
@@ -200,7 +208,16 @@ def _called(context: Context, use: Use, name: Syntax, value: t.Expr, rest: Row) 
         call = f"{name}({listed})"
         raise Unreadable("undeclared", f"{call} is not a declared function", name.start, call)
     is_number = [part.kind for part in listed.listed("sum")] in (["number"], ["sign", "number"])
-    if is_number and not word_of(name.name) and (formulas := _formulas(context, value)):
+    may_call = (
+        use.meaning.body is not None
+        and not listed.mentions(name.name)
+        and name.end == rest[0].start
+    )
+    if (is_number or may_call) and (formulas := _formulas(context, value)):
+        if not is_number:
+            ways = (rf"as ${name} \cdot ({listed})$", f"as ${name}$ at ${listed}$")
+            if len(formulas) > 1 or not context.fork(*ways, rule="customary"):
+                return value, rest
         if len(formulas) > 1:
             raise ambiguous(f"{name}({listed})", name.start, rf"define {name}(x), or write \cdot")
         [(variable, formula)] = formulas.items()
@@ -216,10 +233,8 @@ def _formulas(context: Context, value: t.Expr) -> dict[t.Symbol, t.Expr]:
         symbol = meaning.symbol
         if symbol and symbol != value and symbol.shape == t.SCALAR and not is_whole(symbol):
             variable = context.algebra.symbol(symbol.name)
-            inside = context.holding(meaning, lambda *_, variable=variable: variable)  # type: ignore[misc]
-            formula = followed(
-                inside, meaning, variable, t.substitute(value, {symbol: variable}), True
-            )
+            moved = t.substitute(value, {symbol: variable})
+            formula = followed(context, meaning, variable, moved, True)
             if variable in value_names(formula):
                 found[variable] = formula
     return found

@@ -12,13 +12,12 @@ from derivations.checker.elaborate.names import application, value_use
 from derivations.checker.elaborate.patterns import Pattern, marks_of
 from derivations.checker.elaborate.readings import Rule
 from derivations.checker.elaborate.scope import Context, Reach, Row
+from derivations.checker.elaborate.standard import LOGARITHMS, OF_ARRAYS
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 _BRACKETS = ("( )", "[ ]", r"\{ \}")
-_LOGARITHMS = ("log", "ln", "lg")
-_OF_ARRAYS = ("tr", "trace", "det", "diag", "softmax")
 
 
 def _family(context: Context, factor: Syntax) -> str:
@@ -58,10 +57,22 @@ def argument(context: Context, head: Syntax, rest: Row) -> Reach:
         return _closed(rest)
     if inner := context.operator(rest[0]):
         left = inner.factors(context, rest[0], rest[1:]).rest if inner.family == "function" else ()
-        return _cut(rest, len(rest) - len(left))
+        again = (
+            n
+            for n, each in enumerate(rest[:-1])
+            if each == head and rest[n + 1].name == rest[0].name
+        )
+        end = (
+            next(again, len(rest) - len(left))
+            if inner.family == "binder"
+            else len(rest) - len(left)
+        )
+        return _cut(rest, end - (rest[end - 1].kind == "times"))
     for place in range(1, len(rest)):
-        end = _boundary(context, word, rest, place)
-        if end is True or (end and _stops(context, head, rest, place, end)):
+        rule = _boundary(context, word, rest, place)
+        if rule is True or (
+            rule and _stops(context, head, rest, place, rule, rest[place].kind == "times")
+        ):
             return _cut(rest, place)
     return Reach(rest, ())
 
@@ -70,11 +81,14 @@ def _bracket_closes(context: Context, head: Syntax, rest: Row) -> bool:
     r"""\log (x)^2, \sin (x + 1)^2 and \operatorname{tr} (A - B)^T (A - B) may go on."""
     word, group, power = word_of(head.name).lower(), rest[0].base, rest[0].script("sup")
     closed, wide = (f"as ${form}$" for form in (f"({head} {group})", f"{head} ({group} \\dots)"))
-    if power and word in _LOGARITHMS:
+    if power and word in LOGARITHMS:
         ways = (f"as $({head} {group})^{{{power}}}$", f"as ${head} ({rest[0]})$")
         return power.kind == "number" and not context.fork(*ways)
     is_followed = bool(rest[1:]) and (rest[1].base.kind == "group" or power is not None)
-    if (power and group.parts[0].parts) or (is_followed and word in _LOGARITHMS + _OF_ARRAYS):
+    if word not in (*LOGARITHMS, *OF_ARRAYS, "exp"):  # \cos (n + 1) \pi
+        is_near = bool(rest[1:]) and not rest[1].spaced and not context.operator(rest[1])
+        is_followed = is_near and group.parts[0].kind == "sum" and rest[1].text != r"\cdot"
+    if (power and group.parts[0].parts) or (is_followed and word != "exp"):
         return not context.fork(closed, wide, rule="customary")
     return True
 
@@ -82,7 +96,7 @@ def _bracket_closes(context: Context, head: Syntax, rest: Row) -> bool:
 def _boundary(context: Context, word: str, rest: Row, place: int) -> bool | Rule:
     """Whether an argument without brackets ends before this factor, or by what rule it may."""
     before, factor = rest[place - 1], rest[place]
-    is_log, is_bracket = word in _LOGARITHMS, factor.base.text in _BRACKETS
+    is_log, is_bracket = word in LOGARITHMS, factor.base.text in _BRACKETS
     if (
         before.kind == "times"
         or context.operator(before)
@@ -90,10 +104,12 @@ def _boundary(context: Context, word: str, rest: Row, place: int) -> bool | Rule
     ):
         return False
     if factor.kind == "times":
-        return "equal" if factor.text == "/" and not context.operator(rest[place + 1]) else True
+        if context.operator(rest[place + 1]) or word in OF_ARRAYS and factor.text != "/":
+            return True
+        return "equal" if factor.text == "/" else "customary"
     if context.operator(factor):
         return "equal" if is_log and word_of(factor.name) == "exp" else True
-    if word in _OF_ARRAYS:
+    if word in OF_ARRAYS:
         return "equal" if word == "det" or (is_bracket and not factor.scripts) else False
     if _starts_anew(context, is_log, rest[:place], rest[place:]):
         return True
@@ -120,8 +136,9 @@ def _starts_anew(context: Context, is_log: bool, taken: Row, left: Row) -> bool:
 def list_or_objective(context: Context, head: Syntax, rest: Row) -> Reach:
     if head.script("sub") is None and rest and rest[0].base.kind == "group":
         return _closed(rest)
-    is_discrete_ = head.script("sub") is not None and is_discrete(context, head, rest)
-    return up_to_next_product(context, head, rest) if is_discrete_ else Reach(rest, ())
+    return (up_to_next_product if is_discrete(context, head, rest) else all_factors)(
+        context, head, rest
+    )
 
 
 def up_to_next_product(context: Context, head: Syntax, rest: Row) -> Reach:
@@ -135,11 +152,11 @@ def up_to_next_product(context: Context, head: Syntax, rest: Row) -> Reach:
         if _family(context, following[0]) == "binder":
             if not uses or first_name(following[0].script("sub")) in indices:
                 return _cut(rest, place)
-        elif not uses and factor.text != "/":
+        elif not uses:
             before = rest[place - 1]
             if before.kind == "times" or context.operator(before) or context.is_function(before):
                 continue
-            rule: Rule = "equal" if factor.kind == "times" else "customary"
+            rule: Rule = "equal" if factor.kind == "times" and factor.text != "/" else "customary"
             return _cut(rest, place if _stops(context, head, rest, place, rule) else len(rest))
     return Reach(rest, ())
 
@@ -166,7 +183,7 @@ def differentiated(context: Context, head: Syntax, rest: Row) -> Reach:
     """A derivative takes the rest of its term, up to the next derivative."""
     if not calculus.awaits_operand(head):
         return _at_a_point(context, head, rest)
-    if not rest or rest[0].kind == "times":
+    if not rest or rest[0].kind == "times" or (head.scripts and not head.name):
         raise Unreadable("syntax", "this derivative has nothing to act on", head.start)
     variables = calculus.variables_of(head)
     if head.name == r"\nabla" and (found := _gradient_of_call(context, variables, rest)):
@@ -196,6 +213,8 @@ def _at_a_point(context: Context, head: Syntax, rest: Row) -> Reach:
         ways = (rf"as ${head} \cdot {rest[0]}$", f"as the derivative at ${point}$")
         if point.kind in ("name", "number", "items") or context.fork(*ways, rule="customary"):
             return _closed(rest)
+    elif point is not None and point.kind == "number":
+        context.doubt(rf"as ${head} \cdot {point}$", f"as the derivative at ${point}$", "equal")
     return Reach((), rest, marks_of(head.scripts))
 
 
@@ -228,6 +247,16 @@ def _gradient_of_call(context: Context, variables: list[Syntax], rest: Row) -> R
 def regrouped(context: Context, parts: Row) -> list[Syntax]:
     """The signs and terms of a sum, with the brackets that the author left out put back."""
     done, rest = [], list(parts)
+    *front, bar = parts[-1].listed("product")
+    if (
+        bar.name == "|"
+        and front
+        and front[-1].text != ". ."
+        and any(p.kind != "sign" for p in parts[:-1])
+    ):
+        if context.fork("with the bar on the last term", "with it on all", rule="customary"):
+            inside = joined("sum", [*parts[:-1], joined("product", front)])
+            return [joined("product", [bracketed(inside), bar])]
     while rest:
         factors, rest = list(rest[0].listed("product")), rest[1:]
         for place, factor in enumerate(factors if rest else ()):
@@ -267,6 +296,9 @@ def terms_with_name(context: Context, row: Row, later: Row) -> int:
     count = _last_use(context, name, later)
     if count and (is_index or (known and not word)):
         count *= _takes_terms(context, row, later[:count])
+    elif not count and not word and [part.kind for part in later] == ["sign", "number"]:
+        is_plain = row[1:] and all(each.kind in ("name", "number") for each in row[1:])
+        count = 2 * _takes_terms(context, row, later) if is_plain else 0  # Σ 2k - 1
     return count or (_signed(row, later) if name else 0)
 
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from derivations.checker.elaborate.patterns import with_increments
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import word_name, word_of
+from derivations.checker.syntax.spellings import VARIABLE_LETTERS, word_name, word_of
 from derivations.checker.tree.errors import unsupported
 
 
 def respelled(context: Context, row: Row) -> Row:
-    row = _with_words(context, row)
+    row = _between_bounds(context, _with_words(context, row))
     for rule in (_arg_joined, _unslashed, _composed, _distributed) if row[1:] else ():
         for place in range(len(row) - 1):
             if row[place + 1 :] and (changed := rule(context, row[place:])):
@@ -36,6 +36,29 @@ def _with_words(context: Context, factors: Row) -> list[Syntax]:
         else:
             result.append(factor)
     return result
+
+
+def _between_bounds(context: Context, row: Row) -> Row:
+    """[F]_a^b and F |_a^b are F at b, less F at a, if F has one letter that could be a variable."""
+    for place, factor in enumerate(row):
+        lower, upper = factor.script("sub"), factor.script("sup")
+        operand = row[:place] if factor.name == "|" else [factor.base] * (factor.base.text == "[ ]")
+        names = {name for each in operand for name in each.letters()} & VARIABLE_LETTERS
+        if lower and upper and lower.kind != "relation" and len(names) == 1:
+            inside, name = bracketed(joined("product", operand)), Syntax("name", *names)
+            if factor.name != "|" and context.scope.named(name.text):
+                if context.probing().read(inside).shape.axes:
+                    continue  # an entry, and its power
+            ends = []
+            for end in (upper, lower):
+                at = Syntax("sub", "", (joined("relation", [name, Syntax("relates", "="), end]),))
+                ends.append(
+                    joined("product", [inside, joined("scripted", [Syntax("name", "|"), at])])
+                )
+            value = joined("sum", [bracketed(ends[0]), Syntax("sign", "-"), bracketed(ends[1])])
+            row = [*row[: place * (factor.name != "|")], bracketed(value), *row[place + 1 :]]
+            return _between_bounds(context, row)
+    return row
 
 
 def _arg_joined(context: Context, row: Row) -> Row | None:

@@ -30,7 +30,7 @@ class Kind:
 
 
 _NONZERO = (Syntax("relates", r"\ne"), Syntax("number", "0"))
-_SIGNS = {"+": "", "0": "", r"\ge0": "", "++": "strictly", ">0": "strictly"}
+_SIGNS = ("+", "0", r"\ge0", "++", ">0")
 
 
 def set_of(context: Context, syntax: Syntax) -> Kind:
@@ -46,7 +46,9 @@ def set_of(context: Context, syntax: Syntax) -> Kind:
     if mark == "*" and sign is None and domain.lower is None:
         return Kind(t.SCALAR, domain, _NONZERO)
     if mark or sign:
-        strict = bool(mark or sign and (_SIGNS[sign.text] or (sign.text == "+" and domain.integer)))
+        below = sign.text if sign else ""
+        is_plus = below == "+" and domain.integer  # R_+ holds 0, and Z_+ does not
+        strict = below != "0" and bool(mark or is_plus or below in ("++", ">0"))
         lower = t.ONE if strict and domain.integer else t.ZERO
         domain = replace(domain, lower=lower, lower_open=strict and not domain.integer)
     return Kind(_shape(context, size) if size and not mark else t.SCALAR, domain)

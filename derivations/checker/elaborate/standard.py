@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from derivations.checker.elaborate.marks import index_in, marked
+from derivations.checker.elaborate.marks import index_in, marked, primes_of
 from derivations.checker.elaborate.patterns import marks_of, spread
+from derivations.checker.elaborate.readings import Fork
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import word_of
@@ -85,6 +86,9 @@ FUNCTIONS: dict[str, Function] = {word: _primitive(name) for word, name in BY_WO
     "det": _determinant,
     "diag": _diagonal,
 }
+OF_ARRAYS = ("tr", "trace", "det", "diag", "softmax")
+LOGARITHMS = ("log", "ln", "lg")
+_BASES = Fork((r"with $\ln$", r"with $\log_{10}$", r"with $\log_2$"), "customary")
 _OF_MATRICES = ("exp", "log", "ln", "sin", "cos", "sinh", "cosh")
 INDICATORS = {r"\mathbb{1}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbf{I}", "I", "1"}
 _CONSTANTS = {
@@ -95,7 +99,7 @@ _CONSTANTS = {
 
 
 def call(context: Context, head: Syntax, operand: Row) -> t.Expr:
-    word, marks = word_of(head.name).lower(), marks_of(head.scripts)
+    word, (order, marks) = word_of(head.name).lower(), primes_of(marks_of(head.scripts))
     if inverse := [mark for mark in marks if str(mark.syntax) == "- 1"]:
         if word != "tan":
             raise ambiguous(f"{word}^{{-1}}", head.start, "write the inverse function out")
@@ -105,25 +109,52 @@ def call(context: Context, head: Syntax, operand: Row) -> t.Expr:
     if word in _OF_MATRICES and shape.rows and shape.rows == shape.columns:
         entries = rf"entry by entry (define $B_{{ij}} := \{word} A_{{ij}}$)"
         context.doubt(entries, f"as the matrix function {word}", "equal")
-    value = FUNCTIONS[word](context.algebra, argument)
-    if word in ("log", "ln", "lg") and (base := _base(context, word, head, argument)):
+    if word in ("sin", "cos", "tan") and isinstance(argument, t.Number) and argument.value >= 15:
+        context.doubt("in radians", r"in degrees (write $30^\circ$)")
+    value = _function(word, order)(context.algebra, argument)
+    if (
+        word == "diag"
+        and len(shape.axes) == 2
+        and context.fork("as a column", "as a matrix", rule="fallback")
+    ):
+        value = _diagonal(context.algebra, value)
+    if word in LOGARITHMS and (base := _base(context, word, head, argument)):
         value = context.algebra.divide(value, apply("log", scalar(base, "a base")))
         marks = [mark for mark in marks if mark.slot != "_"]
     is_plain = isinstance(value, t.Apply | t.Determinant) or value is argument
-    if not is_plain and len(operand) == 1 and operand[0].kind == "group":
+    if not is_plain and not order and len(operand) == 1 and operand[0].kind == "group":
         value = t.Named(f"{head.name}({operand[0].parts[0]})", value)
     return marked(context, value, marks)
+
+
+def _function(word: str, order: int) -> Function:
+    """The function, or its derivative of that order."""
+
+    def derivative(algebra: Algebra, point: t.Expr) -> t.Expr:
+        variable = algebra.symbol("u")
+        return t.Derivative(variable, _function(word, order - 1)(algebra, variable), point)
+
+    if not order:
+        return FUNCTIONS[word]
+    if word in OF_ARRAYS:
+        raise unsupported(f"{word} has no prime")
+    return lambda algebra, operand: algebra.entrywise(lambda x: derivative(algebra, x), operand)
 
 
 def _base(context: Context, word: str, head: Syntax, argument: t.Expr) -> t.Expr | None:
     if written := head.script("sub"):
         return context.read(written)
-    ways = (r"as $\ln$", r"as $\log_{10}$", r"as $\log_2$")
     if word == "lg":
-        return number((10, 2)[context.fork(*ways[1:])])
-    if word == "log" and not t.free_symbols(argument):
-        return (None, number(10), number(2))[context.fork(*ways, rule="customary")]
+        return number((10, 2)[context.fork(*_BASES.ways[1:])])
+    numeral = argument.base if isinstance(argument, t.Power) else argument
+    if word == "log" and (not t.free_symbols(numeral) or _BASES in (context.choices or ())):
+        return log_base(context)
     return None
+
+
+def log_base(context: Context) -> t.Expr | None:
+    r"""\log is natural. Of a plain number, or beside \ln, it may have been meant otherwise."""
+    return (None, number(10), number(2))[context.fork(*_BASES.ways, rule=_BASES.rule)]
 
 
 def constant(context: Context, factor: Syntax) -> t.Expr | None:

@@ -11,8 +11,9 @@ from derivations.checker.elaborate.patterns import as_name, fixed_pattern
 from derivations.checker.elaborate.readings import forked
 from derivations.checker.elaborate.scope import Context, Fact
 from derivations.checker.elaborate.sets import Kind, membership, set_of, signed
+from derivations.checker.elaborate.standard import log_base
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.spellings import LOOSE_RELATIONS
+from derivations.checker.syntax.spellings import LOOSE_RELATIONS, word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import connect, scalar
@@ -67,6 +68,8 @@ def related(
 
 def _signed(context: Context, left: Syntax, relation: str, right: Syntax) -> t.Statement:
     """x = ±2 offers two values, and (a ± b)^2 = a^2 ± 2ab + b^2 claims two identities."""
+    if {"ln", "log"} <= {word_of(name) for side in (left, right) for name in side.letters()}:
+        log_base(context)
     lefts, rights = signed(left), [right] if relation in _MEMBERSHIPS else signed(right)
     if len(lefts) == len(rights) == 1:
         return _related(context, left, relation, right)

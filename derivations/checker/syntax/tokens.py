@@ -117,7 +117,7 @@ class _Tokenizer:
         def digit(place: int) -> bool:
             return place < len(queue) and queue[place].text in set("0123456789")
 
-        if queue[0].text == "1" and re.match(r"1e[-+]?\d", self.latex[queue[0].start :][:4]):
+        if digit(0) and re.match(r"[\d.]+e-?\d", self.latex[queue[0].start :][:12]):
             return _token("BAD", r"write a power of ten as 10^{-3}", queue.popleft())
         run: list[Piece] = []
         while queue:

@@ -143,7 +143,8 @@ class Algebra:
         if relation in _FLIPPED:
             relation, left, right = _FLIPPED[relation], right, left
         left, right = self.shaped(left, right.shape), self.shaped(right, left.shape)
-        if bool(left.shape.axes) != bool(right.shape.axes) and relation != "=":
+        is_sized = not all(map(is_open, left.shape.axes + right.shape.axes))  # I may name a number
+        if bool(left.shape.axes) != bool(right.shape.axes) and (relation != "=" or not is_sized):
             raise misshapen(f"{describe(left.shape)} is compared with {describe(right.shape)}")
         if not same_shape(left.shape, right.shape):
             raise misfit("the left side is {}, but the right side is {}", left.shape, right.shape)

@@ -9,6 +9,7 @@ from itertools import chain, count
 
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.characters import plain
+from derivations.checker.tree.functions import FUNCTIONS
 
 # How tightly each form binds. An operator such as a sum reaches to the end of its term.
 _SUM, _OPERATOR, _PRODUCT, _POWER, _ATOM = range(5)
@@ -16,15 +17,15 @@ _RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "succ": r"\succ", "succe
 _CONNECTIVES = {"and": r"\land", "or": r"\lor", "implies": r"\implies", "iff": r"\iff"}
 _REDUCTIONS = {"sum": r"\sum", "product": r"\prod", "max": r"\max", "min": r"\min"}
 _CONSTANTS = {"pi": r"\pi", "e": "e", "infinity": r"\infty"}
-_FORMS = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "sign": r"\operatorname{sign}(%s)"}
+Form = tuple[str, int]  # the text, and how tightly it binds
 
 
 def to_latex(node: t.Node) -> str:
-    return _Printer(node, labels=True).show(node)
+    return _Printer(node).show(node)
 
 
 def to_text(node: t.Node) -> str:
-    return plain(_Printer(node, labels=True, explicit=True).show(node))
+    return plain(_Printer(node, explicit=True).show(node))
 
 
 def _decimal(value: Fraction) -> str | None:
@@ -35,8 +36,8 @@ def _decimal(value: Fraction) -> str | None:
 
 
 class _Printer:
-    def __init__(self, root: t.Node, labels: bool, explicit: bool = False) -> None:
-        self.labels, self.explicit = labels, explicit
+    def __init__(self, root: t.Node, explicit: bool = False) -> None:
+        self.explicit = explicit
         self.names: dict[t.Symbol, str] = {}
         self.taken = {symbol.name for symbol in t.free_symbols(root)}
 
@@ -51,7 +52,11 @@ class _Printer:
             self.names[symbol] = symbol.name if keeps and symbol.name else next(spare)
         before = self.taken
         self.taken = before | {self.names[symbol] for symbol in bound}
-        text, binding = self._form(node)
+        kinds = (self._name, self._arithmetic, self._array, self._operator, self._statement)
+        form = next(filter(None, (kind(node) for kind in kinds)), None)
+        if form is None:
+            raise TypeError(f"the printer has no form for {type(node).__name__}")
+        text, binding = form
         self.taken = before
         return f"({text})" if binding < at_least else text
 
@@ -59,15 +64,14 @@ class _Printer:
         """Whether it is taken at the very name that it is taken by."""
         point = node.point
         if isinstance(point, t.Symbol):
-            return self.names.get(
-                point, point.name
-            ) == node.variable.name and point not in t.free_symbols(node.body)
+            is_alike = self.names.get(point, point.name) == node.variable.name
+            return is_alike and point not in t.free_symbols(node.body)
         return isinstance(point, t.Named) and point.label == node.variable.name
 
     def _list(self, nodes: tuple[t.Node, ...]) -> str:
         return ", ".join(map(self.show, nodes))
 
-    def _form(self, node: t.Node) -> tuple[str, int]:
+    def _name(self, node: t.Node) -> Form | None:
         show = self.show
         match node:
             case t.Number(value):
@@ -86,11 +90,12 @@ class _Printer:
             case t.Call(function, arguments):
                 return f"{function.name}({self._list(arguments)})", _POWER
             case t.Named(label, value):
-                return (
-                    (label, _ATOM if len(label) == 1 else _POWER)
-                    if self.labels and label
-                    else self._form_of(value)
-                )
+                return label or show(value, _ATOM), _POWER if label[1:] else _ATOM
+        return None
+
+    def _arithmetic(self, node: t.Node) -> Form | None:
+        show = self.show
+        match node:
             case t.Add(terms):
                 signed = [
                     f"- {show(term.operand, _OPERATOR)}"
@@ -109,12 +114,26 @@ class _Printer:
                 return rf"\frac{{{show(above)}}}{{{show(below)}}}", _POWER
             case t.Power(base, exponent):
                 return f"{show(base, _ATOM)}^{{{show(exponent)}}}", _POWER
-            case t.Apply("factorial", (operand,)):
-                return f"{show(operand, _ATOM)}!", _POWER
-            case t.Apply("binomial", (upper, lower)):
-                return rf"\binom{{{show(upper)}}}{{{show(lower)}}}", _POWER
-            case t.Apply(function, arguments):
-                return _FORMS.get(function, f"\\{function}(%s)") % self._list(arguments), _POWER
+            case t.Apply():
+                return self._applied(node), _POWER
+            case t.Cases():
+                return self._cases(node), _ATOM
+        return None
+
+    def _applied(self, node: t.Apply) -> str:
+        function = FUNCTIONS[node.function]
+        if function.latex:
+            binding = _ATOM if function.latex.startswith("%s") else _SUM
+            return function.latex % tuple(self.show(each, binding) for each in node.arguments)
+        if function.brackets:
+            opener, closer = (re.sub(r"\\[lr]vert", "|", each) for each in function.brackets)
+            space = " " * opener[-1].isalpha()
+            return rf"\left{opener}{space}{self._list(node.arguments)}\right{closer}"
+        return rf"\{node.function}({self._list(node.arguments)})"
+
+    def _array(self, node: t.Node) -> Form | None:
+        show = self.show
+        match node:
             case t.Entry(operand, indices):
                 return f"{show(operand, _ATOM)}_{{{self._list(indices)}}}", _POWER
             case t.Table(body=t.Multiply(t.Entry(left, at), t.Entry(right, also))) if (
@@ -136,14 +155,7 @@ class _Printer:
                 return rf"\det({show(operand)})", _POWER
             case t.Norm(operand):
                 return rf"\left\|{show(operand)}\right\|", _ATOM
-            case t.Cases():
-                return self._cases(node), _ATOM
-            case t.Expr():
-                return self._operator(node), _OPERATOR
-        return self._statement(node)
-
-    def _form_of(self, value: t.Expr) -> tuple[str, int]:
-        return self.show(value, _ATOM), _ATOM
+        return None
 
     def _cases(self, node: t.Cases) -> str:
         rows = [(self.show(value), self.show(condition)) for condition, value in node.branches]
@@ -158,7 +170,11 @@ class _Printer:
         ]
         return r"\begin{cases} " + r" \\ ".join(lines) + r" \end{cases}"
 
-    def _operator(self, node: t.Expr) -> str:
+    def _operator(self, node: t.Node) -> Form | None:
+        text = self._binder(node)
+        return (text, _OPERATOR) if text else None
+
+    def _binder(self, node: t.Node) -> str:
         show = self.show
         match node:
             case t.Reduce(operation, index, body):
@@ -186,7 +202,7 @@ class _Printer:
             case t.Optimum(sense, argument, variables, body):
                 prefix = r"\arg" if argument else ""
                 return f"{prefix}\\{sense}_{{{self._declared(variables)}}} ({show(body)})"
-        return "?"
+        return ""
 
     def _declared(self, variables: tuple[t.Symbol, ...]) -> str:
         return ", ".join(rf"{self.show(each)} \in {self._set(each)}" for each in variables)
@@ -208,7 +224,7 @@ class _Printer:
             members = r"\mathbb{R}"
         return members + f"^{{{self.show(symbol.form)}}}" * bool(symbol.form.axes)
 
-    def _statement(self, node: t.Node) -> tuple[str, int]:
+    def _statement(self, node: t.Node) -> Form | None:
         show = self.show
         match node:
             case t.Compare(relation, left, right):
@@ -224,7 +240,7 @@ class _Printer:
             case t.Shape(rows, columns):
                 sizes = [show(rows) if rows else "1", *([show(columns)] if columns else [])]
                 return r" \times ".join(sizes), _ATOM
-        return "?", _ATOM
+        return None
 
 
 def _indexed(name: str, indices: list[str]) -> str:
