@@ -17,7 +17,7 @@ from derivations.chapters.drawing import (
     label,
     panel,
 )
-from derivations.chapters.matrix_calculus.numeric import quadratic_rule
+from derivations.chapters.matrix_calculus.numeric import quadratic_gradient
 
 A = np.array([[0.3, 0.1], [0.1, 0.6]])
 
@@ -28,7 +28,7 @@ def gradient_field(say: Say) -> Figure:
     for axes in (one, field):
         contours(axes, lambda x: x @ A @ x, x @ A @ x * (np.arange(1, 7) / 2) ** 2)
 
-    gradient = quadratic_rule(A, x)
+    gradient = quadratic_gradient(A, x)
     corner = x + [gradient[0], 0]
     arrow(one, x, corner, GREEN, 1.4)
     arrow(one, corner, x + gradient, GREEN, 1.4)
@@ -40,7 +40,7 @@ def gradient_field(say: Say) -> Figure:
 
     for point in map(np.array, product(np.linspace(-2.7, 2.7, 7), np.linspace(-1.7, 1.7, 5))):
         if np.linalg.norm(point) > 0.1:
-            arrow(field, point, point + quadratic_rule(A, point) / 4, RED, 1.1)
+            arrow(field, point, point + quadratic_gradient(A, point) / 4, RED, 1.1)
 
     return Figure(
         [

@@ -1,80 +1,99 @@
-"""The rules of matrix calculus in NumPy. A rule for one entry returns all the entries at once."""
+"""The rules of matrix calculus in NumPy. Most functions return all the entries at once."""
 
 import numpy as np
 
 from derivations.chapters.smooth import Smooth
+from derivations.gate.labels import checks
+
+EXAMPLE = np.array([[1, 3], [0, 0]])
 
 
-def entry_derivative(n: int) -> np.ndarray:
-    """The Kronecker deltas are the entries of the identity matrix."""
+@checks("first-gradient")
+def example_gradient(x: np.ndarray) -> np.ndarray:
+    """x₁² + 3x₁x₂ is the quadratic form of the matrix above, so rule 2 gives its gradient."""
+    return (EXAMPLE + EXAMPLE.T) @ x
+
+
+@checks("entry-derivative")
+def kronecker_deltas(n: int) -> np.ndarray:
+    """1 where the two indices agree, and 0 elsewhere: the identity matrix."""
     return np.eye(n)
 
 
-def linear_partial(a: np.ndarray) -> np.ndarray:
-    return linear_rule(a)
-
-
-def linear_rule(a: np.ndarray) -> np.ndarray:
-    """A linear function has the same gradient everywhere."""
+@checks("linear-partial", "linear-rule")
+def linear_gradient(a: np.ndarray) -> np.ndarray:
+    """The gradient of aᵀx is its list of coefficients, whatever x is."""
     return a
 
 
-def quadratic_partial(A: np.ndarray, x: np.ndarray) -> np.ndarray:
-    return A @ x + x @ A
+@checks("quadratic-partial", "quadratic-rule", "quadratic-slip")
+def quadratic_gradient(A: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """The x on the right of xᵀAx gives Aᵀx, and the x on the left gives Ax."""
+    return A @ x + A.T @ x
 
 
-def quadratic_rule(A: np.ndarray, x: np.ndarray) -> np.ndarray:
-    return (A + A.T) @ x
-
-
-def quadratic_slip(A: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """The true gradient, which `2 * A @ x` misses unless A is symmetric."""
-    return quadratic_rule(A, x)
-
-
-def symmetric_rule(A: np.ndarray, x: np.ndarray) -> np.ndarray:
+@checks("symmetric-rule")
+def symmetric_quadratic_gradient(A: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """If A is its own transpose, the two terms of the gradient are equal."""
     return 2 * A @ x
 
 
-def length_rule(x: np.ndarray) -> np.ndarray:
+@checks("length-rule")
+def squared_length_gradient(x: np.ndarray) -> np.ndarray:
+    """In a sum of squares, each entry has the slope of its own square."""
     return 2 * x
 
 
-def jacobian_entry(B: np.ndarray) -> np.ndarray:
-    """A linear map is its own Jacobian."""
-    return B
+@checks("jacobian-entry")
+def jacobian_entry(B: np.ndarray, i: int, j: int) -> float:
+    """Moving input j by 1 adds column j of B to the outputs. So B is its own Jacobian."""
+    return float(B[i - 1, j - 1])
 
 
-def chain_partial(g: Smooth, B: np.ndarray, x: np.ndarray) -> np.ndarray:
-    return g.gradient(B @ x) @ B
+@checks("chain-partial", "chain-rule")
+def composite_gradient(phi: Smooth, B: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Go forwards through B, take the gradient of φ there, and come back through Bᵀ."""
+    return B.T @ phi.gradient(B @ x)
 
 
-def chain_rule(g: Smooth, B: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """Forwards through B, then backwards through its transpose."""
-    return B.T @ g.gradient(B @ x)
-
-
-def hessian_entry(A: np.ndarray) -> np.ndarray:
-    return hessian_rule(A)
-
-
-def hessian_rule(A: np.ndarray) -> np.ndarray:
+@checks("hessian-entry", "hessian-rule")
+def quadratic_hessian(A: np.ndarray) -> np.ndarray:
+    """The gradient is this matrix times x, so this matrix is the gradient's Jacobian."""
     return A + A.T
 
 
-def distance_gradient(x: np.ndarray, a: np.ndarray) -> np.ndarray:
+@checks("matrix-partial")
+def partial_by_weight(phi: Smooth, W: np.ndarray, x: np.ndarray, i: int, j: int) -> float:
+    """The slope of φ by output i, times input j. NumPy counts from 0."""
+    return float(phi.gradient(W @ x)[i - 1] * x[j - 1])
+
+
+@checks("gradient-by-matrix")
+def gradient_by_matrix(phi: Smooth, W: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Entry (i, j) is the slope of φ by output i, times input j: a column times a row."""
+    return np.outer(phi.gradient(W @ x), x)
+
+
+@checks("distance-gradient")
+def squared_distance_gradient(x: np.ndarray, a: np.ndarray) -> np.ndarray:
+    """Twice the arrow from a to x."""
     return 2 * (x - a)
 
 
+@checks("squared-linear-gradient")
 def squared_linear_gradient(x: np.ndarray, a: np.ndarray) -> np.ndarray:
+    """The chain rule: twice the inside, aᵀx, times the gradient of the inside, a."""
     return 2 * (a @ x) * a
 
 
-def transpose_slip(A: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """The true value of the first line."""
-    return image_length_gradient(A, x)
-
-
+@checks("image-length-gradient", "transpose-slip")
 def image_length_gradient(A: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """With these brackets, no product of two matrices is ever formed."""
+    """2AᵀAx. With these brackets, no product of two matrices is ever formed."""
     return 2 * A.T @ (A @ x)
+
+
+@checks("quadratic-by-hand")
+def example_gradient_at_point() -> np.ndarray:
+    """Rule 2 for the matrix above, at the point (1, 2)."""
+    x = np.array([1, 2])
+    return quadratic_gradient(EXAMPLE, x)
