@@ -82,10 +82,10 @@ nav:
       - notation.md
       - matrix-calculus.md
       - gradient-descent.md
-      - convergence.md
   - Linear regression:
       - least-squares.md
       - normal-equations.md
+      - convergence.md
       - gaussian-likelihood.md
   - Classification:
       - sigmoid.md

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from derivations.chapters.convergence.numeric import contraction
+from derivations.chapters.convergence.numeric import parabola_step
 from derivations.chapters.gaussian_likelihood import figures as line_figure
 from derivations.chapters.gaussian_likelihood.numeric import gaussian_log_likelihood
 from tests.browser.hosting import ROOT
@@ -82,7 +82,7 @@ def test_the_step_size_shows_the_factors_of_the_chapter(visit, button):
     figure = awake(visit("convergence/"))
     figure.get_by_role("button", name=button).click()
     [eta], (*factors, outcome) = numbers(figure.locator("label b")), numbers(figure.locator("dd"))
-    assert factors == pytest.approx([contraction(1, eta, 4), contraction(1, eta, 1)], abs=0.006)
+    assert factors == pytest.approx([parabola_step(1, eta, 4), parabola_step(1, eta, 1)], abs=0.006)
     assert outcome.startswith(button.lower())
 
 
