@@ -220,6 +220,8 @@ class SympyReader:
             raise Mismatch(f"`{value}` needs {members + len(whole.shape.axes)} indices")
         if members and isinstance(whole, tree.Symbol):
             whole = tree.Member(whole, indices[:members])
+        if is_whole_member:
+            return whole
         moves = (multiply(amount, _delta(indices, place)) for place, amount in nudges)
         return self.algebra.add([at(whole, indices[members:]), *moves])
 

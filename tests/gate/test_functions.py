@@ -155,6 +155,11 @@ def outcomes(module, function, latex):
         return {"fails"}
 
 
+@case(r"f(u^{(1)}) + f(u^{(1)}) = 2 f(u^{(1)})", lambda f, us: 2 * f(us[0]))
+def whole_member(f: FunctionClass, us: IndexedBase):
+    return 2 * f(us[1])
+
+
 def planted(function, factor):
     def wrong(**arguments):
         value = function(**arguments)
