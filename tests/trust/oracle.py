@@ -76,7 +76,7 @@ def search(statement, premises, assumptions):
 
 def has_corner(node):
     name = getattr(node, "function", getattr(node, "operation", ""))
-    return name in ("abs", "sign", "max", "min") or isinstance(node, tree.Optimum)
+    return name in ("abs", "sign", "max", "min", "floor", "ceil") or isinstance(node, tree.Optimum)
 
 
 def is_count(symbol):

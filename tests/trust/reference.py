@@ -10,6 +10,7 @@ import math
 from decimal import Decimal
 from functools import reduce
 
+import mpmath
 import numpy as np
 
 from derivations.checker.tree import nodes as tree
@@ -77,6 +78,23 @@ def power(base, exponent):
     return base**exponent if exponent else ONE
 
 
+def binomial(top, bottom):
+    falling = math.prod((top - k for k in range(whole(bottom))), start=ONE)
+    return falling / factorial(bottom) if bottom >= 0 else ZERO
+
+
+def circular(function):
+    """`decimal` has no trigonometry."""
+
+    def at(x):
+        if abs(x) > FAR:
+            raise Unknown("an angle with too few digits left")
+        with mpmath.workdps(CONTEXT.prec + 20):
+            return +Decimal(str(function(mpmath.mpf(str(x)))))
+
+    return at
+
+
 FUNCTIONS = {
     "exp": Decimal.exp,
     "log": logarithm,
@@ -89,6 +107,13 @@ FUNCTIONS = {
     "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
     "tanh": lambda x: 1 - 2 / ((2 * x).exp() + 1),
     "factorial": factorial,
+    "binomial": binomial,
+    "sin": circular(mpmath.sin),
+    "cos": circular(mpmath.cos),
+    "tan": circular(mpmath.tan),
+    "arctan": circular(mpmath.atan),
+    "floor": lambda x: Decimal(math.floor(x)),
+    "ceil": lambda x: Decimal(math.ceil(x)),
 }
 
 
@@ -171,8 +196,10 @@ class Evaluator:
                 return value(exponent).exp()
             case tree.Power(base, exponent):
                 return power(value(base), value(exponent))
+            case tree.Constant("pi"):
+                return 4 * FUNCTIONS["arctan"](ONE)
             case tree.Constant(name):
-                return Decimal({"e": ONE.exp(), "pi": math.pi, "infinity": math.inf}[name])
+                return ONE.exp() if name == "e" else Decimal("inf")
             case tree.Member(family, indices):
                 place = tuple(whole(value(index)) for index in indices)
                 for index, axis in zip(place, family.family, strict=True):
