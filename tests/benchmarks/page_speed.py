@@ -1,8 +1,10 @@
 """The longest chapter on a slow phone, against the same page with MathJax in the browser.
 
 `python -m tests.benchmarks.page_speed [BUILT_SITE]`. The math counts as shown at the first frame
-in which the whole page is typeset and its fonts have arrived. The page it is measured against
-has no hidden details to typeset, and gets MathJax from the same host.
+in which the whole page is typeset and its fonts have arrived. What is out of sight is laid out
+after that, which has a row of its own. The page it is measured against has nothing hidden to
+typeset, gets MathJax from the same host, and is tried both with and without putting off its
+layout: the quicker counts.
 """
 
 import json
@@ -17,7 +19,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from derivations.site.book import find_browser
-from derivations.site.building.edition import ASSETS
+from derivations.site.pages.assets import ASSETS
 from derivations.site.typeset.packages import node_modules
 from tests.benchmarks.measure import Row
 from tests.browser.hosting import CACHE, QUIET, build_site, file_at, hosted
@@ -38,7 +40,13 @@ window.shown = new Promise((done) => addEventListener("DOMContentLoaded", done))
   await frame();
   return performance.now() / 1000;
 });
+window.whole = shown.then(async () => {
+  while (document.querySelector(".dv-opening ~ :not(.dv-laid-out)")) await frame();
+  await frame();
+  return performance.now() / 1000;
+});
 """
+AT_ONCE = "<style>* { content-visibility: visible !important }</style></head>"
 CLIENT_SIDE = """<script>MathJax = {
   loader: {
     load: ["[tex]/boldsymbol", "[tex]/mathtools"],
@@ -60,15 +68,18 @@ def with_client_side_math(html, root):
         return rf"\[{text}\]" if display == "1" else rf"\({text}\)"
 
     html = re.sub(
-        r'<div class="dv-details".*?</div>|<template>.*?</template>', "", html, flags=re.S
+        r'<div class="dv-details".*?</div>|<script type="text/html".*?</script>',
+        "",
+        html,
+        flags=re.S,
     )
-    html = re.sub(r'<link [^>]*(?:as="font"|math\.css)[^>]*>', "", html)
+    html = re.sub(r'<link [^>]*math\.css[^>]*>| data-symbol="\d+"', "", html)
     html = re.sub(r"<mjx-container.*?</mjx-container>", latex, html, flags=re.S)
     return html.replace("</head>", CLIENT_SIDE % {"root": root})
 
 
 def first_visit(browser, url):
-    """Seconds until the math shows, layout shift, and kilobytes transferred."""
+    """Seconds until the math shows and until all is laid out, layout shift, and kilobytes."""
     phone = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
     with browser.new_context(**phone) as context:
         page, sizes = context.new_page(), []
@@ -82,7 +93,7 @@ def first_visit(browser, url):
         page.goto(url, wait_until="networkidle")
         seconds = page.evaluate("shown")
         assert page.locator("mjx-container").count() > 100
-        return seconds, page.evaluate("shift"), sum(sizes) / 1000
+        return seconds, page.evaluate("whole"), page.evaluate("shift"), sum(sizes) / 1000
 
 
 def longest_chapter(folder, built=None):
@@ -94,16 +105,19 @@ def longest_chapter(folder, built=None):
     with hosted(site) as root, sync_playwright() as playwright:
         html = with_client_side_math(file_at(site, path).read_text("utf-8"), root)
         (site / path / "client.html").write_text(html, "utf-8")
+        (site / path / "at-once.html").write_text(html.replace("</head>", AT_ONCE), "utf-8")
         browser = playwright.chromium.launch(executable_path=find_browser(), args=QUIET)
-        urls = [root + path, f"{root}{path}client.html"]
+        urls = [root + path + name for name in ("", "client.html", "at-once.html")]
         turns = [[first_visit(browser, url) for url in urls] for _ in range(ROUNDS)]
-    ours, theirs = (
+    ours, *theirs = (
         [statistics.median(values) for values in zip(*visits, strict=True)]
         for visits in zip(*turns, strict=True)
     )
-    yield Row(f"`{path}` on a slow phone: math shown", ours[0], theirs[0], 1 / 3)
-    yield Row("its layout shift, against the limit", ours[1], 0.02, 1, unit="")
-    yield Row("its first visit, against the budget", ours[2], 350, 1, unit="KB")
+    quickest = min(shown for shown, *_ in theirs)
+    yield Row(f"`{path}` on a slow phone: math shown", ours[0], quickest, 1 / 8)
+    yield Row("and laid out to its end", ours[1], quickest, 1 / 3)
+    yield Row("its layout shift, against the limit", ours[2], 0.02, 1, unit="")
+    yield Row("its first visit, against the budget", ours[3], 350, 1, unit="KB")
 
 
 if __name__ == "__main__":

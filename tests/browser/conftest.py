@@ -46,11 +46,14 @@ def visit(browser, address):
         problems.append(f"asked for {route.request.url}")
         route.abort()
 
-    def note(message):
-        if message.type == "error":
-            problems.append(f"{message.location['url']}: {message.text}")
+    def open_page(path, width=1280, dark=False, javascript=True, before=None, failing=None):
+        """`before` prepares the page. Requests whose URL holds `failing` may fail."""
 
-    def open_page(path, width=1280, dark=False, javascript=True):
+        def note(message):
+            is_expected = failing and failing in message.location["url"]
+            if message.type == "error" and not is_expected:
+                problems.append(f"{message.location['url']}: {message.text}")
+
         context = browser.new_context(
             viewport={"width": width, "height": 800},
             color_scheme="dark" if dark else "light",
@@ -63,6 +66,8 @@ def visit(browser, address):
         page = context.new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
+        if before:
+            before(page)
         page.goto(address + path)
         return page
 

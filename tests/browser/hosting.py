@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+import re
 import subprocess
 import sys
 import threading
@@ -15,6 +16,11 @@ ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".cache" / "site"
 MOUNT = "/some/sub-path/"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def chapter_files(pattern):
+    files = sorted((ROOT / "docs").glob(pattern))
+    return [file for file in files if re.search("^chapter:", file.read_text("utf-8"), re.MULTILINE)]
 
 
 def build_site(folder):

@@ -35,9 +35,14 @@ OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clie
 SQUEEZED = """[...document.querySelectorAll(".dv-right")]
   .filter((line) => line.scrollWidth > line.clientWidth + 2 && line.clientWidth < 120)
   .map((line) => line.textContent)"""
-UNFOLD = """() => {
+UNFOLD = """async () => {
+  const until = async (holds) => {
+    while (!holds()) await new Promise((done) => setTimeout(done, 20));
+  };
   document.querySelectorAll("details").forEach((fold) => (fold.open = true));
   document.querySelectorAll("button.dv-mark[aria-expanded=false]").forEach((mark) => mark.click());
+  await until(() => !document.querySelector('.dv-more[aria-busy="true"]'));
+  await until(() => !document.querySelector(".dv-opening ~ :not(.dv-laid-out)"));
   return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }"""
 
@@ -89,7 +94,8 @@ def test_the_checks_can_fail(visit, axe):
 
 
 def test_every_link_and_anchor_leads_somewhere(site):
-    html = {path: file_at(site, path).read_text("utf-8") for path in pages(site)}
+    evidence = [file.relative_to(site).as_posix() for file in site.rglob("*.evidence.html")]
+    html = {path: file_at(site, path).read_text("utf-8") for path in [*pages(site), *evidence]}
     ids = {path: re.findall(r'<[^<>]* id="([^"]*)"', text) for path, text in html.items()}
     broken = []
     for path, text in html.items():

@@ -18,7 +18,7 @@ CHAPTERS = [
 
 
 def awake(page):
-    figure = page.locator(".dv-figure[data-frames]")
+    figure = page.locator(".dv-figure[data-frames]").first
     figure.scroll_into_view_if_needed()
     expect(figure.locator("input").first).to_be_enabled()
     return figure
@@ -64,7 +64,7 @@ def test_a_figure_follows_a_finger(visit, path):
 
 @pytest.mark.parametrize("path", INTERACTIVE)
 def test_without_javascript_the_figure_stands_still(visit, path):
-    still = visit(path, javascript=False).locator(".dv-figure[data-frames]")
+    still = visit(path, javascript=False).locator(".dv-figure[data-frames]").first
     expect(still.locator("svg").first).to_be_visible()
     assert all(drawing(still))
 

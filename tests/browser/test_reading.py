@@ -29,12 +29,18 @@ def test_a_step_opens_to_its_reason_assumptions_and_instance(visit, folder, term
     details = opened(page)
     expect(details).to_be_visible()
     expect(details.locator("dt")).to_have_text(terms)
+    expect(details.locator(".dv-after mark").first).to_be_visible()
+    expect(details.locator(".dv-why")).to_contain_text(CHINESE if folder else "same expression")
     left, right = details.locator(".dv-sides b").all_inner_texts()
     assert left == right and re.search(r"\d", left)
 
 
 def test_a_step_opens_without_javascript(visit):
-    expect(opened(visit("sigmoid/", javascript=False))).to_be_visible()
+    page = visit("sigmoid/", javascript=False)
+    details = opened(page)
+    expect(details).to_be_visible()
+    details.locator(".dv-more a").click()
+    expect(page.locator(f"{STEP} .dv-after mark").first).to_be_in_viewport()
 
 
 @LANGUAGES
@@ -45,7 +51,8 @@ def test_a_step_leads_to_its_function_and_its_evidence(visit, folder, check, evi
     page = visit(f"{folder}sigmoid/")
     opened(page).locator(f"a[data-check={check}]").click()
     page.wait_for_url(f"**/{folder}code/sigmoid/{check}/{STEP}")
-    expect(page.locator("pre", has_text="def sigmoid_derivative(")).to_be_in_viewport()
+    function = page.locator(".dv-function", has=page.locator(STEP))
+    expect(function.locator("pre", has_text="def ")).to_be_in_viewport()
     expect(page.locator(STEP)).to_be_in_viewport()
     expect(page.locator(STEP)).to_contain_text(re.compile(evidence))
 
@@ -109,12 +116,15 @@ def test_the_formula_sheet_and_the_map_cover_every_chapter(visit, folder):
     sheet = visit(f"{folder}formula-sheet/")
     expect(sheet.locator("article h2")).to_have_count(chapters)
     sheet.locator(".dv-entry a[href*='#']").first.click()
-    expect(sheet.locator(":is(.dv-step, .dv-derivation):target")).to_be_in_viewport()
+    expect(sheet.locator(":is(.dv-step, .dv-derivation, .dv-repeated):target")).to_be_in_viewport()
     page = visit(f"{folder}map/")
     expect(page.locator(".dv-map li")).to_have_count(chapters)
     page.locator(".dv-map a[href$='/least-squares/']").hover()
     lit = page.locator(".dv-lit").evaluate_all("arcs => arcs.map((arc) => arc.dataset.from)")
-    assert lit == ["1", "3"]  # notation, and gradient descent
+    numbered = page.locator(".dv-map a").evaluate_all("links => links.map((a) => a.href)")
+    earlier = visit(f"{folder}least-squares/").locator(".dv-opening > p a")
+    earlier = earlier.evaluate_all("links => links.map((a) => a.href)")
+    assert lit and [numbered[int(number) - 1] for number in lit] == earlier
 
 
 @LANGUAGES
@@ -158,9 +168,10 @@ def test_the_language_switch_keeps_the_page_and_the_step(visit, address):
     page.get_by_role("link", name="中文").click()
     page.wait_for_url(f"{address}zh/sigmoid/{STEP}")
     expect(page.locator(STEP)).to_be_in_viewport()
-    opened(page, "#odds-1")
+    other = "#" + page.locator("article > .dv-derivation .dv-step").first.get_attribute("id")
+    opened(page, other)
     page.get_by_role("link", name="English").click()
-    page.wait_for_url(f"{address}sigmoid/#odds-1")
+    page.wait_for_url(f"{address}sigmoid/{other}")
 
 
 @pytest.mark.parametrize(("width", "beside"), [(1280, True), (375, False)])
@@ -222,6 +233,9 @@ def test_the_site_reads_from_a_folder_with_no_network(browser, site, tmp_path):
     page.goto((moved / "zh/sigmoid/index.html").as_uri())
     assert page.evaluate("document.fonts.load('1em MJX-NCM-N').then((faces) => faces.length)")
     expect(opened(page)).to_be_visible()
+    page.locator(f"{STEP} .dv-more a").click()
+    expect(page.locator(f"{STEP} .dv-after mark").first).to_be_in_viewport()
+    page.go_back()
     page.locator(".book-search-button").click()
     page.get_by_role("searchbox").fill("梯度")
     expect(page.locator(".book-search mark").first).to_be_visible()

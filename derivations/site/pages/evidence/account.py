@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
+from derivations.checker.tree import nodes as tree
 from derivations.site.pages.assets import ASSETS
 from derivations.site.pages.documents import ShownStep
 from derivations.site.pages.evidence.changes import highlighted
@@ -12,6 +13,12 @@ from derivations.site.pages.symbols.tooltips import legend
 from derivations.site.pages.writer import PageWriter
 
 _ARROWS = {r"\implies": "implies", r"\impliedby": "implied", r"\iff": "iff"}
+_WORK = {
+    tree.Named: "definitions",
+    tree.Derivative: "derivatives",
+    tree.Integral: "integrals",
+    tree.Limit: "limits",
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,19 @@ def why(writer: PageWriter, shown: ShownStep) -> str:
         return said[_ARROWS[relation]] + said["then"].get(proof.method, "")
     if proof.method == "normal-form" and relation != "=":
         return said["rounded" if relation == r"\approx" else "signs"]
+    if proof.method == "normal-form" and (work := _work(shown)):
+        clauses = [said["once"][key] for key in work]
+        listing = writer.words["list_separator"].join(clauses[:-1]) + said["and"] * (len(work) > 1)
+        return said["normal-form-once"].format(work=listing + clauses[-1])
     return said.get(proof.method, "")
+
+
+def _work(shown: ShownStep) -> list[str]:
+    """What had to be done before the two sides could be compared."""
+    assert shown.step.claim
+    kinds = {type(node) for node in tree.walk(shown.step.claim.statement)}
+    work = [key for kind, key in _WORK.items() if kind in kinds]
+    return work + ["assumptions"] * bool(shown.checked.result.assumes)
 
 
 def evidence_page(writer: PageWriter) -> str:

@@ -19,7 +19,9 @@ class Entry:
     anchor: str  # on the chapter's page
     section: Markup
     number: str  # the author's own tag
-    symbols: list[Meaning]
+    symbols: list[
+        tuple[str, Markup]
+    ]  # each name, with its letter or, the first time, its definition
 
 
 def sheet(writer: PageWriter, documents: Sequence[Document]) -> Markup:
@@ -31,6 +33,7 @@ def sheet(writer: PageWriter, documents: Sequence[Document]) -> Markup:
 def _entries(writer: PageWriter) -> Iterator[Entry]:
     document = writer.document
     assert document
+    defined: set[Meaning] = set()
     anchors = {*document.numbers, *(shown.id for shown in document.shown)}
     for formula, found in {f.latex: (f, each) for f, each in document.summary.items()}.values():
         origin = document.restated[formula]
@@ -38,11 +41,15 @@ def _entries(writer: PageWriter) -> Iterator[Entry]:
         latex = " ".join(f"{row.left} {row.right}" for row in rows) if rows else formula.latex
         html = writer.math(rf"\displaystyle {latex.strip().rstrip('.,;')}", formula.position())
         tags = [row.tag for row in document.rows.get(origin, ()) if row.tag]
+        symbols = [said for said in legend(writer, formula, html) if said.kind != "index"]
+        new = {said for said in symbols if said.kind == "defined"} - defined
+        new = {said for said in new if found.kind != "definition" or said != symbols[0]}
+        defined.update(symbols)
         yield Entry(
             with_meanings(writer, formula, html),
             found.kind,
             found.anchor if found.anchor in anchors else document.anchors[origin],
             Markup(prose(document.heading_above(origin.position().line))),
             tags[0] if len(tags) == 1 else "",
-            [said for said in legend(writer, formula, html) if said.kind != "index"],
+            [(said.name, said.statement if said in new else said.symbol) for said in symbols],
         )

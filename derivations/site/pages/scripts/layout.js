@@ -1,7 +1,9 @@
 // Laying out a long page, wide lines, printing, and the map.
 const loaded = new Promise((done) => addEventListener("load", done));
 
-// A phone lays out only the blocks in sight at first (see steps.css), and the others when idle.
+// A phone lays out only the blocks in sight at first (see steps.css), and then the others bit by bit.
+const AT_A_TIME = 12;
+const PAUSE = 50; // ms, in which the reader may scroll or tap
 const waitingBlocks = all(".dv-opening ~ *");
 const layOut = (blocks) => blocks.forEach((block) => block.classList.add("dv-laid-out"));
 
@@ -12,10 +14,10 @@ function layOutAround(element) {
 
 function layOutTheRest(from = 0) {
   if (from >= waitingBlocks.length) return;
-  (window.requestIdleCallback ?? setTimeout)(() => {
-    layOut(waitingBlocks.slice(from, from + 6));
-    requestAnimationFrame(() => layOutTheRest(from + 6));
-  });
+  setTimeout(() => {
+    layOut(waitingBlocks.slice(from, from + AT_A_TIME));
+    requestAnimationFrame(() => layOutTheRest(from + AT_A_TIME));
+  }, PAUSE);
 }
 loaded.then(() => document.fonts.ready).then(() => layOutTheRest());
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 
@@ -13,7 +14,7 @@ from derivations.site.pages.documents import Document
 from derivations.site.pages.glyphs import FORMULA, Part, inserted
 from derivations.site.pages.symbols.declarations import Declarations, Meaning
 from derivations.site.pages.symbols.letters import letters
-from derivations.site.pages.symbols.names import meaning
+from derivations.site.pages.symbols.names import in_mid_sentence, meaning
 from derivations.site.pages.writer import PageWriter
 
 _MARKED = re.compile(r'(?<=<mjx-mi data-symbol=")\w+')
@@ -25,7 +26,7 @@ def with_meanings(writer: PageWriter, formula: Formula, html: Markup) -> Markup:
     def mark(found: re.Match[str]) -> str:
         marks = [
             (letter.start + len("<mjx-mi"), f' data-symbol="{_register(writer, said)}"')
-            for letter, said in _letters(writer, formula, found[0])
+            for letter, said in letters_of(writer, formula, found[0])
         ]
         return inserted(found[0], marks)
 
@@ -34,9 +35,13 @@ def with_meanings(writer: PageWriter, formula: Formula, html: Markup) -> Markup:
 
 def legend(writer: PageWriter, formula: Formula, html: str) -> list[Meaning]:
     """The meanings in `html`, each once, in the order of reading."""
-    found = (said for math in FORMULA.findall(html) for _, said in _letters(writer, formula, math))
+    found = (
+        said for math in FORMULA.findall(html) for _, said in letters_of(writer, formula, math)
+    )
     named = (said for said in found if said.name and said.kind != "constant")
-    return list({(said.symbol, said.name): said for said in named}.values())
+    return list(
+        {(x.symbol, x.name): replace(x, name=in_mid_sentence(x.name)) for x in named}.values()
+    )
 
 
 def with_tooltips(writer: PageWriter, html: str) -> str:
@@ -56,16 +61,13 @@ def declarations(writer: PageWriter) -> Declarations:
         found = writer.declarations[document.path] = Declarations(writer.words["symbol"])
         givens = [f for f in document.page.formulas if f.blocks and f.blocks[-1].kind == "given"]
         for given in givens:
-            is_alone = sum(other.blocks == given.blocks for other in givens) == 1
-            name = meaning(given.before.strip().rpartition("\n")[2]) or (
-                _title(document, given) if is_alone else ""
-            )
+            name = _name(given, givens)
             for latex in _statements(document, given):
                 found.add(given, name, writer.name(latex, given.position()), _shape(writer, given))
     return writer.declarations[document.path]
 
 
-def _letters(writer: PageWriter, formula: Formula, html: str) -> Iterator[tuple[Part, Meaning]]:
+def letters_of(writer: PageWriter, formula: Formula, html: str) -> Iterator[tuple[Part, Meaning]]:
     assert writer.document
     place = writer.document.restated.get(formula, formula)
     declared = partial(
@@ -80,10 +82,12 @@ def _register(writer: PageWriter, said: Meaning) -> str:
     return key
 
 
-def _title(document: Document, given: Formula) -> str:
-    line = document.source.split("\n")[given.blocks[-1].start.line - 1]
-    title = re.search(r'given +"([^"$]*)"', line)
-    return title[1] if title and not given.before.strip() else ""
+def _name(given: Formula, givens: list[Formula]) -> str:
+    """The words before it; or the title of its block, if it is alone there."""
+    words = given.before.strip().rpartition("\n")[2].strip()
+    if title := re.fullmatch(r'"(.*)"', words):
+        return title[1] if sum(other.blocks == given.blocks for other in givens) == 1 else ""
+    return meaning(words)
 
 
 def _statements(document: Document, given: Formula) -> list[str]:

@@ -1,0 +1,32 @@
+import pytest
+
+from derivations.checker.evidence import StepResult
+from derivations.checker.stages import pages_and_steps
+from derivations.gate.report import CheckedStep, PageReport
+from derivations.gate.summaries import restatements_of
+from derivations.site.pages.documents import load
+from derivations.site.pages.writer import PageWriter
+from derivations.site.typeset.typesetter import Typesetter
+from tests.browser.hosting import CACHE
+
+
+@pytest.fixture(scope="session")
+def typesetter():
+    setter = Typesetter(CACHE)
+    yield setter
+    setter.close()
+
+
+@pytest.fixture(scope="session")
+def writer_of(typesetter):
+    """The writer of a page that is read, but not checked."""
+
+    def write(text, language="en"):
+        [page], steps = pages_and_steps((text, "page.md"), ())
+        results = (StepResult(s.id, "page.md", 1, 1, s.latex, s.role, "unchecked") for s in steps)
+        restated, _ = restatements_of(page, steps)
+        report = PageReport("page.md", None, tuple(map(CheckedStep, results)), tuple(restated))
+        document = load("page.md", "page/", text, report, ())
+        return PageWriter(typesetter, language, "../", [], "page.md", document)
+
+    return write
