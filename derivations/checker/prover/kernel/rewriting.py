@@ -1,0 +1,187 @@
+"""Substitution without capture, and the rules that assumed equations give."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cmp_to_key
+from itertools import islice, product
+from typing import Any
+
+from sympy import Basic, Expr
+
+from . import signs
+from .atoms import INDEX, Atom, Indices, Kind, Undecided, Variable, inside, subscripts, variables_of
+from .rational import normal, power
+from .world import Pattern, World
+
+Values = Mapping[Atom, Expr]
+MOST_INSTANCES = 64
+
+
+def entry(world: World, variable: Variable, *indices: Expr) -> Expr:
+    places = [normal(index) for index in indices]
+    if variable in world.symmetric:
+        places[-2:] = in_order(places[-2:])
+    atom = world.intern(ENTRY, variable, *places)
+    return variable.values[0] if len(variable.values) == 1 else rewrite(world, atom)
+
+
+def _square_of_a_label(world: World, atom: Atom) -> tuple[int, Expr] | None:
+    if len(atom.head.values) != 2:
+        return None
+    first, second = atom.head.values
+    return 2, (first + second) * atom - first * second
+
+
+def _is_whole(atom: Atom) -> bool:
+    values = atom.head.values
+    return all(value.is_Integer for value in values) if values else atom.head.integer
+
+
+ENTRY = Kind(
+    "entry",
+    entry,
+    bounds=lambda atom: atom.head.range_of(atom),
+    values=lambda atom: atom.head.values,
+    is_whole=_is_whole,
+    relation=_square_of_a_label,
+    exact=lambda atom, *parts: atom.head.exact,
+    has_subscripts=True,
+    solved_rank=1,
+)
+
+
+def inert(world: World, kind: Kind, *parts: Expr, head: Any = None) -> Expr:
+    """An atom that its own kind cannot simplify, or what the assumed equations make of it."""
+    return rewrite(world, world.intern(kind, head, *map(normal, parts)))
+
+
+def build(world: World, like: Atom, *parts: Expr) -> Expr:
+    """The normal form of an atom with new parts."""
+    return like.kind.build(world, *(() if like.head is None else (like.head,)), *parts)
+
+
+def in_order(parts: Sequence[Expr]) -> list[Expr]:
+    return sorted(parts, key=cmp_to_key(Basic.compare))
+
+
+def substitute(world: World, term: Expr, values: Values) -> Expr:
+    """Replace free atoms, all at once."""
+    return _Rebuild(world, {old: new for old, new in values.items() if old != new}).term(term)
+
+
+def refresh(world: World, term: Expr) -> Expr:
+    """Build `term` again with all that this world knows."""
+    return _Rebuild(world, {}, everything=True).term(term)
+
+
+def release(world: World, term: Expr, variable: Variable) -> Expr:
+    """Put in the point at which a derivative by `variable` is taken."""
+    return _Rebuild(world, {}, released=variable).term(term)
+
+
+def at_the_point(world: World, term: Expr) -> Expr:
+    while moving := [variable for variable in variables_of(term) if variable.near]:
+        term = release(world, term, max(moving, key=lambda variable: variable.serial))
+    return term
+
+
+def at(world: World, binder: Atom, *indices: Expr) -> Expr:
+    return substitute(world, binder.body, dict(zip(binder.binds, indices, strict=True)))
+
+
+def opened(world: World, binder: Atom) -> tuple[Indices, Expr]:
+    """A binder's body, over indices that nothing else mentions."""
+    indices = tuple(map(world.fresh, binder.binds))
+    return indices, at(world, binder, *indices)
+
+
+@dataclass
+class _Rebuild:
+    world: World
+    values: Values
+    released: Variable | None = None
+    everything: bool = False
+
+    def term(self, term: Expr) -> Expr:
+        if isinstance(term, Atom):
+            return self.atom(term)
+        parts = [self.term(part) for part in term.args]
+        if all(new is old for new, old in zip(parts, term.args, strict=True)):
+            return term
+        if not term.is_Pow:
+            return term.func(*parts)
+        return power(*parts) if term.exp.is_Integer else term.base.kind.power(self.world, *parts)
+
+    def atom(self, atom: Atom) -> Expr:
+        if atom in self.values:
+            return self.values[atom]
+        if atom.kind is INDEX:
+            return rewrite(self.world, atom) if self.everything else atom
+        values = {old: new for old, new in self.values.items() if old in atom.inside}
+        if not (values or self.everything or self.released in atom.variables):
+            return atom
+        key = (atom, frozenset(values.items()), self.released, self.everything)
+        memo = self.world.memo
+        if key not in memo:
+            inner = _Rebuild(self.world, values, self.released, self.everything)
+            memo[key] = inner.binder(atom) if atom.binds else inner.plain(atom)
+        return memo[key]
+
+    def plain(self, atom: Atom) -> Expr:
+        parts = [self.term(part) for part in atom.parts]
+        if self.released and self.released.near and atom.head is self.released:
+            indices, point = self.released.near
+            return substitute(self.world, point, dict(zip(indices, parts, strict=True)))
+        return build(self.world, atom, *parts)
+
+    def binder(self, atom: Atom) -> Expr:
+        taken = frozenset().union(*map(inside, self.values.values()))
+        values, indices = dict(self.values), []
+        for index in atom.binds:
+            first, last = (normal(self.term(end)) for end in index.parts)
+            if index in taken or (first, last) != index.parts:
+                values[index] = self.world.index(first, last, index.head.continuous)
+            indices.append(values.get(index, index))
+        body = replace(self, values=values).term(atom.body)
+        return atom.kind.build(self.world, tuple(indices), body)
+
+
+def instances(world: World, pattern: Pattern, target: Expr) -> Iterator[Values]:
+    """Ways to give the pattern's indices values that occur in `target`, within their ranges."""
+    choices = product(subscripts(target), repeat=len(pattern.indices))
+    for choice in islice(choices, MOST_INSTANCES):
+        values = dict(zip(pattern.indices, choice, strict=True))
+        if all(fits(world, index, values) for index in pattern.indices):
+            yield values
+
+
+def fits(world: World, index: Atom, values: Values) -> bool:
+    value = values[index]
+    if isinstance(value, Atom) and value.kind is index.kind is INDEX and value.parts == index.parts:
+        return True
+    bounds = index.kind.bounds(index)
+    return all(signs.has(world, substitute(world, bound, values), sign) for bound, sign in bounds)
+
+
+def rewrite(world: World, atom: Atom) -> Expr:
+    """What the assumed equations make of a newly built atom."""
+    if atom in world.rules:
+        return refresh(world, world.rules[atom])
+    for rule in world.general_rules:
+        if not may_match(rule.term, atom.kind, len(atom.binds), atom.variables):
+            continue
+        for values in instances(world.literal(), rule, atom):
+            try:
+                ratio = substitute(world.literal(), rule.term, values) / atom
+            except Undecided:
+                continue
+            if ratio.is_Rational and ratio != 0:
+                return refresh(world, substitute(world, rule.value, values)) / ratio
+    return atom
+
+
+def may_match(left: Atom, kind: Kind, binds: int, variables: frozenset[Variable]) -> bool:
+    """A quick test; subscripts may add whole-number variables to those of a rule's left side."""
+    if left.kind is not kind or len(left.binds) != binds:
+        return False
+    return all(variable.integer for variable in left.variables ^ variables)

@@ -1,0 +1,1 @@
+"""The search for a proof. Nothing here is trusted: it proposes, and the kernel checks."""

@@ -1,0 +1,59 @@
+"""Guesses for integrals and optima: primitives, centres and constant ratios."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sympy import Add, Expr, S
+
+from derivations.checker.tree import nodes as tree
+
+from ..kernel import signs
+from ..kernel.atoms import Atom, by_age, descend, inside, mentions
+from ..kernel.rational import coefficients, linear_in, normal, reciprocal, terms
+from ..kernel.scope import Scope
+from ..kernel.world import World
+from ..theories import calls
+from ..theories.derivatives import derivative
+from ..theories.integrals import exponent_in
+
+HIGHEST_DEGREE = 3
+
+
+def primitives(scope: Scope, node: tree.Integral, index: Atom, integrand: Expr) -> Iterator[Expr]:
+    """What the integrand differentiates; with powers of the variable, to integrate by parts."""
+    world = scope.world
+    for part in tree.walk(node.body):
+        is_slope = isinstance(part, tree.Derivative) and part.point == node.variable
+        if isinstance(part, tree.Derivative) and is_slope and not part.shape.axes:
+            if set(tree.free_symbols(part)) <= set(tree.free_symbols(node.body)):
+                value = scope.at(part.variable, index).lower(part.body)
+                yield Add(*(term for term in terms(value) if mentions(term, index)))
+    degree = max(S(term.as_powers_dict().get(index, 0)) for term in (S.One, *terms(integrand)))
+    for atom in dict.fromkeys(descend(integrand)):
+        if atom.kind is calls.CALL and index in atom.inside:
+            own = atom.parts[: atom.head.arguments + atom.head.value_indices]
+            value = calls.call(world, replace(atom.head, by=()), *own)
+            for order in range(len(atom.head.by)):
+                yield from (value * index**k for k in range(min(degree, order, HIGHEST_DEGREE) + 1))
+                value = derivative(world, value, index)
+
+
+def centres(world: World, integrand: Expr, x: Atom) -> Iterator[Expr]:
+    """The kink of an absolute value, or the peak of a Gaussian."""
+    for atom in by_age(inside(integrand)):
+        if (
+            atom.kind.has_kink
+            and (line := linear_in(atom.body, x))
+            and signs.nonzero(world, line[0])
+        ):
+            yield normal(-line[1] * reciprocal(line[0]))
+    powers = coefficients(exponent_in(next(iter(terms(integrand)), S.One), x)[0], x) or {}
+    if 2 in powers and signs.nonzero(world, powers[2]):
+        yield normal(-powers.get(1, S.Zero) * reciprocal(2 * powers[2]))
+
+
+def ratios(world: World, one: Expr, other: Expr) -> Iterator[Expr]:
+    """Candidates for a constant c with one = c * other."""
+    if other != 0:
+        found = [normal(term * reciprocal(terms(other)[0])) for term in terms(one)[:12]]
+        yield from dict.fromkeys([normal(one * reciprocal(other)), *found, S.One, -S.One])

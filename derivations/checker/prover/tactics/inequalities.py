@@ -1,0 +1,182 @@
+"""The search for a certificate of a sign: each move leaves simpler questions that imply it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from sympy import Expr, S
+
+from ..kernel import rewriting, signs
+from ..kernel.atoms import Atom, Undecided, atoms_of, is_ground, of_kind
+from ..kernel.certificates import (
+    Certificate,
+    Factors,
+    Increasing,
+    Outweighs,
+    SignMove,
+    Subtract,
+    confirms,
+    hinted,
+    known_about,
+    oriented,
+)
+from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal
+from ..kernel.sign_sets import ANY, NEGATIVE, NONZERO, POSITIVE, Case, flip
+from ..kernel.world import OutOfPatience, Pattern, World
+from ..theories import equality
+from ..theories.inequalities import OneSum, OneTerm, Tangent
+from ..theories.jumps import ABS
+from ..theories.powers import EXP, LOG, ROOT
+from ..theories.reductions import MAX
+from ..theories.sums import SUM
+from . import convexity, multipliers
+
+MOST_MOVES = 3
+
+
+def certificates(world: World, term: Expr, wanted: int) -> Iterator[tuple[set[str], Certificate]]:
+    """Without the hints and then with them, each within the work that one search may take."""
+    store, offered = world.store, {hint.theorem for hint in world.hints}
+    every = offered and offered | {""}
+    if store.search_ends is not None:  # a hint has a question of its own
+        found = _Search(hinted(world, every)).run(term, wanted, MOST_MOVES)
+        yield from [(every, found)] if found else []
+        return
+    for theorems, share in ((set[str](), 4), (every, 1)) if every else ((every, 1),):
+        store.search_ends, found = store.work + store.patience // share, None
+        try:
+            search = _Search(hinted(world, theorems))
+            tries = (search.run(term, wanted, moves) for moves in range(MOST_MOVES + 1))
+            found = next(filter(None, tries), None)
+        except OutOfPatience:
+            store.gave_up |= share == 1
+        finally:
+            store.search_ends = None
+        if found:
+            for theorem in sorted(theorems - {""}):  # a proof should cite only what it needs
+                if confirms(world, term, wanted, theorems - {theorem}, found):
+                    theorems = theorems - {theorem}
+            yield theorems, found
+
+
+@dataclass
+class _Search:
+    world: World
+    failed: dict[Case, int] = field(default_factory=dict)  # with how many moves
+
+    def run(self, term: Expr, wanted: int, moves: int) -> Certificate | None:
+        if signs.has(self.world, term, wanted):
+            return Certificate()
+        polynomial, wanted = question = oriented(self.world, term, wanted)
+        if polynomial.is_Number or self.failed.get(question, -1) >= moves:
+            return None
+        is_new, self.failed[question] = question not in self.failed, moves
+        if wanted == NONZERO:
+            found = self._by_factors(polynomial, wanted, moves)
+        elif is_new and (move := multipliers.products(self.world, polynomial, wanted == POSITIVE)):
+            found = Certificate(move)
+        else:
+            found = self._by_moves(polynomial, wanted, moves - 1) if moves else None
+        if found:
+            self.failed.pop(question, None)
+        return found
+
+    def _by_moves(self, polynomial: Expr, wanted: int, moves: int) -> Certificate | None:
+        if [exponent for _, exponent in factorise(polynomial)[1]] != [1]:
+            if found := self._by_factors(polynomial, wanted, moves):
+                return found
+        for propose in _PROPOSERS:
+            with suppress(Undecided):
+                for move in propose(self.world, polynomial):
+                    if found := self._after(move, polynomial, wanted, moves):
+                        return found
+        return None
+
+    def _after(
+        self, move: SignMove, polynomial: Expr, wanted: int, moves: int
+    ) -> Certificate | None:
+        parts = []
+        with suppress(Undecided):
+            for premise in move.premises(self.world, polynomial, wanted):
+                if not (part := self.run(*premise, moves)):
+                    return None
+                parts.append(part)
+            return Certificate(move, tuple(parts))
+        return None
+
+    def _by_factors(self, polynomial: Expr, wanted: int, moves: int) -> Certificate | None:
+        sides = (POSITIVE, NEGATIVE) if wanted == NONZERO else (wanted, flip(wanted))
+        chosen = []
+        for base, exponent in factorise(polynomial)[1]:
+            options = sides if exponent % 2 else (POSITIVE, NEGATIVE) if wanted == POSITIVE else ()
+            options = (
+                (NONZERO, *sides)
+                if wanted == NONZERO and signs.nonzero(self.world, base)
+                else options
+            )
+            chosen.append(next((side for side in options if self.run(base, side, moves)), ANY))
+        return self._after(Factors(tuple(chosen)), polynomial, wanted, moves)
+
+
+def _lines(polynomial: Expr, atoms: list[Atom]) -> Iterator[tuple[Atom, Expr, Expr]]:
+    """(x, a, b) such that the polynomial is a x + b."""
+    return ((atom, *line) for atom in atoms if (line := linear_in(polynomial, atom)))
+
+
+def _increasing(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    products = [atom for atom in of_kind(polynomial, EXP) if of_kind(atom.body, SUM)]
+    return map(Increasing, (*of_kind(polynomial, LOG)[:1], *products[:1]))
+
+
+def _squaring(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    for atom, a, b in _lines(polynomial, of_kind(polynomial, ROOT, ABS)):
+        if atom.relation and atom.relation[0] == 2 and b != 0:
+            yield from map(Outweighs, (a * atom, b) if signs.nonnegative(world, a) else (b,))
+
+
+def _completing_the_square(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    for atom in atoms_of(polynomial):
+        powers = coefficients(polynomial, atom) or {}
+        if {1, 2} <= set(powers) <= {0, 1, 2} and signs.positive(world, powers[2]):
+            yield Subtract(reciprocal(4 * powers[2]), (2 * powers[2] * atom + powers[1]) ** 2)
+
+
+def _one_term(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    for atom, a, _ in _lines(polynomial, of_kind(polynomial, SUM, MAX)):
+        if len(atom.binds) == 1 and signs.nonnegative(world, a):
+            for values in rewriting.instances(world, Pattern(atom.binds, atom.body), polynomial):
+                yield OneTerm(a, atom, *values.values())
+
+
+def _one_sum(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    for index in map(world.fresh, equality.ranges_in(polynomial)):
+        yield OneSum(index, with_the_rest=True)
+        if equality.as_one_sum(world, polynomial, index)[1] != S.Zero:
+            yield OneSum(index, with_the_rest=False)
+
+
+def _tangents(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    """For a logarithm in a term of a sum. Elsewhere the hints give its bounds."""
+    for atom, a, _ in _lines(polynomial, of_kind(polynomial, LOG)):
+        if not is_ground(atom):
+            yield from (Tangent(-a, atom, is_upper=True), Tangent(a, atom, is_upper=False))
+
+
+def _eliminating(world: World, polynomial: Expr) -> Iterator[SignMove]:
+    """Take away that multiple of a known bound which cancels a logarithm or an exponential."""
+    for atom, a, _ in _lines(polynomial, of_kind(polynomial, LOG, EXP)):
+        for bound in known_about(world, polynomial)[1]:
+            if line := linear_in(bound, atom):
+                yield Subtract(normal(a * reciprocal(line[0])), bound)
+
+
+_PROPOSERS: tuple[Callable[[World, Expr], Iterator[SignMove]], ...] = (
+    _increasing,
+    _squaring,
+    _completing_the_square,
+    _one_term,
+    _one_sum,
+    convexity.moves,
+    _tangents,
+    _eliminating,
+)

@@ -1,0 +1,100 @@
+"""Which moves to try on a comparison, in which order, and where to split into cases."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from sympy import Expr
+
+from derivations.checker.tree import nodes as tree
+
+from ..kernel import goals
+from ..kernel.atoms import atoms_of, by_age, inside, is_ground, variables_of
+from ..kernel.lemmas import UseLemmas
+from ..kernel.scope import Scope
+from ..kernel.world import Tactics, World
+from ..theories import restating
+from ..theories.comparisons import Contradiction, Directly
+from ..theories.induction import SIZES, Induction
+from ..theories.jumps import ABS
+from ..theories.optima import SameOptima
+from . import calculus, inequalities, matching, simplex
+
+MOST_MULTIPLIERS = 4
+_LINEAR = tree.Compare | tree.Named | tree.Add | tree.Negate | tree.Divide | tree.Multiply
+
+
+def moves(scope: Scope, goal: tree.Compare) -> Iterator[goals.Move]:
+    sides = [tree.unnamed(side) for side in (goal.left, goal.right)]
+    if any(isinstance(side, tree.Optimum) for side in sides):
+        yield SameOptima()
+        return
+    if scope.universals:  # what holds for all values was given for a reason, so it comes first
+        few, many = (UseLemmas(count, Directly()) for count in matching.ROUNDS)
+        yield from _term_by_term(goal)
+        yield from (few, Directly(), many)
+    else:
+        yield Directly()
+        yield from _term_by_term(goal)
+    for side in sides:
+        if isinstance(side, tree.Limit):
+            yield restating.BeforeTheLimit(on_the_left=side is sides[0])
+    if goal.relation == "=":
+        yield from _multipliers(scope, goal)
+    if goal.relation == "=" and not goal.left.shape.axes:
+        ends = {node.index.domain.upper for node in filter(restating.is_sum, tree.walk(goal))}
+        yield from (
+            Induction(s) for s in tree.free_symbols(goal) if s.domain == SIZES and s in ends
+        )
+    if goal.relation == "!=":
+        yield Contradiction()
+
+
+def _term_by_term(goal: tree.Compare) -> Iterator[goals.Move]:
+    def totals(node: tree.Node) -> Iterator[tree.Expr]:
+        if isinstance(node, tree.Expr) and restating.range_of(node):
+            yield node
+        elif isinstance(node, _LINEAR) and not any(map(_is_array, tree.children(node))):
+            for part in [node.numerator] if isinstance(node, tree.Divide) else tree.children(node):
+                yield from totals(part)
+
+    by_range = {restating.range_of(total): total for total in totals(goal)}
+    return map(restating.TermByTerm, by_range.values())
+
+
+def _is_array(node: tree.Node) -> bool:
+    return isinstance(node, tree.Expr) and bool(node.shape.axes)
+
+
+def _multipliers(scope: Scope, goal: tree.Compare) -> Iterator[goals.Move]:
+    """The matrices that the goal or the givens invert. Once is enough."""
+    if any(isinstance(move, restating.MultiplyThrough) for move in scope.trail):
+        return
+    inverses = dict.fromkeys(n for n in tree.walk(goal, *scope.given) if type(n) is tree.Inverse)
+    usable = [each for each in inverses if goals.quoted(scope, goal, each)][:MOST_MULTIPLIERS]
+    lefts = [None, *(each for each in usable if each.shape.columns == goal.left.shape.rows)]
+    rights = [None, *(each for each in usable if each.shape.rows == goal.left.shape.columns)]
+    yield from (restating.MultiplyThrough(*pair) for pair in product(lefts, rights) if any(pair))
+
+
+def splits(world: World, residue: Expr) -> Iterator[tuple[Expr, bool]]:
+    """A term, and whether to split by its value rather than its sign."""
+    for atom in filter(is_ground, by_age(inside(residue))):
+        if atom.kind.has_kink:
+            yield atom.body, False
+        elif goals.few_values(atom):
+            yield atom, True
+    for atom in (atom for fact in world.facts for atom in atoms_of(fact)):
+        if atom.kind is ABS and is_ground(atom) and atom.variables & variables_of(residue):
+            yield atom.body, False
+
+
+TACTICS = Tactics(
+    moves,
+    splits,
+    matching.bindings,
+    inequalities.certificates,
+    simplex.weights,
+    calculus.ratios,
+    calculus.primitives,
+    calculus.centres,
+)

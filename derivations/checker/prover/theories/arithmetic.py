@@ -1,0 +1,87 @@
+"""Reading names, entries and the four operations: one entry at a time, in index notation."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sympy import Add, Expr, Rational, S
+
+from derivations.checker.tree import nodes as tree
+
+from ..kernel import rewriting
+from ..kernel.atoms import Undecided
+from ..kernel.rational import normal, reciprocal
+from ..kernel.scope import Place, Scope
+from . import norms, powers, sums
+from .trigonometry import PI
+
+
+def _symbol(scope: Scope, node: tree.Symbol, place: Place) -> Expr:
+    if node in scope.bound:
+        return scope.bound[node](scope.world, *place)
+    return rewriting.entry(scope.world, scope.variable(node), *place)
+
+
+def _subscripts(scope: Scope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -> list[Expr]:
+    place = [normal(scope.lower(node)) for node in nodes]
+    for node, index, axis in zip(nodes, place, axes, strict=True):
+        if axis is not None and (ends := scope.ends(axis)) != getattr(index, "parts", None):
+            scope.require(index - ends[0], node, ">=", axis.first)
+            scope.require(index - ends[1], node, "<=", axis.last)
+    return place
+
+
+def _member(scope: Scope, node: tree.Member, place: Place) -> Expr:
+    which = _subscripts(scope, node.indices, node.family.family)
+    return _symbol(scope, node.family, [*which, *place])
+
+
+def _entry(scope: Scope, node: tree.Entry, place: Place) -> Expr:
+    return scope.lower(node.operand, *_subscripts(scope, node.indices, node.operand.shape.axes))
+
+
+def _constant(scope: Scope, node: tree.Constant, place: Place) -> Expr:
+    if node.name == "infinity":
+        raise Undecided("infinity is not a number")
+    return powers.exp(scope.world, S.One) if node.name == "e" else rewriting.entry(scope.world, PI)
+
+
+def _multiply(scope: Scope, node: tree.Multiply, place: Place) -> Expr:
+    left, right = node.left.shape, node.right.shape
+    if not left.axes or not right.axes or left.columns is None:
+        split = len(left.axes)
+        return scope.lower(node.left, *place[:split]) * scope.lower(node.right, *place[split:])
+    (index,) = scope.indices_for(tree.Shape(left.columns))
+    inner, split = scope.over(index), len(left.axes) - 1
+    first = inner.lower(node.left, *place[:split], index)
+    second = inner.lower(node.right, index, *place[split:])
+    if place:
+        return sums.total(scope.world, (index,), first * second)
+    return norms.inner_product(scope.world, index, first, second)
+
+
+def _divide(scope: Scope, node: tree.Divide, place: Place) -> Expr:
+    above, below = scope.lower(node.numerator, *place), scope.lower(node.denominator)
+    scope.require(below, node.denominator, "!=")
+    return above * reciprocal(below)
+
+
+def _table(scope: Scope, node: tree.Table, place: Place) -> Expr:
+    for symbol, index in zip(tree.bound_by(node), place, strict=True):
+        scope = scope.at(symbol, index)
+    return scope.lower(node.body)
+
+
+READINGS: dict[type, Callable[[Scope, Any, Place], Expr]] = {
+    tree.Number: lambda scope, node, place: Rational(node.value),
+    tree.Constant: _constant,
+    tree.Symbol: _symbol,
+    tree.Member: _member,
+    tree.Named: lambda scope, node, place: scope.lower(node.value, *place),
+    tree.Add: lambda scope, node, place: Add(*(scope.lower(t, *place) for t in node.terms)),
+    tree.Negate: lambda scope, node, place: -scope.lower(node.operand, *place),
+    tree.Multiply: _multiply,
+    tree.Divide: _divide,
+    tree.Entry: _entry,
+    tree.Table: _table,
+    tree.Transpose: lambda scope, node, place: scope.lower(node.operand, *reversed(place)),
+}

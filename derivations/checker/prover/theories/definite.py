@@ -1,0 +1,149 @@
+"""Definite matrices, and reading the inverses and determinants whose existence they ensure."""
+
+from functools import reduce
+
+from sympy import Expr
+
+from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
+
+from ..kernel import certificates, facts, hypotheses, rewriting, signs
+from ..kernel.atoms import Atom, Variable, is_moving, of_kind
+from ..kernel.rational import reciprocal
+from ..kernel.scope import Place, Scope, difference
+from ..kernel.sign_sets import ANY, NONNEGATIVE, POSITIVE, of_product
+from ..kernel.world import Hint, World
+from . import matrices, sums
+from .reductions import offer
+
+SIGNS = {"succ": POSITIVE, "succeq": NONNEGATIVE}
+
+
+def suppose(scope: Scope, statement: tree.Compare) -> None:
+    gap, world, sign = difference(statement), scope.world, SIGNS[statement.relation]
+    hypotheses.entries(scope, tree.Compare("=", gap, tree.Transpose(gap)))
+    matrix = matrices.whole(scope, gap)
+    facts.assume(world, matrices.determinant(world, matrix), sign, scope.indices)
+    if not scope.indices:
+        world.definite.append((matrix, sign))
+        index = world.fresh(matrix.binds[0])
+        facts.assume(world, rewriting.at(world, matrix, index, index), sign, (index,))
+    plain = tree.unnamed(statement.left)
+    if sign == POSITIVE and _square_factors(plain) and matrices.whole(scope, plain) is matrix:
+        facts.assume(world, scope.lower(tree.Determinant(plain)), sign, scope.indices)
+
+
+def _form(world: World, matrix: Atom, index: Atom, entry: Expr) -> Expr:
+    """At the vector that has this entry at `index`."""
+    (i, j), body = rewriting.opened(world, matrix)
+    left, right = (rewriting.substitute(world, entry, {index: place}) for place in (i, j))
+    return sums.total(world, (i, j), left * body * right)
+
+
+def offer_forms(world: World, index: Atom, entry: Expr) -> None:
+    if world.definite:
+        offer(world, entry, Hint("", lambda world: _learn_forms(world, index, entry)))
+
+
+def _learn_forms(world: World, index: Atom, entry: Expr) -> None:
+    """What the matrices assumed definite, and their inverses, say about this vector."""
+    for matrix, sign in [pair for pair in world.definite if pair[0].binds[0].parts == index.parts]:
+        is_nonzero = signs.nonzero(world, sums.total(world, (index,), entry**2))
+        forms = [matrix]
+        if sign == POSITIVE and world.inverted:
+            i, j = map(world.fresh, matrix.binds)
+            forms.append(matrices.table(world, (i, j), matrices.inverse(world, matrix, i, j)))
+        for form in forms:
+            facts.assume(
+                world, _form(world, form, index, entry), sign if is_nonzero else NONNEGATIVE
+            )
+
+
+def form_has_sign(world: World, matrix: Atom, sign: int) -> bool:
+    """Whether the quadratic form has this sign at every vector but zero."""
+    world = world.branch()
+    index = world.fresh(matrix.binds[0])
+    entry = rewriting.entry(world, Variable("v"), index)
+    facts.assume(world, sums.total(world, (index,), entry**2), POSITIVE)
+    _learn_forms(world, index, entry)
+    return certificates.shows(world, _form(world, matrix, index, entry), sign)
+
+
+def form_sign(scope: Scope, node: tree.Expr) -> int:
+    """From how the matrix is built: `POSITIVE`, `NONNEGATIVE` or `ANY`, away from zero."""
+    match tree.unnamed(node):
+        case tree.Add(terms):
+            found = {form_sign(scope, term) for term in terms}
+            return ANY if ANY in found else min(found)
+        case tree.Inverse(operand) | tree.Transpose(operand):
+            return form_sign(scope, operand)
+        case tree.Multiply(left, right) if not left.shape.axes:
+            sign = of_product(signs.sign(scope.world, scope.lower(left)), form_sign(scope, right))
+            return sign if sign in (POSITIVE, NONNEGATIVE) else ANY
+        case tree.Multiply() as product if _is_sandwich(factors := _factors(product)):
+            middle = factors[1:-1]
+            if not middle or not middle[0].shape.rows:
+                return ANY if middle else NONNEGATIVE
+            return ANY if form_sign(scope, reduce(tree.Multiply, middle)) == ANY else NONNEGATIVE
+    matrix = matrices.whole(scope, node)
+    return next((sign for sign in SIGNS.values() if form_has_sign(scope.world, matrix, sign)), ANY)
+
+
+def _factors(node: tree.Expr) -> list[tree.Expr]:
+    if isinstance(node, tree.Multiply) and all(n.shape.axes for n in (node, node.left, node.right)):
+        return [*_factors(node.left), *_factors(node.right)]
+    return [node]
+
+
+def _is_sandwich(factors: list[tree.Expr]) -> bool:
+    first, last = canonical(factors[0]), canonical(factors[-1])
+    return first == tree.Transpose(last) or last == tree.Transpose(first)
+
+
+def _square_factors(node: tree.Expr) -> tuple[tree.Expr, tree.Expr] | None:
+    if isinstance(node, tree.Multiply) and node.left.shape == node.right.shape == node.shape:
+        return node.left, node.right
+    return None
+
+
+def _require_invertible(scope: Scope, node: tree.Expr, matrix: Atom) -> None:
+    world, there = scope.world, rewriting.at_the_point(scope.world, matrix)
+    determinant = matrices.determinant(world, there)
+    if not scope.trusting and not signs.nonzero(world, determinant):
+        is_built_so = there is matrix and form_sign(scope, node) == POSITIVE
+        if is_built_so or form_has_sign(world, there, POSITIVE):
+            world.theorems.append("definite-determinant")
+            facts.assume(world, determinant, POSITIVE, scope.indices)
+    scope.require(determinant, tree.Determinant(node), "!=")
+
+
+def read_inverse(scope: Scope, node: tree.Inverse, place: Place) -> Expr:
+    operand = tree.unnamed(node.operand)
+    if factors := _square_factors(operand):
+        return scope.lower(tree.Multiply(*map(tree.Inverse, factors[::-1])), *place)
+    matrix = matrices.whole(scope, operand)
+    if isinstance(operand, tree.Inverse):
+        return scope.lower(operand.operand, *place)
+    _require_invertible(scope, node.operand, matrix)
+    return matrices.inverse(scope.world, matrix, *place)
+
+
+def read_determinant(scope: Scope, node: tree.Determinant, place: Place) -> Expr:
+    def draw(world: World) -> None:
+        if form_has_sign(world, rewriting.refresh(world, matrix), POSITIVE):
+            facts.assume(world, value, POSITIVE)
+
+    operand = tree.unnamed(node.operand)
+    if factors := _square_factors(operand):
+        scope.world.theorems.append("determinant-product")
+        return scope.lower(tree.Multiply(*map(tree.Determinant, factors)))
+    matrix = matrices.whole(scope, operand)
+    if isinstance(operand, tree.Inverse):
+        scope.world.theorems.append("determinant-product")
+        return reciprocal(scope.lower(tree.Determinant(operand.operand)))
+    value = matrices.determinant(scope.world, matrix)
+    if of_kind(value, matrices.DETERMINANT):
+        if is_moving(matrix):
+            _require_invertible(scope, node.operand, matrix)
+        offer(scope.world, matrix, Hint("definite-determinant", draw))
+    return value

@@ -1,0 +1,100 @@
+"""Deciding that a term is zero, when its normal form alone does not show it."""
+
+from collections.abc import Callable
+
+from sympy import Add, Expr, Mul, S
+
+from ..kernel import bounds, rewriting, signs
+from ..kernel.atoms import Atom, descend, is_ground, kind_of, mentions, of_kind
+from ..kernel.rational import fraction, normal, remainder, terms
+from ..kernel.sign_sets import NONPOSITIVE, POSITIVE, ZERO, within
+from ..kernel.world import Split, World
+from . import sums
+
+Choice = Callable[[Atom, Atom], bool]  # of a sum and one of its indices
+
+
+def reduced(world: World, term: Expr) -> Expr:
+    """A term that is zero exactly when `term` is, and is 0 if that can be shown."""
+    term = merged(world, term)
+    if term != 0 and (cuts := _cuts(world, term)):
+        world = world.branch()
+        world.cuts, world.memo = cuts, {}
+        term = merged(world, rewriting.refresh(world, term))
+    if term == 0:
+        return term
+    equations = [fact for fact, sign in bounds.facts_about(world, term).items() if sign == ZERO]
+    if equations and remainder(fraction(term)[0], equations) == 0:
+        return S.Zero
+    return S.Zero if world.facts and signs.sign(world, term) == ZERO else term
+
+
+def merged(world: World, term: Expr) -> Expr:
+    """Add the summands that have denominators, which may then cancel."""
+
+    def divides(atom: Atom, index: Atom) -> bool:
+        return any(mentions(base, index) for base, _ in fraction(atom.body)[1])
+
+    term = normal(term)
+    for _ in range(2):
+        numerator, denominator = fraction(term)
+        for like in ranges_in(numerator, divides):
+            index = world.fresh(like)
+            summand, rest = as_one_sum(world, numerator, index, divides)
+            numerator = normal(sums.total(world, (index,), summand) + rest)
+        before, term = term, normal(numerator * Mul(*(base**-k for base, k in denominator)))
+        if term in (before, 0):
+            break
+    return term
+
+
+def ranges_in(term: Expr, wanted: Choice = lambda atom, index: True) -> list[Atom]:
+    """An index for each range that a sum in `term` runs over."""
+    pairs = ((atom, index) for atom in of_kind(term, sums.SUM) for index in atom.binds)
+    return list({index.parts: index for atom, index in pairs if wanted(atom, index)}.values())
+
+
+def as_one_sum(
+    world: World, term: Expr, index: Atom, wanted: Choice = lambda atom, index: True
+) -> tuple[Expr, Expr]:
+    """A summand over `index`, and what is left of `term` beside that sum.
+
+    Where several indices of a product could be the one, each takes an equal share.
+    """
+    summands, rest = [], []
+    for part in terms(term):
+        options = [
+            (atom, own)
+            for atom, exponent in part.as_powers_dict().items()
+            if kind_of(atom) is sums.SUM and exponent > 0
+            for own in atom.binds
+            if (own.parts, own.head.continuous) == (index.parts, index.head.continuous)
+            and wanted(atom, own)
+        ]
+        for atom, own in options:
+            others = tuple(other for other in atom.binds if other != own)
+            body = rewriting.substitute(world, atom.body, {own: index})
+            summands.append(part / atom * sums.total(world, others, body) / len(options))
+        if not options:
+            rest.append(part)
+    return Add(*summands), Add(*rest)
+
+
+def _cuts(world: World, term: Expr) -> list[Expr]:
+    """Where the ranges in `term` begin and end, if they differ. The proof splits on their order."""
+    indices = (index for atom in descend(term) if atom.kind is sums.SUM for index in atom.binds)
+    ranges = {
+        i.parts: None for i in indices if not i.head.continuous and all(map(is_ground, i.parts))
+    }
+    ends = list(dict.fromkeys(normal(end) for first, last in ranges for end in (first, last + 1)))
+    if len(ranges) < 2:
+        return []
+    for first, last in ranges:
+        for cut in ends:
+            gaps = [cut - first, last + 1 - cut]
+            for gap, other in (gaps, gaps[::-1]):
+                sign = signs.sign(world, gap)
+                unsure = sign != POSITIVE and not within(sign, NONPOSITIVE)
+                if unsure and normal(other).is_Integer and other > 0:
+                    raise Split(gap)
+    return ends

@@ -1,0 +1,146 @@
+"""The standard functions: where each is defined, and what it is in the prover's terms."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+
+from sympy import Expr, S
+
+from derivations.checker.tree import nodes as tree
+
+from ..kernel import facts, signs
+from ..kernel.atoms import Undecided, is_moving, is_whole
+from ..kernel.rational import normal, reciprocal
+from ..kernel.scope import Place, Scope
+from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
+from ..kernel.world import Hint, World
+from . import counting, jumps, norms, powers, trigonometry
+from .inequalities import tangents
+from .reductions import offer
+
+Reading = Callable[..., Expr]  # of a scope, the node, and the values of its arguments
+
+
+@dataclass(frozen=True)
+class Function:
+    value: Callable[..., Expr]  # of a world and the arguments
+    needs: tree.Relation | None = None  # of the first argument and 0
+    has_kink: bool = False  # no derivative where the argument is zero
+    counts: bool = False  # its arguments are whole
+
+    def __call__(self, scope: Scope, node: tree.Apply, *values: Expr) -> Expr:
+        if self.counts and not all(is_whole(normal(value)) for value in values):
+            raise Undecided(f"no rule for this {node.function}")
+        if relation := "!=" if self.has_kink and is_moving(values[0]) else self.needs:
+            scope.require(values[0], node.arguments[0], relation)
+        return self.value(scope.world, *values)
+
+
+def _offer(world: World, theorem: str, bounds: Callable[[], Sequence[Expr]], tight: Expr) -> None:
+    """The bounds are at least 0, and are 0 only where `tight` is."""
+
+    def draw(world: World) -> None:
+        for bound in bounds():
+            facts.note(world, bound, POSITIVE if signs.nonzero(world, tight) else NONNEGATIVE)
+
+    offer(world, tight, Hint(theorem, draw))
+
+
+def _log(world: World, u: Expr) -> Expr:
+    value = powers.log(world, u)
+    _offer(world, "tangent-bounds", lambda: tangents(u, value), u - 1)
+    return value
+
+
+def _exp(world: World, u: Expr) -> Expr:
+    value = powers.exp(world, u)
+    _offer(world, "tangent-bounds", lambda: tangents(value, u)[:1], u)
+    return value
+
+
+def _absolute(world: World, u: Expr) -> Expr:
+    def draw(world: World) -> None:
+        for side in (-1, 1):
+            facts.note(world, value + side * u)
+
+    value = jumps.absolute(world, u)
+    offer(world, u, Hint("", draw))
+    return value
+
+
+def _hyperbolic(side: int, world: World, u: Expr) -> Expr:
+    return (powers.exp(world, u) + side * powers.exp(world, -u)) / 2
+
+
+def _tan(scope: Scope, node: tree.Apply, u: Expr) -> Expr:
+    cosine = trigonometry.cos(scope.world, u)
+    scope.require(cosine, tree.Apply("cos", node.arguments), "!=")
+    return trigonometry.sin(scope.world, u) * reciprocal(trigonometry.cos(scope.world, u))
+
+
+def _binomial(scope: Scope, node: tree.Apply, n: Expr, k: Expr) -> Expr:
+    """By factorials if the claim has any, and else by Pascal's rule."""
+    value = Function(counting.binomial, ">=", counts=True)(scope, node, n, k)
+    named = {each.function for each in tree.walk(scope.record.claimed) if type(each) is tree.Apply}
+    if "factorial" in named and all(signs.nonnegative(scope.world, c) for c in (k, n - k)):
+        whole, chosen, rest = (counting.factorial(scope.world, count) for count in (n, k, n - k))
+        return whole * reciprocal(chosen * rest)
+    return value
+
+
+def _extreme(side: int, scope: Scope, node: tree.Apply, *values: Expr) -> Expr:
+    def of_two(a: Expr, b: Expr) -> Expr:
+        if is_moving(a - b):
+            scope.require(a - b, node.arguments[0], "!=", node.arguments[1])
+        return (a + b + side * _absolute(scope.world, a - b)) / 2
+
+    return reduce(of_two, values)
+
+
+FUNCTIONS: dict[str, Reading] = {
+    "exp": Function(_exp),
+    "log": Function(_log, ">"),
+    "sqrt": Function(lambda world, u: powers.raised(world, u, S.Half), ">="),
+    "abs": Function(_absolute, has_kink=True),
+    "sign": Function(lambda w, u: jumps.step(w, u) - jumps.step(w, -u), has_kink=True),
+    "sin": Function(trigonometry.sin),
+    "cos": Function(trigonometry.cos),
+    "tan": _tan,
+    "arctan": Function(trigonometry.arctan),
+    "sinh": Function(partial(_hyperbolic, -1)),
+    "cosh": Function(partial(_hyperbolic, 1)),
+    "tanh": Function(lambda w, u: _hyperbolic(-1, w, u) * reciprocal(_hyperbolic(1, w, u))),
+    "factorial": Function(counting.factorial, ">=", counts=True),
+    "binomial": _binomial,
+    "max": partial(_extreme, 1),
+    "min": partial(_extreme, -1),
+}
+
+
+def apply(scope: Scope, node: tree.Apply, place: Place) -> Expr:
+    if node.function not in FUNCTIONS:
+        raise Undecided(f"the prover has no rule for {node.function}")
+    return FUNCTIONS[node.function](scope, node, *[scope.lower(each) for each in node.arguments])
+
+
+def power(scope: Scope, node: tree.Power, place: Place) -> Expr:
+    world, plain = scope.world, tree.unnamed(node.base)
+    if plain == tree.Constant("e"):
+        return _exp(world, scope.lower(node.exponent))
+    exponent = normal(scope.lower(node.exponent))
+    if exponent.is_Integer and exponent > 0 and exponent % 2 == 0:
+        # An even power is smooth where the norm or the absolute value under it is not.
+        if isinstance(plain, tree.Norm):
+            return powers.raised(world, norms.squared_norm(scope, plain.operand), exponent / 2)
+        if isinstance(plain, tree.Apply) and plain.function == "abs":
+            plain = plain.arguments[0]
+    base = scope.lower(plain)
+    if not is_whole(exponent):
+        allows_zero = signs.positive(world, exponent) and not is_moving(exponent)
+        scope.require(base, node.base, ">=" if allows_zero else ">")
+    elif node.exponent == tree.ZERO or not signs.nonnegative(world, exponent):
+        scope.require(base, node.base, "!=")
+    value = powers.raised(world, base, exponent)
+    if exponent == 2:
+        _offer(world, "", lambda: [value], base)
+    return value

@@ -1,0 +1,146 @@
+"""Limits at infinity, by the term that grows fastest."""
+
+from dataclasses import dataclass
+
+from sympy import Add, Expr, Mul, S, oo
+
+from ..kernel import certificates, rewriting, signs
+from ..kernel.atoms import Atom, Undecided, Variable, atoms_of, is_ground, kind_of, mentions
+from ..kernel.rational import fraction, linear_in, normal, reciprocal, terms
+from ..kernel.sign_sets import NEGATIVE, POSITIVE, ZERO
+from ..kernel.world import Split, World
+from .jumps import ABS
+from .powers import EXP, LOG, POWER, ROOT, log
+
+SMALL = "o(1)"  # the name of each variable that stands for something that tends to 0
+
+
+def decided(world: World, term: Expr, wanted: tuple[int, ...] = (POSITIVE, NEGATIVE, ZERO)) -> int:
+    sign = signs.sign(world, term)
+    if sign in wanted:
+        return sign
+    if is_ground(term) and sign != ZERO:
+        raise Split(term)
+    raise Undecided("a limit depends on a sign that is not known")
+
+
+@dataclass
+class _Order:
+    """coefficient * exp(rate * s) * s^degree * log(s)^logs, times what tends to 0 if `small`."""
+
+    coefficient: Expr
+    growth: tuple[Expr, ...]  # rate, degree, logs
+    small: bool
+
+
+def at_infinity(world: World, term: Expr, s: Atom) -> Expr:
+    """The limit as the positive `s` grows without bound."""
+    if not mentions(term, s):
+        return term
+    numerator, denominator = fraction(term)
+    bottom = Mul(*(base**k for base, k in denominator))
+    top, below = (_orders(world, part, s) for part in (numerator, bottom))
+    world.theorems.append("growth" if len({o.growth for o in (*top, *below)}) > 1 else "")
+    lead, base = _dominant(world, top), _dominant(world, below)
+    if base.small:
+        raise Undecided("no rule for this limit")
+    decided(world, base.coefficient, (POSITIVE, NEGATIVE, POSITIVE | NEGATIVE))
+    order, ratio = _compare(world, lead, base), lead.coefficient * reciprocal(base.coefficient)
+    if order == NEGATIVE or (order == ZERO and lead.small):
+        return S.Zero
+    if order == ZERO:
+        return ratio
+    if lead.small:
+        raise Undecided("no rule for this limit")
+    return oo if decided(world, ratio, (POSITIVE, NEGATIVE)) == POSITIVE else -oo
+
+
+def _compare(world: World, first: _Order, second: _Order) -> int:
+    found = (decided(world, a - b) for a, b in zip(first.growth, second.growth, strict=True))
+    return next((sign for sign in found if sign != ZERO), ZERO)
+
+
+def _dominant(world: World, orders: list[_Order]) -> _Order:
+    """The terms that grow fastest, added up."""
+    while orders:
+        best = orders[0]
+        for order in orders[1:]:
+            best = order if _compare(world, order, best) == POSITIVE else best
+        peers = [order for order in orders if _compare(world, order, best) == ZERO]
+        coefficient = normal(Add(*(order.coefficient for order in peers if not order.small)))
+        if coefficient != 0 or any(order.small for order in peers):
+            return _Order(coefficient, best.growth, coefficient == 0)
+        orders = [order for order in orders if order not in peers]
+    return _Order(S.Zero, (S.Zero, S.Zero, S.Zero), True)
+
+
+def _orders(world: World, polynomial: Expr, s: Atom) -> list[_Order]:
+    logarithm = log(world, s)
+    # Each atom gets an infinitesimal of its own, so that two of them never cancel.
+    settled = {
+        atom: _settled(world, atom, s)
+        for atom in atoms_of(polynomial)
+        if s in atom.inside and _growth(atom, s, logarithm) is None
+    }
+    orders = []
+    for term in terms(polynomial.xreplace(settled)):
+        order = _Order(S.One, (S.Zero,) * 3, False)
+        for base, exponent in term.as_powers_dict().items():
+            if kind_of(base) is rewriting.ENTRY and base.head.name == SMALL:
+                order.small = True
+            elif not mentions(S(base), s):
+                order.coefficient *= base**exponent
+            elif (growth := _growth(base, s, logarithm)) is not None:
+                order.growth = tuple(
+                    a + exponent * b for a, b in zip(order.growth, growth, strict=True)
+                )
+            else:
+                raise Undecided("no rule for this limit")
+        orders.append(order)
+    return orders
+
+
+def _growth(atom: Expr, s: Atom, logarithm: Expr) -> tuple[Expr, ...] | None:
+    if atom in (s, logarithm):
+        return (S.Zero, S(int(atom == s)), S(int(atom != s)))
+    if kind_of(atom) is ROOT and atom.body == s:
+        return (S.Zero, S.One / atom.head, S.Zero)
+    for place, unit in enumerate((s, logarithm) if kind_of(atom) is EXP else ()):
+        line = linear_in(atom.body, unit)
+        if line and line[1] == 0 and not mentions(line[0], s):
+            return (S.Zero, line[0], S.Zero) if place else (line[0], S.Zero, S.Zero)
+    return None
+
+
+def _settled(world: World, atom: Atom, s: Atom) -> Expr:
+    """An atom as terms of known growth, plus something that tends to 0."""
+    small = rewriting.entry(world, Variable(SMALL, bound=True))
+    if atom.kind is LOG:
+        lead = _dominant(world, _orders(world, atom.body, s))
+        if not fraction(atom.body)[1] and not lead.small:
+            decided(world, lead.coefficient, (POSITIVE,))
+            rate, degree, logs = lead.growth
+            if logs == 0:
+                constant = log(world, lead.coefficient)
+                return constant + rate * s + degree * log(world, s) + small
+    elif atom.kind is POWER and not mentions(atom.body, s):
+        base, exponent = atom.parts
+        grows = at_infinity(world, exponent, s) == oo
+        if grows and certificates.shows(world, 1 - base**2, POSITIVE):
+            return small
+    elif atom.kind in (ROOT, ABS) or _is_smooth_function(atom):
+        value = at_infinity(world, atom.body, s)
+        if value not in (oo, -oo):
+            return rewriting.build(world, atom, value) + small
+        if atom.kind is EXP and value == -oo:
+            return small
+    raise Undecided("no rule for this limit")
+
+
+def _is_smooth_function(atom: Atom) -> bool:
+    return (
+        len(atom.parts) == 1
+        and atom.head is None
+        and not atom.binds
+        and atom.kind.smooth_where(atom) == ()
+    )

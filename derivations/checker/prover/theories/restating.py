@@ -1,0 +1,130 @@
+"""Moves to a statement that implies the goal and may be easier."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeGuard
+
+from derivations.checker.tree import nodes as tree
+
+from ..kernel import goals
+from ..kernel.certificates import require
+from ..kernel.scope import Scope, infinity
+
+Range = tuple[type, tree.Expr, tree.Expr]
+_LOOSE: dict[str, tree.Relation] = {"<": "<=", ">": ">="}
+
+
+def is_sum(node: tree.Node) -> TypeGuard[tree.Reduce]:
+    return isinstance(node, tree.Reduce) and node.operation == "sum"
+
+
+def new_symbol(name: str, domain: tree.Domain, goal: tree.Compare) -> tree.Symbol:
+    serials = (node.serial for node in tree.walk(goal) if isinstance(node, tree.Symbol))
+    return tree.Symbol(name, min(0, *serials, 0) - 1, domain=domain)
+
+
+@dataclass(frozen=True)
+class TermByTerm(goals.Move):
+    """Compare the terms of the sums, or integrals, over the range of this one; then the rest."""
+
+    method = "term-by-term"
+    total: tree.Expr
+
+    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+        require(goal.relation in ("=", "<", "<=", ">", ">=") and not goal.left.shape.axes)
+        if not goals.quoted(scope, goal, self.total) or not (over := range_of(self.total)):
+            return False
+        kind, first, last = over
+        index = new_symbol("i", tree.Domain(kind is tree.Reduce, first, last), goal)
+        sides = [split(side, over, index) for side in (goal.left, goal.right)]
+        summands, rests = ([tree.Add((tree.ZERO, *side[k])) for side in sides] for k in (0, 1))
+        is_strict = kind is tree.Integral and goal.relation in _LOOSE
+        parts = (
+            tree.Compare("<" if is_strict else "<=", first, last),
+            tree.Compare(_LOOSE.get(goal.relation, goal.relation), *rests),
+            tree.ForAll((index,), tree.Compare(goal.relation, *summands)),
+        )
+        return goals.establish(scope, tree.Connect("and", parts))
+
+
+def range_of(node: tree.Node) -> Range | None:
+    if is_sum(node):
+        axis = tree.axis_of(node.index)
+        return tree.Reduce, axis.first, axis.last
+    if isinstance(node, tree.Integral) and not any(map(infinity, (node.lower, node.upper))):
+        return tree.Integral, node.lower, node.upper
+    return None
+
+
+def split(node: tree.Expr, over: Range, index: tree.Symbol) -> tuple[list, list]:
+    """The summands of the sums over this range, and the other terms."""
+
+    def mapped(inner: tree.Expr, wrap: Callable[[tree.Expr], tree.Expr]) -> tuple[list, list]:
+        summands, rest = split(inner, over, index)
+        return [*map(wrap, summands)], [*map(wrap, rest)]
+
+    match plain := tree.unnamed(node):
+        case tree.Reduce(body=body) | tree.Integral(body=body) if range_of(plain) == over:
+            return [tree.substitute(body, {tree.bound_by(plain)[0]: index})], []
+        case tree.Add(terms):
+            parts = [split(term, over, index) for term in terms]
+            return [s for p in parts for s in p[0]], [r for p in parts for r in p[1]]
+        case tree.Negate(operand):
+            return mapped(operand, tree.Negate)
+        case tree.Divide(top, bottom):
+            return mapped(top, lambda part: tree.Divide(part, bottom))
+        case tree.Multiply(left, right) if not left.shape.axes:
+            if (inner := mapped(right, lambda part: tree.Multiply(left, part)))[0]:
+                return inner
+            return mapped(left, lambda part: tree.Multiply(part, right))
+    return [], [node]
+
+
+@dataclass(frozen=True)
+class BeforeTheLimit(goals.Move):
+    """A loose bound survives a limit that exists."""
+
+    method = "signs"
+    on_the_left: bool
+
+    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+        limit = tree.unnamed(goal.left if self.on_the_left else goal.right)
+        if not isinstance(limit, tree.Limit) or goal.relation not in ("<=", ">="):
+            return False
+        require((far := infinity(limit.point)) >= 0)
+        below, above = (tree.Add((limit.point, k)) for k in (tree.Negate(tree.ONE), tree.ONE))
+        ends = (below, limit.point) if limit.side == "below" else (limit.point, above)
+        window = (
+            tree.Domain(limit.variable.domain.integer, tree.ONE)
+            if far
+            else tree.Domain(False, *ends, True, True)
+        )
+        near = new_symbol(limit.variable.name, window, goal)
+        body = tree.substitute(limit.body, {limit.variable: near})
+        before = replace(goal, left=body) if self.on_the_left else replace(goal, right=body)
+        exists = tree.Compare("=", limit, limit)
+        return goals.establish(scope, tree.Connect("and", (tree.ForAll((near,), before), exists)))
+
+
+@dataclass(frozen=True)
+class MultiplyThrough(goals.Move):
+    """Both sides of an equation times what these inverses invert, on the left and on the right."""
+
+    method = "invertible"
+    left: tree.Inverse | None
+    right: tree.Inverse | None
+
+    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+        used, shape = [each for each in (self.left, self.right) if each], goal.left.shape
+        require(goal.relation == "=" and all(type(each) is tree.Inverse for each in used))
+        require(goals.quoted(scope, goal, *used))
+        sides = [goal.left, goal.right]
+        if self.left:
+            require(self.left.shape.columns == shape.rows)
+            sides = [tree.Multiply(self.left.operand, side) for side in sides]
+        if self.right:
+            require(self.right.shape.rows == shape.columns)
+            sides = [tree.Multiply(side, self.right.operand) for side in sides]
+        # Reading an inverse requires that it exists.
+        parts = (tree.Compare("=", *sides), *(tree.Compare("=", each, each) for each in used))
+        return goals.establish(scope, tree.Connect("and", parts))

@@ -1,0 +1,64 @@
+"""All that the theories add to the kernel, in one place."""
+
+from derivations.checker.tree import nodes as tree
+
+from ..kernel import certificates, lemmas
+from ..kernel.world import Rules
+from . import (
+    arithmetic,
+    calls,
+    comparisons,
+    definite,
+    derivatives,
+    functions,
+    induction,
+    inequalities,
+    integrals,
+    limits,
+    norms,
+    optima,
+    piecewise,
+    reductions,
+    restating,
+)
+
+RULES = Rules(
+    readings={
+        **arithmetic.READINGS,
+        tree.Apply: functions.apply,
+        tree.Blocks: piecewise.blocks,
+        tree.Call: calls.read,
+        tree.Cases: piecewise.cases,
+        tree.Derivative: derivatives.read,
+        tree.Determinant: definite.read_determinant,
+        tree.Integral: integrals.read,
+        tree.Inverse: definite.read_inverse,
+        tree.Limit: limits.read,
+        tree.Norm: norms.read,
+        tree.Optimum: optima.read,
+        tree.Power: functions.power,
+        tree.Reduce: reductions.read,
+    },
+    suppositions={"succ": definite.suppose, "succeq": definite.suppose},
+    moves=frozenset(
+        {
+            certificates.Factors,
+            certificates.Increasing,
+            certificates.Outweighs,
+            certificates.Products,
+            certificates.Subtract,
+            comparisons.Contradiction,
+            comparisons.Directly,
+            induction.Induction,
+            inequalities.Jensen,
+            inequalities.OneSum,
+            inequalities.OneTerm,
+            inequalities.Tangent,
+            lemmas.UseLemmas,
+            optima.SameOptima,
+            restating.BeforeTheLimit,
+            restating.MultiplyThrough,
+            restating.TermByTerm,
+        }
+    ),
+)

@@ -1,0 +1,68 @@
+"""Sines and cosines, by the addition theorems, and the arctangent."""
+
+import sympy
+from sympy import Expr, S
+
+from ..kernel import signs
+from ..kernel.atoms import Kind, Variable, between
+from ..kernel.rational import factorise, normal, reciprocal, terms
+from ..kernel.rewriting import inert
+from ..kernel.world import World
+
+PI = Variable("pi", lower=S(3), upper=S(4), exact=S.Pi)
+
+
+def _sine_and_cosine(world: World, angle: Expr) -> tuple[Expr, Expr]:
+    sine, cosine = S.Zero, S.One
+    for term in terms(angle):
+        number, rest = term.as_coeff_Mul()
+        if getattr(rest, "head", None) is PI and (2 * number).is_Integer:
+            turns, own = 1, (sympy.sin(number * S.Pi), sympy.cos(number * S.Pi))
+        else:
+            turns = abs(number.p) if abs(number.p) <= 6 else 1
+            unit = normal(abs(number) / turns * rest)
+            unit_sine, unit_cosine = (world.intern(kind, None, unit) for kind in (SIN, COS))
+            own = (sympy.sign(number) * unit_sine, unit_cosine)
+        for _ in range(turns):
+            sine, cosine = sine * own[1] + cosine * own[0], cosine * own[1] - sine * own[0]
+    return sine, cosine
+
+
+def sin(world: World, angle: Expr) -> Expr:
+    return _sine_and_cosine(world, angle)[0]
+
+
+def cos(world: World, angle: Expr) -> Expr:
+    return _sine_and_cosine(world, angle)[1]
+
+
+def arctan(world: World, argument: Expr) -> Expr:
+    number, _ = factorise(argument)
+    return sympy.sign(number) * inert(world, ARCTAN, sympy.sign(number) * argument)
+
+
+SIN = Kind(
+    "sin",
+    sin,
+    bounds=lambda atom: between(atom, -1, 1),
+    derivative=lambda d, atom: cos(d.world, atom.body) * d(atom.body),
+    smooth_where=lambda atom: (),
+    exact=lambda atom, u: sympy.sin(u),
+)
+COS = Kind(
+    "cos",
+    cos,
+    bounds=lambda atom: between(atom, -1, 1),
+    relation=lambda world, atom: (2, 1 - world.intern(SIN, None, atom.body) ** 2),
+    derivative=lambda d, atom: -sin(d.world, atom.body) * d(atom.body),
+    smooth_where=lambda atom: (),
+    exact=lambda atom, u: sympy.cos(u),
+)
+ARCTAN = Kind(
+    "arctan",
+    arctan,
+    sign=lambda world, atom: signs.sign(world, atom.body),
+    derivative=lambda d, atom: reciprocal(1 + atom.body**2) * d(atom.body),
+    smooth_where=lambda atom: (),
+    exact=lambda atom, u: sympy.atan(u),
+)
