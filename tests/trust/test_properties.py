@@ -9,10 +9,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from derivations.checker.prover import equality, hypotheses, lowering
-from derivations.checker.prover.atoms import Atom, Undecided
-from derivations.checker.prover.scope import Record, Scope
-from derivations.checker.prover.world import Split, Store, World
+from derivations.checker.prover.kernel import hypotheses
+from derivations.checker.prover.kernel.atoms import Atom, Undecided
+from derivations.checker.prover.kernel.scope import Record, Scope
+from derivations.checker.prover.kernel.world import Split, Store, TooLarge, World
+from derivations.checker.prover.prove import MOST_WORK, PATIENCES
+from derivations.checker.prover.tactics.strategy import TACTICS
+from derivations.checker.prover.theories import equality
+from derivations.checker.prover.theories.rules import RULES
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.canonical import canonical
 from derivations.checker.tree.printer import to_latex
@@ -31,13 +35,13 @@ def read(latex):
 
 def normal_form(node):
     """Of one entry, with the indices that name the entry."""
-    scope = Scope(World(Store()), Record())
+    scope = Scope(World(Store(RULES, TACTICS, MOST_WORK, PATIENCES[-1])), Record(node))
     for symbol in tree.free_symbols(node):
         scope = hypotheses.introduce(scope, symbol)
     try:
-        place = lowering.indices_for(scope, node.shape, bound=False)
-        return equality.merged(scope.world, lowering.lower(scope, node, *place)), place
-    except (Undecided, Split):
+        place = scope.indices_for(node.shape, bound=False)
+        return equality.merged(scope.world, scope.lower(node, *place)), place
+    except (Undecided, Split, TooLarge):
         assume(False)
 
 
@@ -51,15 +55,15 @@ def value_of(term, values, indices):
         if term.is_Pow:
             return value(term.base) ** value(term.exp)
         return (sum if term.is_Add else math.prod)(map(value, term.args))
-    if term.tag == "index":
+    if term.kind.name == "index":
         return indices[term]
     if term.binds:
         spans = (range(int(value(i.parts[0])), int(value(i.parts[1])) + 1) for i in term.binds)
         places = (zip(term.binds, map(Decimal, p), strict=True) for p in itertools.product(*spans))
         terms = [value_of(term.body, values, indices | dict(place)) for place in places]
-        return Decimal({"sum": sum, "product": math.prod}[term.tag](terms))
+        return Decimal({"sum": sum, "product": math.prod}[term.kind.name](terms))
     parts = [value(part) for part in term.parts]
-    match term.tag:
+    match term.kind.name:
         case "entry":
             whole = np.array(values[term.head.name], ndmin=2)
             return whole[(*(int(index) - 1 for index in parts), 0, 0)[:2]]
@@ -70,8 +74,8 @@ def value_of(term, values, indices):
         case "delta":
             return Decimal(parts[0] == 0)
         case "step":
-            return Decimal(parts[0] >= 0)
-    return FUNCTIONS[term.tag](*parts)
+            return Decimal(parts[0] > 0)
+    return FUNCTIONS[term.kind.name](*parts)
 
 
 def agree(node, term, place, seed):

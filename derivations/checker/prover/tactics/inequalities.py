@@ -163,14 +163,18 @@ def _tangents(world: World, polynomial: Expr) -> Iterator[SignMove]:
 
 
 def _eliminating(world: World, polynomial: Expr) -> Iterator[SignMove]:
-    """Take away that multiple of a known bound which cancels a logarithm or an exponential."""
-    for atom, a, _ in _lines(polynomial, of_kind(polynomial, LOG, EXP)):
-        for bound in known_about(world, polynomial)[1]:
-            if line := linear_in(bound, atom):
-                yield Subtract(normal(a * reciprocal(line[0])), bound)
+    """Take away that multiple of a bound on a logarithm which cancels one of its terms."""
+    for bound in known_about(world, polynomial)[1] if of_kind(polynomial, LOG) else ():
+        for atom in atoms_of(bound) if of_kind(bound, LOG) and not bound.is_Atom else ():
+            ours, its = polynomial.coeff(atom), bound.coeff(atom)
+            if atom.kind is not EXP and ours != 0 and its != 0 and bound.coeff(atom, 2) == 0:
+                multiplier = normal(ours * reciprocal(its))
+                if not of_kind(multiplier, LOG) and signs.nonnegative(world, multiplier):
+                    yield Subtract(multiplier, bound)
 
 
 _PROPOSERS: tuple[Callable[[World, Expr], Iterator[SignMove]], ...] = (
+    _eliminating,
     _increasing,
     _squaring,
     _completing_the_square,
@@ -178,5 +182,4 @@ _PROPOSERS: tuple[Callable[[World, Expr], Iterator[SignMove]], ...] = (
     _one_sum,
     convexity.moves,
     _tangents,
-    _eliminating,
 )
