@@ -50,7 +50,7 @@ GIVENS = [
     r"A \in \mathbb{R}^{n \times n}",
     r"f : \mathbb{R} \to \mathbb{R}",
 ]
-LEMMA = r"\forall t \in [0, 1] \quad f(t) \ge t"
+LEMMA = r"\forall t \in [0, 1] : f(t) - t \ge 0"
 TRUE, FALSE = r"x^2 + x + 1 > 0", r"x^2 + 3x + 1 > 0"
 
 

@@ -24,6 +24,7 @@ from ..kernel.atoms import (
 from ..kernel.certificates import admit, is_rational, require
 from ..kernel.rational import coefficients, normal, terms
 from ..kernel.scope import Place, Scope, infinity
+from ..kernel.sign_sets import ZERO
 from ..kernel.world import Split, World, proposals
 from . import powers, smoothness, sums
 from .derivatives import derivative
@@ -63,8 +64,10 @@ def _proper(scope: Scope, node: tree.Integral) -> Expr:
             return b - a
         if not is_moving(primitive) and bound_indices(primitive) == (index,):
             gap = normal(sums.total(world, (index,), slope) - b + a)
-            if facts.add_rule(world, gap, (), only=sums.SUM):
+            if gap != 0:
                 world.theorems.append("fundamental-theorem")
+                if not facts.add_rule(world, gap, (), only=sums.SUM):
+                    facts.note(world, gap, ZERO)
     return total_as_written(world, index, body)
 
 
