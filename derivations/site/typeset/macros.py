@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from derivations.site.typeset.rows import outermost, without_notes
 
 _HEAD = re.compile(
-    r"\\\\|(\\(?:(?:re)?newcommand|def|DeclareMathOperator)(?![A-Za-z])\*?\s*"
-    r"(?:\{\s*\\[A-Za-z]+\s*\}|\\[A-Za-z]+)(?:\s|#\d|\[[^\]]*\])*)"
+    r"\\\\|(\\(?:(?:re)?newcommand|def|let|DeclareMathOperator)(?![A-Za-z])\*?\s*"
+    r"(?:\{\s*\\[A-Za-z]+\s*\}|\\[A-Za-z]+)(?:[\s=]|#\d|\[[^\]]*\])*)"
 )
 
 
