@@ -171,6 +171,8 @@ def test_a_builder_without_the_plugin_is_stopped():
 
 
 def test_definitions_are_cut_out_whole():
-    latex = r"a \newcommand\f[1]{{#1}^2} = \\def % \def\h{1}" + "\n" + r"\def\g#1{\{#1\}} b \let\k=\f c"
+    latex = (
+        r"a \newcommand\f[1]{{#1}^2} = \\def % \def\h{1}" + "\n" + r"\def\g#1{\{#1\}} b \let\k=\f c"
+    )
     found = [text.strip() for _, text in definitions(latex)]
     assert found == [r"\newcommand\f[1]{{#1}^2}", r"\def\g#1{\{#1\}}", r"\let\k=\f"]

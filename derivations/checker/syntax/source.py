@@ -22,6 +22,12 @@ _EATEN = re.compile(
     r"|\n(?=(?:eq|abla|otin|onumber|ight[a-z]*|angle|Vert|vert|floor|ceil|ho)(?![A-Za-z]))"
 )
 _ESCAPES = dict(zip("\a\b\f\v\t\n", ["a", "b", "f", "v", "t", r"n or \r"], strict=True))
+_OVER_ESCAPED = {
+    r"(?<!\\)\\\\(?=(?:frac|sum|prod|sqrt|partial|nabla|alpha|beta|theta|cdot|times|left|right)"
+    r"(?![A-Za-z]))": "a string escape has doubled this backslash: write one",
+    r"&(?:amp|lt|gt|nbsp);": "an export has left an HTML escape here: write the character itself",
+}
+_SOUND = re.compile(r"(?<!\\)(?:\\\\)*\\[A-Za-z]")
 _UNICODE_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
@@ -47,6 +53,7 @@ class Piece:
 class Macro:
     arguments: int
     body: tuple[Piece, ...]
+    is_final: bool = False  # another name for a command of TeX's own, so not expanded again
 
 
 def pieces_of(latex: str, macros: dict[str, Macro]) -> tuple[Piece, ...]:
@@ -56,6 +63,12 @@ def pieces_of(latex: str, macros: dict[str, Macro]) -> tuple[Piece, ...]:
     if eaten := _EATEN.search(latex):
         cause = f"a string escape has eaten the \\{_ESCAPES[eaten[0]]} of a command"
         raise Unreadable("syntax", f"{cause}: write it back, and use a raw string", eaten.end())
+    for pattern, cause in _OVER_ESCAPED.items():
+        # Beside a command with one backslash, two of them are a line break.
+        if (found := re.search(pattern, latex)) and (
+            found[0][0] == "&" or not _SOUND.search(latex)
+        ):
+            raise Unreadable("syntax", cause, found.start())
     return _Expander(macros).expand(_grouped(_scan(latex)), 0)
 
 
@@ -153,7 +166,9 @@ class _Expander:
                 done.append(replace(piece, inner=self.expand(piece.inner, depth + 1)))
             elif SYNONYMS.get(piece.text, piece.text) in _DEFINING:
                 self._define(piece, queue)
-            elif macro := self.macros.get(piece.text):
+            elif (macro := self.macros.get(piece.text)) and macro.is_final:
+                done.append(replace(piece, text=SYNONYMS.get(own := macro.body[0].text, own)))
+            elif macro:
                 arguments = [take(queue, piece) for _ in range(macro.arguments)]
                 use = replace(piece, end=arguments[-1].end) if arguments else piece
                 body = self._filled(macro.body, use, arguments)
@@ -185,7 +200,9 @@ class _Expander:
         if not re.fullmatch(r"\\[A-Za-z]+ [0-9]", f"{name} {count}") or body.text == "[":
             self.macros[name] = Macro(0, (replace(command, text=f"the macro {name}"),))
             raise Unreadable("syntax", "this macro definition cannot be read", command.start)
-        if command.text == r"\DeclareMathOperator":
+        if command.text == r"\let":  # the meaning that it has now, whatever is redefined later
+            self.macros[name] = self.macros.get(body.text) or Macro(0, (body,), is_final=True)
+        elif command.text == r"\DeclareMathOperator":
             self.macros[name] = Macro(0, (replace(command, text=r"\mathrm"), body))
         else:
             self.macros[name] = Macro(int(count), body.content)
