@@ -104,6 +104,7 @@ nav:
       - formula-sheet.md
       - map.md
       - glossary.md
+      - book-equations.md
       - status.md
   - Manual:
       - manual/getting-started.md
