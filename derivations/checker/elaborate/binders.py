@@ -18,7 +18,7 @@ from derivations.checker.elaborate.patterns import (
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.sets import Kind, bounded, set_of
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.spellings import COUNTING_LETTERS, word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, scalar, whole
 from derivations.checker.tree.errors import undeclared, unsupported
@@ -32,7 +32,6 @@ from derivations.checker.tree.sizes import (
 )
 
 _REDUCTIONS = {r"\sum": "sum", r"\prod": "product"}
-_COUNTERS = ("i", "j", "k", "l", "m", "n", "N")
 _INFINITY = t.Constant("infinity")
 
 
@@ -68,7 +67,11 @@ def is_discrete(context: Context, head: Syntax, operand: Row) -> bool:
     marks = (m for each in operand for part in each.walk() for m in marks_of(part.scripts))
     picks = any(mark.slot != "^" and mark.syntax.mentions(name) for mark in marks)
     is_listed = head.script("sup") is not None or under.mentions(r"\dots")
-    return picks or is_listed or name in _COUNTERS
+    if picks or is_listed or name not in COUNTING_LETTERS:
+        return picks or is_listed
+    is_numeric = len(parts) > 3 and set(under.letters()) == {name}
+    ways = (f"with ${name}$ whole (declare it)", f"with ${name}$ real (write $\\in [a, b]$)")
+    return not (is_numeric and context.fork(*ways))
 
 
 def _is_count(symbol: t.Symbol | None) -> bool:
@@ -293,7 +296,7 @@ def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
     meaning = context.scope.find(fixed_pattern(name))
     declared = meaning.symbol.domain if meaning and meaning.symbol else t.REALS
     domain = replace(declared, upper=None) if declared.integer else t.REALS
-    if meaning is None and name.text in _COUNTERS and point == _INFINITY:
+    if meaning is None and name.text in COUNTING_LETTERS and point == _INFINITY:
         ways = (f"with ${name}$ real", rf"with ${name}$ whole (declare it)")
         domain = t.Domain(True, t.ONE) if context.fork(*ways, rule="customary") else domain
     if side == "both" and point in (declared.lower, declared.upper):

@@ -169,12 +169,11 @@ def _refuse_if_tied(
 
 
 def _pins(tie: _Tie, count: int, mover: t.Symbol, name: t.Symbol) -> bool:
-    """Whether `name` must move with `mover`. The x of x = -b / 2a is a point, and a mean is one."""
+    """Whether `name` must move with `mover`. The x of x = -b / 2a is a point, as is a mean."""
     if name.name in CONSTANT_LETTERS and mover.name not in CONSTANT_LETTERS:
-        return False
-    if (name.form, bool(name.family)) != (mover.form, bool(mover.family)):
-        return False
-    return count == 2 or not (_is_array(name) or tie.subject == mover)
+        return count == 2 and tie.subject is None and not _is_array(mover)
+    is_alike = (name.form, bool(name.family)) == (mover.form, bool(mover.family))
+    return is_alike and (count == 2 or not _is_array(name))
 
 
 def _is_array(name: t.Symbol) -> bool:

@@ -81,6 +81,8 @@ def _bracket_closes(context: Context, head: Syntax, rest: Row) -> bool:
     r"""\log (x)^2, \sin (x + 1)^2 and \operatorname{tr} (A - B)^T (A - B) may go on."""
     word, group, power = word_of(head.name).lower(), rest[0].base, rest[0].script("sup")
     closed, wide = (f"as ${form}$" for form in (f"({head} {group})", f"{head} ({group} \\dots)"))
+    if any(script.text == "!" for script in rest[0].scripts):
+        return False
     if power and word in LOGARITHMS:
         ways = (f"as $({head} {group})^{{{power}}}$", f"as ${head} ({rest[0]})$")
         return power.kind == "number" and not context.fork(*ways)
@@ -105,6 +107,8 @@ def _boundary(context: Context, word: str, rest: Row, place: int) -> bool | Rule
         return False
     if factor.kind == "times":
         if context.operator(rest[place + 1]) or word in OF_ARRAYS and factor.text != "/":
+            return True
+        if list(rest[:place]) == list(rest[place + 1 :]) and factor.text == "/":  # \sin x / x
             return True
         return "equal" if factor.text == "/" else "customary"
     if context.operator(factor):
@@ -306,8 +310,9 @@ def terms_differentiated(context: Context, row: Row, later: Row) -> int:
     if not calculus.awaits_operand(row[0]):
         return 0
     is_alone = not any(_family(context, p) == "derivative" for part in later for p in part.walk())
-    if is_alone and calculus.is_total(row[0]) and row[1:] and row[1].base.kind != "group":
-        count = _last_use(context, calculus.variables_of(row[0])[0].name, later)
+    variables = calculus.variables_of(row[0])
+    if is_alone and variables and row[1:] and [each.kind for each in row[1:]] != ["group"]:
+        count = _last_use(context, variables[0].name, later)
         return count and count * _takes_terms(context, row, later[:count])
     return _signed(row, later)
 

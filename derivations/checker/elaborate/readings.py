@@ -182,7 +182,7 @@ def _chosen(claim: Claim, chosen: dict[int, t.Statement]) -> Claim:
 def _how(path: Path, others: Sequence[Path]) -> str:
     turned = {fork for other in others for fork in other.turns}
     ways = [fork.ways[way] for fork, way in path.choices if fork in turned]
-    return _COMMAND.sub(r"\\\1", " and ".join(ways)) or "in the commonest way"
+    return _COMMAND.sub(r"\\\1", " and ".join(dict.fromkeys(ways))) or "in the commonest way"
 
 
 def _in_doubt(paths: Sequence[Path]) -> Unreadable:

@@ -7,8 +7,15 @@ from dataclasses import replace
 from derivations.checker.elaborate.patterns import with_increments
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import VARIABLE_LETTERS, word_name, word_of
+from derivations.checker.syntax.spellings import (
+    CONSTANT_LETTERS,
+    COUNTING_LETTERS,
+    word_name,
+    word_of,
+)
 from derivations.checker.tree.errors import unsupported
+
+_FIXED = CONSTANT_LETTERS | COUNTING_LETTERS | {"e", r"\pi"}
 
 
 def respelled(context: Context, row: Row) -> Row:
@@ -43,7 +50,8 @@ def _between_bounds(context: Context, row: Row) -> Row:
     for place, factor in enumerate(row):
         lower, upper = factor.script("sub"), factor.script("sup")
         operand = row[:place] if factor.name == "|" else [factor.base] * (factor.base.text == "[ ]")
-        names = {name for each in operand for name in each.letters()} & VARIABLE_LETTERS
+        names = {name for each in operand for name in each.letters() if not word_of(name)} - _FIXED
+        names = {name for name in names if not context.is_function(Syntax("name", name))}
         if lower and upper and lower.kind != "relation" and len(names) == 1:
             inside, name = bracketed(joined("product", operand)), Syntax("name", *names)
             if factor.name != "|" and context.scope.named(name.text):

@@ -137,7 +137,7 @@ FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf cot sec csc coth")
 DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
 # Letters that stand for constants, unless the page says otherwise.
 CONSTANT_LETTERS = commands("alpha beta lambda").union("abckC")
-VARIABLE_LETTERS = commands("theta").union("rtuxyz")
+COUNTING_LETTERS = frozenset("ijklmnN")
 # Runs of letters that are read as one word even without a backslash, the longest first.
 BARE_WORDS = sorted(
     f"{_OPERATORS} softplus softmax sigmoid logit trace relu ReLU".split(), key=len, reverse=True
