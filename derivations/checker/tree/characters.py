@@ -15,7 +15,8 @@ GREEK_CHARACTERS = {
 } | {r"\epsilon": "ϵ", r"\varepsilon": "ε", r"\phi": "ϕ", r"\varphi": "φ"}
 _SIGNS = """‖| ∣mid ≤le ≥ge ≠ne ∈in ≻succ ⪰succeq ⪯preceq ≈approx ∼sim ∝propto →to ←leftarrow
     ⇒implies ⇐impliedby ⇔iff ∧land ∨lor ∀forall ·cdot ×times ⊙odot ∘circ …dots ∑sum ∏prod ∫int
-    √sqrt ∂partial ∇nabla ∞infty ⊤top ⟨langle ⟩rangle ℓell ±pm ∓mp"""
+    √sqrt ∂partial ∇nabla ∞infty ⊤top ⟨langle ⟩rangle ℓell ±pm ∓mp
+    ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil"""
 CHARACTERS = GREEK_CHARACTERS | {"\\" + each[1:]: each[0] for each in _SIGNS.split()}
 COMBINING_ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u20d7": r"\vec"}
 

@@ -21,6 +21,8 @@ FUNCTIONS = {
     "sqrt": Function(latex=r"\sqrt{%s}"),
     "abs": Function(("abs",), (r"\lvert", r"\rvert"), whole="of whole numbers"),
     "sign": Function(("sign", "sgn"), latex=r"\operatorname{sign}(%s)", whole="always"),
+    "floor": Function(("floor",), (r"\lfloor", r"\rfloor"), whole="always"),
+    "ceil": Function(("ceil",), (r"\lceil", r"\rceil"), whole="always"),
     "sin": Function(("sin",)),
     "cos": Function(("cos",)),
     "tan": Function(("tan",)),

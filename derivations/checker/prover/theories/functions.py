@@ -14,7 +14,7 @@ from ..kernel.rational import normal, reciprocal
 from ..kernel.scope import Place, Scope
 from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
 from ..kernel.world import Hint, World
-from . import counting, jumps, norms, powers, trigonometry
+from . import counting, jumps, norms, powers, rounding, trigonometry
 from .inequalities import tangents
 from .reductions import offer
 
@@ -103,6 +103,8 @@ FUNCTIONS: dict[str, Reading] = {
     "sqrt": Function(lambda world, u: powers.raised(world, u, S.Half), ">="),
     "abs": Function(_absolute, has_kink=True),
     "sign": Function(lambda w, u: jumps.step(w, u) - jumps.step(w, -u), has_kink=True),
+    "floor": Function(rounding.floor),
+    "ceil": Function(lambda world, u: -rounding.floor(world, -u)),
     "sin": Function(trigonometry.sin),
     "cos": Function(trigonometry.cos),
     "tan": _tan,

@@ -1,0 +1,26 @@
+"""The floor of a number. A ceiling is the floor turned round."""
+
+from sympy import Add, Expr
+
+from ..kernel.atoms import Kind, is_whole
+from ..kernel.rational import terms
+from ..kernel.rewriting import inert
+from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
+from ..kernel.world import World
+
+
+def floor(world: World, argument: Expr) -> Expr:
+    """Whole terms come out."""
+    parts = terms(argument)
+    whole = Add(*(part // 1 for part in parts if part.is_Number))
+    whole += Add(*(part for part in parts if is_whole(part) and not part.is_Number))
+    rest = Add(*parts) - whole
+    return whole if rest.is_Number else whole + inert(world, FLOOR, rest)
+
+
+FLOOR = Kind(
+    "floor",
+    floor,
+    bounds=lambda atom: [(atom.body - atom, NONNEGATIVE), (atom + 1 - atom.body, POSITIVE)],
+    is_whole=lambda atom: True,
+)
