@@ -140,7 +140,7 @@ def between(value: Expr, low: Expr, high: Expr) -> list[Case]:
     return [(value - low, NONNEGATIVE), (high - value, NONNEGATIVE)]
 
 
-INDEX = Kind(
+INDEX: Kind = Kind(
     "index",
     build=lambda world, name, first, last: world.intern(INDEX, name, first, last),
     bounds=lambda index: between(index, *index.parts),

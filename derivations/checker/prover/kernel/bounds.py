@@ -1,6 +1,6 @@
 """A polynomial is at least 0 if it is a combination of things that are, with positive weights."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -100,7 +100,7 @@ def combination(world: World, polynomial: Expr, bounds: Bounds, strict: bool) ->
 
 
 def _adds_up(target: Vector, vectors: Sequence[Vector], weights: Mapping[int, Fraction]) -> bool:
-    rest: dict[Hashable, int | Fraction] = Counter(target)
+    rest = defaultdict[Hashable, int | Fraction](int, target)
     for place, weight in weights.items():
         if not (place in range(len(vectors)) and type(weight) is Fraction and weight >= 0):
             return False

@@ -114,8 +114,8 @@ class World:
 
     def branch(self) -> World:
         """A copy that can learn more without this one doing so."""
-        own = {k: v.copy() if isinstance(v, list | dict) else v for k, v in vars(self).items()}
-        return World(**{**own, "theorems": self.theorems})
+        own: Any = {k: v.copy() for k, v in vars(self).items() if isinstance(v, list | dict)}
+        return World(**{**vars(self), **own, "theorems": self.theorems})
 
     def sandbox(self) -> World:
         """A copy for a tactic: nothing that happens there reaches the proof."""

@@ -21,7 +21,7 @@ from ..kernel.certificates import (
     oriented,
 )
 from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal
-from ..kernel.sign_sets import ANY, NEGATIVE, NONZERO, POSITIVE, Case, flip
+from ..kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Case
 from ..kernel.world import OutOfPatience, Pattern, World
 from ..theories import equality
 from ..theories.inequalities import OneSum, OneTerm, Tangent
@@ -105,15 +105,14 @@ class _Search:
         return None
 
     def _by_factors(self, polynomial: Expr, wanted: int, moves: int) -> Certificate | None:
-        sides = (POSITIVE, NEGATIVE) if wanted == NONZERO else (wanted, flip(wanted))
         chosen = []
         for base, exponent in factorise(polynomial)[1]:
-            options = sides if exponent % 2 else (POSITIVE, NEGATIVE) if wanted == POSITIVE else ()
-            options = (
-                (NONZERO, *sides)
-                if wanted == NONZERO and signs.nonzero(self.world, base)
-                else options
-            )
+            if wanted == NONNEGATIVE:
+                options = [NONNEGATIVE, NONPOSITIVE] if exponent % 2 else []
+            else:
+                may_be_either = wanted == NONZERO or exponent % 2 == 0
+                is_plain = may_be_either and signs.nonzero(self.world, base)
+                options = [NONZERO] if is_plain else [POSITIVE, NEGATIVE]
             chosen.append(next((side for side in options if self.run(base, side, moves)), ANY))
         return self._after(Factors(tuple(chosen)), polynomial, wanted, moves)
 

@@ -76,5 +76,9 @@ def _is_definite(scope: Scope, goal: tree.Compare) -> bool:
         return False
     if definite.form_has_sign(scope.world, matrices.whole(scope, gap), sign):
         return True
-    is_zero = normal(matrices.whole(scope, goal.right).body) == 0
-    return is_zero and within(definite.form_sign(scope, goal.left), sign)
+    left = tree.unnamed(goal.left)
+    terms = list(left.terms) if isinstance(left, tree.Add) else [left]
+    if normal((right := matrices.whole(scope, goal.right)).body) != 0:  # it must be one of them
+        require(shared := [term for term in terms if matrices.whole(scope, term) is right])
+        terms.remove(shared[0])
+    return bool(terms) and within(definite.form_sign(scope, tree.Add(tuple(terms))), sign)

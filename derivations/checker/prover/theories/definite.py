@@ -61,6 +61,8 @@ def _learn_forms(world: World, index: Atom, entry: Expr) -> None:
 
 def form_has_sign(world: World, matrix: Atom, sign: int) -> bool:
     """Whether the quadratic form has this sign at every vector but zero."""
+    if (diagonal := matrices.diagonal_of(world, matrix)) and signs.has(world, diagonal[1], sign):
+        return True
     world = world.branch()
     index = world.fresh(matrix.binds[0])
     entry = rewriting.entry(world, Variable("v"), index)
@@ -84,7 +86,10 @@ def form_sign(scope: Scope, node: tree.Expr) -> int:
             middle = factors[1:-1]
             if not middle or not middle[0].shape.rows:
                 return ANY if middle else NONNEGATIVE
-            return ANY if form_sign(scope, reduce(tree.Multiply, middle)) == ANY else NONNEGATIVE
+            if (inner := form_sign(scope, reduce(tree.Multiply, middle))) != POSITIVE:
+                return inner
+            gram = matrices.whole(scope, tree.Multiply(factors[0], factors[-1]))
+            return POSITIVE if form_has_sign(scope.world, gram, POSITIVE) else NONNEGATIVE
     matrix = matrices.whole(scope, node)
     return next((sign for sign in SIGNS.values() if form_has_sign(scope.world, matrix, sign)), ANY)
 

@@ -48,7 +48,8 @@ def sign_of_a_size(world: World, atom: Atom) -> int:
 
 
 _KINKED: dict[str, Any] = {"has_kink": True, "smooth_where": lambda atom: [(atom.body, NONZERO)]}
-_INDICATOR = _KINKED | {
+_INDICATOR: dict[str, Any] = {
+    **_KINKED,
     "values": lambda atom: (S.Zero, S.One),
     "bounds": lambda atom: between(atom, S.Zero, S.One),
     "is_whole": lambda atom: True,

@@ -51,7 +51,7 @@ def _remembered(analyse: Callable[[World, Atom], Found]) -> Callable[[World, Ato
 
 
 @_remembered
-def _diagonal(world: World, matrix: Atom) -> tuple[Atom, Expr] | None:
+def diagonal_of(world: World, matrix: Atom) -> tuple[Atom, Expr] | None:
     (i, j), body = rewriting.opened(world, matrix)
     same = delta(world, i - j)
     powers = coefficients(body, same) if isinstance(same, Atom) else None
@@ -88,7 +88,7 @@ def determinant(world: World, matrix: Atom) -> Expr:
         return S.Zero
     if (expanded := _expanded(world, matrix)) is not None:
         return expanded.det(method="laplace")
-    if diagonal := _diagonal(world, matrix):
+    if diagonal := diagonal_of(world, matrix):
         return reductions.product(world, *diagonal)
     scale, *forms = _standard(world, matrix)
     atom = world.intern(DETERMINANT, None, rewriting.in_order(forms)[0])
@@ -107,7 +107,7 @@ def inverse(world: World, matrix: Atom, row: Expr, column: Expr) -> Expr:
             for j in range(size)
         )
         return Add(*entries) * reciprocal(expanded.det(method="laplace"))
-    if _diagonal(world, matrix):
+    if diagonal_of(world, matrix):
         return delta(world, row - column) * reciprocal(at(world, matrix, row, row))
     scale, own, transposed = _standard(world, matrix)
     places = [normal(row), normal(column)]

@@ -92,14 +92,14 @@ def _derivative_of_a_product(d: Differential, atom: Atom) -> Expr:
 
 PRODUCT = Kind(
     "product",
-    lambda world, indices, body: product(world, *indices, body),
+    lambda world, indices, body: product(world, indices[0], body),
     sign=powers.sign_of_many_factors,
     derivative=_derivative_of_a_product,
     solved_rank=6,
 )
 MAX = Kind(
     "max",
-    lambda world, indices, body: maximum(world, *indices, body),
+    lambda world, indices, body: maximum(world, indices[0], body),
     sign=lambda world, atom: ANY if (own := signs.sign(world, atom.body)) == NONZERO else own,
     solved_rank=7,
 )

@@ -93,12 +93,9 @@ class BeforeTheLimit(goals.Move):
             return False
         require((far := infinity(limit.point)) >= 0)
         below, above = (tree.Add((limit.point, k)) for k in (tree.Negate(tree.ONE), tree.ONE))
-        ends = (below, limit.point) if limit.side == "below" else (limit.point, above)
-        window = (
-            tree.Domain(limit.variable.domain.integer, tree.ONE)
-            if far
-            else tree.Domain(False, *ends, True, True)
-        )
+        low, high = (below, limit.point) if limit.side == "below" else (limit.point, above)
+        beyond_one = tree.Domain(limit.variable.domain.integer, tree.ONE)
+        window = beyond_one if far else tree.Domain(False, low, high, True, True)
         near = new_symbol(limit.variable.name, window, goal)
         body = tree.substitute(limit.body, {limit.variable: near})
         before = replace(goal, left=body) if self.on_the_left else replace(goal, right=body)
