@@ -215,7 +215,7 @@ def slope_for_hours() -> Expr:
     """
     w, intercept = Dummy("w", real=True), best_count_score()
     students = zip(HOURS, MARKS, strict=True)
-    total = sum(log(poisson_probability(y, intercept + w * x)) for x, y in students)
+    total: Expr = sum(log(poisson_probability(y, intercept + w * x)) for x, y in students)
     return total.diff(w).subs(w, 0)
 
 

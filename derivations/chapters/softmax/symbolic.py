@@ -26,7 +26,7 @@ def _softmax(scores: Sequence[Expr]) -> ImmutableMatrix:
 def _loss_gradient(scores: Sequence[Expr], counts: Sequence[int]) -> ImmutableMatrix:
     """Differentiates the loss of so many examples of each class, and then puts in the scores."""
     z = [Dummy("z", real=True) for _ in scores]
-    loss = -sum(count * log(p) for count, p in zip(counts, _softmax(z), strict=True))
+    loss: Expr = -sum(count * log(p) for count, p in zip(counts, _softmax(z), strict=True))
     gradient = ImmutableMatrix([loss.diff(score) for score in z])
     return gradient.subs(dict(zip(z, scores, strict=True))).applyfunc(lambda entry: entry.expand())
 
