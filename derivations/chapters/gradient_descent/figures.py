@@ -41,8 +41,8 @@ def first_descent(say: Say) -> Figure:
     dot(axes, stops, RED)
     for stop in stops:
         label(axes, stop + [0.1, 2.8], f"{stop[0]:g}", RED, "left")
-    mean = np.mean(MARKS)
-    dot(axes, (mean, cost(np.array(mean))), INK, "P")
+    mean = float(np.mean(MARKS))
+    dot(axes, (mean, float(cost(np.array(mean)))), INK, "P")
     label(axes, (mean, 3.5), say("the mean", "平均分"))
     alt = say(
         "Guesses of 1, 3, 4 and 4.5 walk down a parabola whose bottom is at 5.",
