@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from derivations.checker.elaborate.steps import Name, Step
+from derivations.checker.evidence import Instance
 from derivations.checker.pages.model import Formula, Page, Position
 from derivations.checker.stages import pages_and_steps
 from derivations.gate.report import CheckedStep, PageReport, Restatement
@@ -43,6 +44,11 @@ class ShownStep:
         if not any(token[0].startswith("\\\\") for token in outermost(f"{left} {right}")):
             return self.step.latex
         return f"\\begin{{aligned}}\n{written}\n\\end{{aligned}}"
+
+    @property
+    def counterexample(self) -> Instance | None:
+        """A step that may be no claim at all has one too, but it shows nothing wrong."""
+        return self.checked.result.counterexample if self.verdict == "refuted" else None
 
     @property
     def failing(self) -> bool:
