@@ -41,7 +41,7 @@ window.shown = new Promise((done) => addEventListener("DOMContentLoaded", done))
   return performance.now() / 1000;
 });
 window.whole = shown.then(async () => {
-  while (document.querySelector(".dv-opening ~ :not(.dv-laid-out)")) await frame();
+  while (document.querySelector(".dv-opening ~ :not([data-laid-out])")) await frame();
   await frame();
   return performance.now() / 1000;
 });

@@ -42,7 +42,7 @@ UNFOLD = """async () => {
   document.querySelectorAll("details").forEach((fold) => (fold.open = true));
   document.querySelectorAll("button.dv-mark[aria-expanded=false]").forEach((mark) => mark.click());
   await until(() => !document.querySelector('.dv-more[aria-busy="true"]'));
-  await until(() => !document.querySelector(".dv-opening ~ :not(.dv-laid-out)"));
+  await until(() => !document.querySelector(".dv-opening ~ :not([data-laid-out])"));
   return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }"""
 

@@ -28,7 +28,7 @@ def switch_language(page):
 
 def scroll_to(element):
     element.scroll_into_view_if_needed()
-    element.page.wait_for_function("!document.querySelector('.dv-opening ~ :not(.dv-laid-out)')")
+    element.page.wait_for_function("!document.querySelector('.dv-opening ~ :not([data-laid-out])')")
     element.evaluate(TO_TOP)
 
 
@@ -182,5 +182,5 @@ def test_back_from_a_proof_finds_the_step_open_and_in_its_place(visit, width):
 def test_a_phone_lands_on_a_step_far_down_and_stays_there(visit):
     step = visit(CHAPTER).locator("article > .dv-derivation .dv-step").last.get_attribute("id")
     page = visit(f"{CHAPTER}#{step}", width=375)
-    page.wait_for_function("!document.querySelector('.dv-opening ~ :not(.dv-laid-out)')")
+    page.wait_for_function("!document.querySelector('.dv-opening ~ :not([data-laid-out])')")
     assert 48 < page.locator(f"#{step}").bounding_box()["y"] < 400

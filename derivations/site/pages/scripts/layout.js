@@ -5,7 +5,7 @@ const loaded = new Promise((done) => addEventListener("load", done));
 const AT_A_TIME = 12;
 const PAUSE = 50; // ms, in which the reader may scroll or tap
 const waitingBlocks = all(".dv-opening ~ *");
-const layOut = (blocks) => blocks.forEach((block) => block.classList.add("dv-laid-out"));
+const layOut = (blocks) => blocks.forEach((block) => block.toggleAttribute("data-laid-out", true));
 
 function layOutAround(element) {
   const at = waitingBlocks.findIndex((block) => block.contains(element));
