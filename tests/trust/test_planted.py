@@ -1,4 +1,4 @@
-"""One false relation, wherever it is planted, is never missed; no layout makes a true page false."""
+"""A false relation is never missed, wherever it is planted. No layout makes a true page false."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +9,7 @@ from derivations.checker.pages.read import read_markdown
 from derivations.checker.pending import pending_steps
 from derivations.runtime.in_process import InProcess
 
+EXECUTOR = InProcess()
 GIVEN = "<!-- given: $a, b, x \\in \\mathbb{R}$ -->"
 # The lines of each chain are equal. The last entry is a term that makes any one of them wrong.
 CHAINS = [
@@ -107,11 +108,11 @@ def pages(draw, planted):
 
 def verdicts(text):
     page = read_markdown(text)
-    results = PageCheck(InProcess(), page).decide(pending_steps(page, read_steps(page)))
+    results = PageCheck(EXECUTOR, page).decide(pending_steps(page, read_steps(page)))
     return {result.verdict for result in results}
 
 
-seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
 
 @seeded

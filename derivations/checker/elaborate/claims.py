@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.givens import Givens, for_every_index
+from derivations.checker.elaborate.hints import Hint
 from derivations.checker.elaborate.names import Use, named_value, uses_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, holders
 from derivations.checker.elaborate.readings import resolved
-from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope
+from derivations.checker.elaborate.scope import Context, Meaning, Scope
 from derivations.checker.elaborate.statements import implied, related
 from derivations.checker.elaborate.steps import Name, Problem
 from derivations.checker.pages.model import Formula
@@ -28,14 +28,6 @@ from derivations.checker.tree.sizes import filled, fits, is_open
 
 Result = TypeVar("Result")
 _TOO_DEEP = "this nests too deeply, with its definitions written out"
-
-
-@dataclass(frozen=True)
-class Hint(Fact):
-    """What the page may mean to assume. No proof uses it, and no counterexample goes against it."""
-
-    side: Side | None = None  # none if it has no reading
-    until: int | None = None  # the last paragraph that it bears on
 
 
 class Read(NamedTuple):

@@ -3,177 +3,111 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
-from derivations.checker.elaborate import roles
-from derivations.checker.elaborate.claims import (
-    Hint,
-    Read,
-    claim_of,
-    guessed_claim,
-    latex_of,
-    mentioned,
-)
-from derivations.checker.elaborate.roles import Sentence
+from derivations.checker.elaborate import decimals, roles
+from derivations.checker.elaborate.claims import Read, claim_of, guessed_claim, latex_of, mentioned
+from derivations.checker.elaborate.hints import Hint, hints_on
+from derivations.checker.elaborate.ledger import Outcome, role_of
 from derivations.checker.elaborate.scope import Context
-from derivations.checker.elaborate.steps import Problem
 from derivations.checker.syntax import words
 from derivations.checker.syntax.clauses import letters, relations
-from derivations.checker.syntax.layout import Chain, Link, Side, looks_like_identity
+from derivations.checker.syntax.layout import Chain, Link, Side, links_of, looks_like_identity
+from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.printer import to_text
 
-Fields = dict[str, Any]  # of a `Step`
-
-
-def statement_of(link: Link) -> Side:
-    return replace(
-        link.left,
-        tokens=(
-            *link.left.tokens,
-            replace(link.relation, text=link.relation.text.replace(":=", "=")),
-            *link.right.tokens,
-        ),
-    )
+_INEXACT = {r"\to", r"\approx", r"\leftarrow", r"\propto", r"\mapsto"}
 
 
-def as_claim(context: Context, chain: Chain, link: Link, sentence: Sentence, firm: bool) -> Fields:
-    """A `firm` link stands where nothing but a claim can: in a theorem, say."""
+def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) -> Outcome:
+    """A firm link can be nothing but a claim, as one in a theorem or a pitfall is."""
     read = claim_of(context, link)
-    if link.relation.text == r"\approx":
-        exact = claim_of(context, replace(link, relation=replace(link.relation, text="=")))
-        probe = roles.roughly(exact.claim, link) if isinstance(exact, Read) else None
-        return {"note": read, "probe": probe, "doubt": "≈ does not say how near" * bool(probe)}
+    if isinstance(read, str):
+        exact = replace(link, relation=replace(link.relation, text="="))
+        near = claim_of(context, exact) if link.relation.text == r"\approx" else None
+        probe = decimals.roughly(near.claim, link) if isinstance(near, Read) else None
+        return Outcome(read, probe=probe, doubt="≈ does not say how near" if probe else "")
     if not isinstance(read, Read):
-        return {"problem" if isinstance(read, Problem) else "note": read}
-    claim, doubt, probe = roles.rounded(read.claim, link)
-    fields = {"claim": claim, "reading": to_text(claim.statement), "uses": read.uses}
-    first = link is chain.links[0] and not chain.earlier
-    last = link is chain.links[-1] and not chain.goes_on
-    said = " ".join(
-        token.text
-        for side in chain.remarks
-        if side.offset < chain.whole.offset
-        for token in side.tokens
-    )
-    sentence = sentence._replace(before=f"{sentence.before} {said}")
-    is_firm = firm or link.reason or chain.leading or words.UNIVERSAL.search(sentence.text)
-    by_form = "" if is_firm else roles.doubt_by_form(claim, link, first, last)
-    by_words = "" if firm else roles.doubt_by_words(claim, link, sentence, first and last)
-    hints = _hints(context, link, read, sentence)
-    unread = next((hint for hint in hints if hint.side is None), None)
-    unread_given = f"it may rest on what line {unread.line} says" if unread else ""
-    if reason := chain.doubt or by_form or by_words or unread_given:
-        return fields | {"doubt": reason}
+        return Outcome(problem=read)
+    claim, doubt, probe = decimals.rounded(read.claim, link)
+    outcome = Outcome(claim=claim, uses=read.uses)
+    is_argued = bool(link.reason and chain.label)
+    is_firm = is_firm or role_of(chain.formula) != "step"
+    hints = _hints(context, chain, link, read)
+    unread = [f"it may rest on what line {hint.line} says" for hint in hints if not hint.side]
+    in_role = "" if is_firm else roles.doubt(claim, chain, link, is_argued)
+    if reason := chain.doubt or in_role or next(iter(unread), ""):
+        return replace(outcome, doubt=reason)
     if sides := [hint.side for hint in hints if hint.side]:
-        narrowed = guessed_claim(context, link, sides)
-        probe = narrowed and roles.rounded(narrowed.claim, link)
         doubt = f"it may be meant only where {' and '.join(f'${latex_of(s)}$' for s in sides)}"
-        return fields | {"doubt": doubt, "probe": probe and (probe[2] or probe[0])}
-    return fields | {"doubt": doubt, "probe": probe if doubt else None}
+        narrowed = guessed_claim(context, link, sides)
+        loosest = decimals.rounded(narrowed.claim, link) if narrowed else None
+        probe = (loosest.probe or loosest.claim) if loosest else None
+    return replace(outcome, doubt=doubt, probe=probe) if probe or not is_argued else outcome
 
 
-def _hints(context: Context, link: Link, read: Read, sentence: Sentence) -> list[Hint]:
+def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
+    """A relation in passing is skipped, unless it is meant as an identity and is none."""
+    formula, sentence = link.right.formula, chain.sentence
+    if formula.display:  # in a reason, only its own words count
+        said = " ".join(token.text for side in chain.remarks[:1] for token in side.tokens)
+        sentence = Sentence(said, lead=said)
+    is_alone = not (formula.display or formula.lead_in or formula.lead_out or chain.nearby)
+    is_stressed = is_alone or sentence.asserts
+    is_quoted = "summary" in formula.admonitions or role_of(formula) == "pitfall"
+    is_excused = (
+        is_quoted or sentence.excuses(bool(chain.nearby)) or formula.after[:1] in ("?", "？")
+    )
+    read = None if is_excused else guessed_claim(context, link)
+    if read is None:
+        return Outcome(note)
+    is_declared = isinstance(claim_of(context, link), Read)
+    follows = link.relation.text != "=" and looks_like_identity(chain.tokens)
+    is_cited = formula.display and ("since" in sentence.lead and is_declared or not chain.rows)
+    if not (follows or is_cited or roles.is_meant_as_identity(read.claim, link, is_stressed)):
+        return Outcome(note)
+    hints = _hints(context, chain, link, read)
+    narrowed = guessed_claim(context, link, [hint.side for hint in hints if hint.side])
+    if narrowed is None or not all(hint.side for hint in hints):
+        return Outcome(note)
+    claim, rounding, loose = decimals.rounded(narrowed.claim, link)
+    is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
+    is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
+    is_sure = is_stressed and is_declared and is_plain and not (formula.display or hints or follows)
+    doubt = "" if is_sure else "it is said in passing, and may be no claim"
+    return Outcome(note, probe=loose if rounding else claim, doubt=doubt)
+
+
+def inner_links(chain: Chain, link: Link) -> list[Link]:
+    """A false link would empty a premise, and a true alternative would hide a false one."""
+    found = []
+    if link.relation.kind == "OR":
+        found = links_of(link.left) + links_of(link.right)
+    elif link.relation.kind == "ARROW" and link is chain.links[0]:
+        found = links_of(link.left) if len(relations(link.left.tokens)) > 1 else []
+    return [replace(each, conditions=link.conditions) for each in found]
+
+
+def _hints(context: Context, chain: Chain, link: Link, read: Read) -> list[Hint]:
     """What is said nearby, or was said before, of the names that a link uses."""
-    formula, scope = link.right.formula, context.scope
-    near = [*link.perhaps, *(c.whole for c in sentence.others if not _is_claim_in_passing(c))]
-    own = letters(link.left.tokens + link.right.tokens)
+    near = [*link.perhaps, *(other.whole for other in chain.nearby if _is_supposed(other))]
+    own = letters(link.statement.tokens)
     found = [
-        Hint(None, frozenset(), side=s)
-        for s in near
-        if _is_exact(s) and (mentioned(scope, s.tokens) & read.used or own & letters(s.tokens))
+        Hint(None, frozenset(), side=side)
+        for side in filter(_is_exact, near)
+        if mentioned(context.scope, side.tokens) & read.used or own & letters(side.tokens)
     ]
-    for fact in scope.facts:
-        if isinstance(fact, Hint) and fact.uses & read.used:
-            is_live = fact.until in (None, -1) or formula.paragraph <= (fact.until or 0)
-            found += [fact] * (is_live and fact.side not in near)
-    return found
+    earlier = hints_on(context.scope, read.used, link.right.formula)
+    return found + [hint for hint in earlier if hint.side not in near]
 
 
 def _is_exact(side: Side) -> bool:
-    """Whether it says more than a shape."""
-    signs = set(relations(side.tokens))
-    is_shape = (
-        signs == {r"\in"}
-        and any(t.text == r"\mathbb{R}" for t in side.tokens)
-        and not any(t.text in ("+", "++") for t in side.tokens)
-    )
-    return (
-        bool(signs)
-        and not is_shape
-        and not signs & {r"\to", r"\approx", r"\leftarrow", r"\propto", r"\mapsto"}
-    )
+    """Whether it says something exact, and more than a shape."""
+    signs, texts = set(relations(side.tokens)), {token.text for token in side.tokens}
+    is_shape = signs == {r"\in"} and r"\mathbb{R}" in texts and not texts & {"+", "++"}
+    return bool(signs) and not is_shape and not signs & _INEXACT
 
 
-def _is_claim_in_passing(chain: Chain) -> bool:
-    lead = words.last_sentence(chain.formula.before)
-    is_supposed = any(
-        cue.search(lead) for cue in (words.CONDITIONAL, words.SETS_UP, words.DEMANDED)
-    )
-    return looks_like_identity(chain.tokens) and not is_supposed
-
-
-def as_remark(context: Context, chain: Chain, link: Link, sentence: Sentence, note: str) -> Fields:
-    """A relation in passing is skipped, unless it is meant as an identity and is none."""
-    formula = link.right.formula
-    if chain.place != "claim" and formula.display:
-        said = " ".join(token.text for side in chain.remarks[:1] for token in side.tokens)
-        sentence = Sentence(said, lead=said, others=sentence.others)
-    is_alone = not formula.display and not (formula.lead_in or formula.lead_out or sentence.others)
-    is_stressed = bool(
-        is_alone or words.ASSERTED.search(sentence.lead) or words.UNIVERSAL.search(sentence.text)
-    )
-    excuses = words.DENIED, words.DEMANDED, words.PROPERTY
-    is_supposed = words.CONDITIONAL.search(sentence.lead if sentence.others else sentence.text)
-    is_set_up = words.SETS_UP.search(sentence.lead) and not is_stressed
-    if is_supposed or is_set_up or any(cue.search(sentence.text) for cue in excuses):
-        return {"note": note}
-    is_summary = "summary" in formula.admonitions or any(
-        b.kind == "pitfall" for b in formula.blocks
-    )
-    read = None if is_summary else guessed_claim(context, link)
-    if read is None:
-        return {"note": note}
-    at = chain.links.index(link)
-    follows = (
-        at
-        and looks_like_identity(statement_of(chain.links[0]).tokens)
-        and link.relation.text != "="
-    )
-    is_given = (
-        "since" in sentence.lead and formula.display and isinstance(claim_of(context, link), Read)
-    )
-    is_braced = chain.place == "aside" and not chain.rows and formula.display
-    if not (
-        follows
-        or is_given
-        or is_braced
-        or roles.is_meant_as_identity(read.claim, link, is_stressed)
-    ):
-        return {"note": note}
-    hints = _hints(context, link, read, sentence)
-    narrowed = guessed_claim(context, link, [h.side for h in hints if h.side]) if hints else read
-    if narrowed is None or any(hint.side is None for hint in hints):
-        return {"note": note}
-    claim, doubt, loose = roles.rounded(narrowed.claim, link)
-    if doubt and not loose:
-        return {"note": note}
-    is_sure = (
-        is_stressed
-        and not (formula.display or hints or follows)
-        and isinstance(claim_of(context, link), Read)
-    )
-    is_worked = any(
-        isinstance(n, t.Derivative | t.Integral | t.Reduce) for n in t.walk(claim.statement)
-    )
-    is_sure = is_sure and (
-        is_worked
-        or not t.free_symbols(claim.statement)
-        or any(k.kind == "OPEN" for k in link.left.tokens)
-    )
-    return {
-        "note": note,
-        "probe": loose or claim,
-        "reading": to_text(claim.statement),
-        "doubt": "" if is_sure else roles.PASSING,
-    }
+def _is_supposed(chain: Chain) -> bool:
+    cues = words.CONDITIONAL, words.SETS_UP, words.DEMANDED
+    is_announced = any(cue.search(chain.sentence.lead) for cue in cues)
+    return is_announced or not looks_like_identity(chain.tokens)

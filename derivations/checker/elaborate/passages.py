@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from derivations.checker.elaborate.claims import attempt
-from derivations.checker.elaborate.roles import Sentence
 from derivations.checker.elaborate.setting import declares
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax import words
@@ -16,6 +15,7 @@ from derivations.checker.syntax.clauses import is_range, is_setting, letters
 from derivations.checker.syntax.layout import Chain, chains_of, links_of
 from derivations.checker.syntax.source import Macro
 from derivations.checker.syntax.tokens import Token, tokens_of
+from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree.errors import Unreadable
 
 _NEW_WORD = re.compile(r"^\s*([A-Z][a-z]{2,}|[A-Z]{3,})\s*(?::=|\\in\b)")
@@ -30,7 +30,6 @@ class Passage:
     tokens: list[Token] = field(default_factory=list)
     chains: list[Chain] = field(default_factory=list)
     error: Unreadable | None = None  # why it has no tokens
-    sentence: Sentence = field(default_factory=Sentence)
 
 
 def passages_of(
@@ -52,10 +51,8 @@ def passages_of(
         if chains and earlier and earlier[-1] is passages[-1]:
             _go_on(passage, earlier)
         passages.append(passage)
-    for at, passage in enumerate(passages):
-        passage.sentence = _sentence(
-            passages[max(0, at - _REACH) : at + 1][::-1], passages[at : at + _REACH]
-        )
+    for at in range(len(passages)):
+        _find_sentence(passages[max(0, at - _REACH) : at + 1][::-1], passages[at : at + _REACH])
     for _, paragraph in groupby(passages, lambda p: (p.formula.blocks, p.formula.paragraph)):
         _join_givens([each for each in paragraph if each.formula.is_given])
     return passages
@@ -66,54 +63,40 @@ def _join_givens(passages: Sequence[Passage]) -> None:
     body: Passage | None = None  # the latest statement
     opening: list[Passage] = []  # conditions that wait for theirs
     lead, trails = "", False
-    for passage, following in zip(passages, [*passages[1:], None], strict=False):
-        formula, lead = passage.formula, f"{lead} {passage.formula.lead_in}"
-        kind, word = words.keyword(formula.lead_in) or ("", "")
-        passage.sentence = Sentence(lead, formula.lead_out)
-        if not passage.chains:
-            continue
-        chain, last = passage.chains[0], body.chains[-1] if body else None
+    for passage in (each for each in passages if each.chains):
+        formula, chain, last = passage.formula, passage.chains[0], body and body.chains[-1]
+        lead = f"{lead} {formula.lead_in}"
+        for each in passage.chains:
+            each.sentence = Sentence(lead, formula.lead_out)
         lead = "" if chain.links else lead
-        goes_on = following and words.first_sentence(formula.lead_out) == formula.lead_out
+        kind, word = words.keyword(formula.lead_in) or ("", "")
+        goes_on = (
+            passage is not passages[-1]
+            and words.first_sentence(formula.lead_out) == formula.lead_out
+        )
         has_then = goes_on and words.keyword(formula.lead_out) == ("PROSE", "then")
         shares = last and letters(last.tokens) & letters(chain.tokens)
-        is_condition = word == "if" and last and not declares(last) or kind == "FORALL" and shares
-        if (
-            body
-            and last
-            and not opening
-            and (
-                is_condition
-                and not has_then
-                or trails
-                and kind in ("AND", "OR")
-                and is_range(chain.tokens)
-                and shares
-            )
-        ):
-            if kind == "OR":
-                passage.error = Unreadable("unsupported", "put conditions with “or” in one formula")
+        is_test = word == "if" and last and not declares(last) and chain.links
+        is_further = trails and kind == "AND" and is_range(chain.tokens) and shares
+        is_condition = (is_test or (kind == "FORALL" and shares)) and not has_then
+        if last and not opening and (is_condition or is_further):
             last.trailing.append([passage.chains.pop(0).whole])
-            body.sentence, trails = body.sentence._replace(after=formula.lead_out), True
+            last.sentence, trails = last.sentence._replace(after=formula.lead_out), True
         elif (
             goes_on
             and not declares(chain)
-            and (words.OPENING.search(formula.lead_in) or opening and kind == "AND")
+            and (words.OPENING.search(formula.lead_in) or (opening and kind == "AND"))
         ):
             opening.append(passage)
+            if last:
+                last.sentence = last.sentence._replace(after="")
         elif chain.links:
-            if body and last and kind == "OR":
+            if body and last and kind == "OR" and not trails:
                 chain.alternatives = [*last.alternatives, body.chains.pop().whole]
-            for each in opening:
-                if words.CONDITIONAL.search(opening[0].formula.lead_in) or mentions(
-                    chain, each.chains[0]
-                ):
-                    chain.leading.append(each.chains.pop(0).whole)
+            is_tested = opening and words.CONDITIONAL.search(opening[0].formula.lead_in)
+            bearing = [p for p in opening if is_tested or letters(chain.tokens) & letters(p.tokens)]
+            chain.leading += [each.chains.pop(0).whole for each in bearing]
             body, opening, trails = passage, [], False
-
-
-def mentions(chain: Chain, condition: Chain) -> bool:
-    return bool(letters(chain.tokens) & letters(condition.tokens))
 
 
 def _go_on(passage: Passage, earlier: Sequence[Passage]) -> None:
@@ -145,7 +128,7 @@ def _go_on(passage: Passage, earlier: Sequence[Passage]) -> None:
         last.links = last.links if is_alike else []
 
 
-def _sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> Sentence:
+def _find_sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> None:
     """Both lists begin with the formula itself, and lead away from it."""
     before, after, others = [], [], []
     for passage, previous in zip(back, [*back[1:], None], strict=False):
@@ -172,9 +155,9 @@ def _sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> Sentence:
         ):
             break
         others += following.chains
-    return Sentence(
-        " ".join(before[::-1]), " ".join(after), before[0], tuple(c for c in others if c.links)
-    )
+    for chain in back[0].chains:
+        chain.sentence = Sentence(" ".join(before[::-1]), " ".join(after), before[0])
+        chain.nearby = [each for each in others if each.links]
 
 
 def _ends_sentence(passage: Passage) -> bool:
@@ -195,7 +178,7 @@ def solutions(passages: Sequence[Passage]) -> dict[Chain, list[Chain]]:
     runs: dict[Chain, list[Chain]] = {}
     run: list[Chain] = []
     for passage in passages:
-        formula, lead = passage.formula, passage.sentence.before
+        formula, lead = passage.formula, "".join(c.sentence.before for c in passage.chains[:1])
         starts = words.CONDITIONAL.search(lead) or words.INTRODUCED.search(
             words.SOLVING.sub("", lead)
         )
@@ -206,9 +189,7 @@ def solutions(passages: Sequence[Passage]) -> dict[Chain, list[Chain]]:
             if chain.place != "claim" or not links:
                 continue
             first = links_of(links[0].left)[:1] if links[0].relation.kind == "OR" else links[:1]
-            is_solved = first and is_setting(
-                [*first[0].left.tokens, first[0].relation, *first[0].right.tokens]
-            )
+            is_solved = first and is_setting(first[0].statement.tokens)
             if is_solved:
                 unknown = first[0].left.tokens[0].text
                 while run and not all(unknown in letters(each.tokens) for each in run):

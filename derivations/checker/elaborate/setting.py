@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.checker.elaborate.claims import Hint, attempt, latex_of, mentioned
+from derivations.checker.elaborate.claims import attempt, latex_of, mentioned
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.givens import Givens, odd_name
+from derivations.checker.elaborate.hints import Hint, without
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Pattern, holders
-from derivations.checker.elaborate.roles import Sentence
 from derivations.checker.elaborate.scope import Context, Scope
 from derivations.checker.syntax import words
-from derivations.checker.syntax.clauses import is_range, letters, relations
+from derivations.checker.syntax.clauses import is_names, is_range, letters, relations
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.layout import Chain, Side, links_of
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
@@ -47,26 +47,17 @@ def stated_ranges(context: Context, chains: Sequence[Chain]) -> dict[str, t.Axis
     return ranges
 
 
-def refuse_hedges(context: Context, chain: Chain, sentence: Sentence) -> None:
+def refuse_hedges(context: Context, chain: Chain) -> None:
     """Raises if words that are not understood may change what a given says."""
-    subject = chain.links[0].left.tokens
-    is_new = (
-        not mentioned(context.scope, subject)
-        or declares(chain)
-        or relations(chain.tokens)[:1] == [":="]
-    )
-    before = (words.HEDGE_NEXT_TO if is_new else words.HEDGE_BEFORE).search(sentence.before)
-    after = words.HEDGE_AFTER.search(sentence.after)
-    reasons = (words.QUALIFIES.search(side.written) for side in chain.remarks)
-    if (
-        hedge := before
-        or (after and not declares(chain) and after)
-        or next(filter(None, reasons), None)
-    ):
+    first, sentence = chain.links[0], chain.sentence
+    is_old = mentioned(context.scope, first.left.tokens) and first.relation.text != ":="
+    before = words.HEDGE_BEFORE if is_old and not declares(chain) else words.HEDGE_NEXT_TO
+    after = None if declares(chain) else words.HEDGE_AFTER.search(sentence.after)
+    inside = (words.QUALIFIES.search(side.written) for side in chain.remarks)
+    for hedge in filter(None, (before.search(sentence.before), after, *inside)):
         said = " ".join(hedge[0].strip(",，(（ ").split()[:4])
-        raise unsupported(
-            f"the words “{said}” are not read, so this given is not applied", chain.whole.offset
-        )
+        message = f"the words “{said}” are not read, so this given is not applied"
+        raise unsupported(message, chain.whole.offset)
 
 
 def definition_in(context: Context, chain: Chain) -> Pattern | bool:
@@ -102,34 +93,21 @@ def defined(context: Context, chain: Chain, pattern: Pattern) -> tuple[Scope, Un
     """A condition that speaks of new names introduces them. Any other bounds the definition."""
     link, tests = chain.links[0], []
     formals = {
-        name.base for name in (*pattern.formals, *(a.name for a in pattern.arguments)) if name
+        each.base for each in (*pattern.formals, *(a.name for a in pattern.arguments)) if each
     }
     beside = [s for s in link.perhaps if is_range(s.tokens) and letters(s.tokens) & formals]
-    for side in (*chain.conditions, *beside * (not chain.conditions)):
-        first = links_of(side)[0] if relations(side.tokens) else None
-        is_new = (
-            first
-            and not letters(first.left.tokens) & formals
-            and not mentioned(context.scope, first.left.tokens)
-        )
-        if first and is_new and letters(first.left.tokens):
-            inner = Chain(side.formula, list(side.tokens), links=links_of(side))
-            name = definition_in(context, inner)
-            scope = (
-                defined(context, inner, name)[0]
-                if isinstance(name, Pattern)
-                else applied(context, inner, {})
-            )
-            context = context.within(scope)
-        elif first and _counts(side):
-            if [each for each in first.right.tokens if each.kind != "OPEN"][0].text not in "01":
+    for side in (each for each in chain.conditions or beside if relations(each.tokens)):
+        inner = Chain(side.formula, list(side.tokens), links=links_of(side))
+        left, right = inner.links[0].left.tokens, inner.links[0].right
+        if letters(left) and not (letters(left) & formals or mentioned(context.scope, left)):
+            if isinstance(name := definition_in(context, inner), Pattern):
+                context = context.within(defined(context, inner, name)[0])
+            else:
+                context = context.within(applied(context, inner, {}))
+        elif _counts(side):
+            if next(each.text for each in right.tokens if each.kind != "OPEN") not in ("0", "1"):
                 raise unsupported("a definition for only some indices is not read", side.offset)
-        elif (
-            first
-            and first.right.syntax.name not in (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}")
-            or first
-            and first.right.syntax.script("sub")
-        ):
+        elif not declares(inner) or right.syntax.script("sub"):
             tests.append(side.syntax)
     body = link.right.syntax
     if tests:
@@ -141,88 +119,47 @@ def defined(context: Context, chain: Chain, pattern: Pattern) -> tuple[Scope, Un
 def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
     """The scope once a given has declared or assumed what it states."""
     givens, syntax = Givens(context.afresh(), chain.formula, ranges), chain.whole.syntax
-    signs, latex = set(relations(chain.tokens)), latex_of(chain.whole)
+    signs, conditions = set(relations(chain.tokens)), chain.conditions
     is_function = signs == {r"\to"} and any(token.text == ":" for token in chain.tokens)
     if signs & LOOSE_RELATIONS and not is_function:
         raise Unreadable("no-claim", "it makes no exact claim")
-    conditions, is_new = chain.conditions, givens.new_subject(syntax) is not None
-    if chain.alternatives:
-        sides = [*chain.alternatives, chain.whole]
-        givens.assume(
-            joined("either", [s.syntax for s in sides]),
-            r" \lor ".join(map(latex_of, sides)),
-            [s.syntax for s in conditions],
-        )
-    elif (
-        not conditions
-        or (is_new or is_function or signs == {r"\in"})
-        and all(map(_counts, conditions))
-    ):
+    sides = [*chain.alternatives, chain.whole]
+    latex = r" \lor ".join(map(latex_of, sides))
+    subject, bound = givens.new_subject(syntax), letters([k for s in conditions for k in s.tokens])
+    is_new = declares(chain) or (subject is not None and subject.name not in bound)
+    is_counted = all(map(_counts, conditions))
+    if chain.alternatives or (conditions and not is_new and not (is_counted and signs == {r"\in"})):
+        if any(side.formula is not chain.formula for side in conditions):
+            latex += rf" \quad ({', '.join(map(latex_of, conditions))})"
+        elif conditions:
+            latex = chain.formula.latex.strip().rstrip(".,;")
+        either = joined("either", [side.syntax for side in sides])
+        givens.assume(either, latex, [side.syntax for side in conditions])
+        further = [side for side in conditions if _counts(side)]
+    elif is_counted or declares(chain):
         givens.read(syntax, latex)
-    elif is_new or declares(chain):
-        if not declares(chain) and any(
-            mentioned(context.scope, s.tokens)
-            or letters(s.tokens) & letters(chain.tokens[1:]) & context.index_letters
-            for s in conditions
-        ):
-            raise unsupported(
-                "declare this name first, and then say what holds of it", chain.whole.offset
-            )
-        for side in conditions:
-            givens.read(side.syntax, latex_of(side)) if not mentioned(
-                context.scope, side.tokens
-            ) else None
-        givens.read(syntax, latex)
+        further = conditions
     else:
-        is_inside = all(side.formula is chain.formula for side in conditions)
-        whole = rf"{latex} \quad ({', '.join(map(latex_of, conditions))})"
-        shown = chain.formula.latex.strip().rstrip(".,;") if is_inside else whole
-        givens.assume(syntax, shown, [side.syntax for side in conditions])
-    for side in conditions:  # in the prose, "for $i = 1, \dots, m$" also introduces its index
-        if (
-            side.formula is not chain.formula
-            and relations(side.tokens)
-            and givens.new_subject(side.syntax.listed("items")[0])
-        ):
+        raise unsupported("declare this name first, then say what holds of it", chain.whole.offset)
+    for side in further:  # in the prose, "for $i = 1, \dots, m$" also introduces its index
+        if relations(side.tokens) and (side.formula is not chain.formula or not _counts(side)):
             givens.read(side.syntax, latex_of(side))
     return _hinted(context.scope, givens.scope, chain)
 
 
 def _hinted(old: Scope, new: Scope, chain: Chain) -> Scope:
     """What a given leaves in doubt: a property that only words state, or an earlier assumption."""
-    formula, subject = chain.formula, chain.links[0].left.tokens if chain.links else ()
-    names, line = mentioned(new, subject), formula.position().line
-    if not declares(chain):  # the words have been put into a formula
-        new = replace(
-            new,
-            facts=tuple(
-                f
-                for f in new.facts
-                if not (isinstance(f, Hint) and f.side is None and f.uses & names and f.until == -1)
-            ),
-        )
-    elif words.PROPERTY.search(
-        f"{words.last_clause(formula.lead_in)} {words.first_clause(formula.lead_out)}"
-    ):
-        new = new.knowing(
-            Hint(
-                None,
-                frozenset(m for m in names if m.symbol and m.symbol.domain == t.REALS),
-                line,
-                until=-1,
-            )
-        )
-    if (
-        relations(chain.tokens) == [r"\in"]
-        and is_range(chain.tokens)
-        and all(b.kind != "suppose" for b in formula.blocks)
-    ):
-        start = formula.blocks[-1].start.line if formula.blocks else 0
-        stale = [f for f in old.facts if f.assumption and f.uses & names and f.line < start]
-        new = replace(
-            new,
-            facts=tuple(
-                Hint(None, f.uses, f.line) if any(f is s for s in stale) else f for f in new.facts
-            ),
-        )
-    return new
+    formula, names = chain.formula, mentioned(new, chain.links[0].left.tokens)
+    said = f"{words.last_clause(formula.lead_in)} {words.first_clause(formula.lead_out)}"
+    if not declares(chain):
+        new = without(new, lambda hint: hint.in_words and hint.uses & names)
+    elif words.PROPERTY.search(said):
+        unbounded = frozenset(m for m in names if m.symbol and m.symbol.domain == t.REALS)
+        new = new.knowing(Hint(None, unbounded, chain.whole.line, in_words=True))
+    is_anew = relations(chain.tokens) == [r"\in"] and is_names(chain.links[0].left.tokens)
+    if not is_anew or not formula.blocks or any(b.kind == "suppose" for b in formula.blocks):
+        return new
+    start = formula.blocks[-1].start.line
+    stale = {id(f) for f in old.facts if f.assumption and f.uses & names and f.line < start}
+    facts = (Hint(None, f.uses, f.line) if id(f) in stale else f for f in new.facts)
+    return replace(new, facts=tuple(facts))

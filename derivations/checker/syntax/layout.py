@@ -32,6 +32,7 @@ from derivations.checker.syntax.clauses import (
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.syntax.tokens import CLOSERS, OPENERS, Token
+from derivations.checker.syntax.words import Sentence
 
 # An aside stands in a reason or an annotation. What stands after `&&` may be one, or a claim.
 Place = Literal["claim", "margin", "aside", "constraint"]
@@ -50,6 +51,10 @@ class Side:
     @cached_property
     def syntax(self) -> Syntax:
         return parse(self.tokens, self.offset)
+
+    @property
+    def line(self) -> int:
+        return self.formula.position(self.offset).line
 
     @property
     def written(self) -> str:
@@ -72,6 +77,11 @@ class Link:
     reason: str = ""
     tag: str = ""
 
+    @property
+    def statement(self) -> Side:
+        relation = replace(self.relation, text=self.relation.text.replace(":=", "="))
+        return replace(self.left, tokens=(*self.left.tokens, relation, *self.right.tokens))
+
 
 @dataclass(eq=False)
 class Chain:
@@ -90,6 +100,8 @@ class Chain:
     alternatives: list[Side] = field(default_factory=list)  # in the formulas before an "or"
     earlier: Chain | None = None  # in another formula, which it goes on from
     goes_on: bool = False  # in another formula
+    sentence: Sentence = field(default_factory=Sentence)
+    nearby: list[Chain] = field(default_factory=list)  # the inline relations of that sentence
 
     @property
     def before(self) -> int:
@@ -287,6 +299,8 @@ class _Assembly:
         if not tokens or clause.first in ("RELATION", "ARROW") or clause.count(":", "then", "so"):
             return ""
         opens = any(each.count(":") or each.count("then") and each.tokens for each in rest)
+        if is_range(tokens) and not self.started and any(each.count(":") for each in rest[:1]):
+            return "leading"
         if clause.count("IF", "FORALL") and (self.mode != "remark" or clause.count("CELL")):
             if clause.count("where") and looks_like_identity(tokens):
                 return ""
@@ -378,7 +392,9 @@ class _Assembly:
             is_reason = (
                 clause.words and clause.count("CELL") and self.started and not clause.count("so")
             )
-            return bool(self.last and (explains or is_reason))
+            limits = self.started and clause.words and not clause.count("so", "then")
+            limits = limits and (is_range(tokens) or is_setting(tokens))
+            return bool(self.last and (explains or is_reason or limits))
         if clause.words:
             is_set_off = clause.count("GAP", "CELL", "SEPARATOR", "since") or clause.bracketed
             return not tokens or bool(is_set_off and self.last and not clause.count("so", "then"))

@@ -1,6 +1,7 @@
 """What the words in and around a formula say about it, in English and Chinese."""
 
 import re
+from typing import NamedTuple
 
 
 def _any(english: str, chinese: str = "") -> str:
@@ -49,7 +50,8 @@ LASTING = _pattern(
 )
 CONDITIONAL = _pattern(
     _any(
-        r"if|when|whenever|unless|until|provided|suppos\w+|assum\w+|case|only|substitut\w+|plug\w*",
+        r"""if(?! we)|when(?! we)|whenever|unless|until|provided|suppos\w+|assum\w+|case|only
+        |substitut\w+|plug\w*""",
         "若|如果|当(?!然|前)|只要|假[设定]|代入|时(?![间刻])",
     )
 )
@@ -120,8 +122,9 @@ HEDGE_AFTER = _pattern(
     rf"^[\s,，(（]*(?:{_any('is|does|need', '')}\s*)?"
     + _any(
         r"""not|\w+n['’]t|false|fails|may|unless|except|for (?:some|at least|one|most|almost|large)
-        |for (?:even|odd|small|sufficiently)|or(?! ?$)|if(?! ?$)|when(?! ?$)|only|sometimes|say""",
-        "不一定|不成立|未必|除非|除外|对某|对于某|或(?!者?$)",
+        |for (?:even|odd|small|sufficiently)|or|if|when|only|sometimes|say|in most
+        |usually|typically|mostly|often|on(?= ?$)|for (?:positive|negative|non\S+)""",
+        "不一定|不成立|未必|除非|除外|对某|对于某|或|若|如果|在$",
     )
 )
 OPENING = _pattern(
@@ -134,16 +137,41 @@ QUALIFIES = _pattern(
     + _any(
         r"""if|only (?:if|when|for)|when|for (?:positive|negative|non\S+|even|odd|small|large)
         |for symmetric|assum\w+|provided|unless
-        |except|set|setting|(?:is )?(?:false|wrong)|not in general|mod|up to|approx\w*
+        |except|otherwise|at(?= *[}\d]| the (?:min|max|opt|stat))\w*|set(?:ting)?(?! aside)
+        |(?:is )?(?:false|wrong)|not in general|mod|up to|approx\w*
         |for some|to first order|ignor\w+|neglect\w*|drop\w* const\w*""",
         "若|如果|当|仅当|假设|令|错|不成立|近似|忽略",
     )
 )
 SOLVING = _pattern(_any(r"solv\w+(?: [a-z]+)?(?: for)?|solutions?|roots?", "求解|解方程|解得|解出"))
 SET_TO = _pattern(r"!|set|\\operatorname\{set\}|let|令")
-AT = _pattern(_any("at|near|around|towards?", "在") + r"\s*$")
+AT = _pattern(_any("at|near|around|towards?|if|when|whenever", "在|若|当|如果") + r"\s*$")
+OPENS_A_CASE = _pattern(_any(r"case|solv\w+|equation|satisf\w+", "情形|情况|求解|方程"))
 HEREIN = _pattern(r"\s*(?:Here|This holds|Where|Provided)\b")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
+
+
+class Sentence(NamedTuple):
+    """The prose around a formula, without its mathematics."""
+
+    before: str = ""
+    after: str = ""
+    lead: str = ""  # the end of `before`, since the formula before it
+
+    @property
+    def text(self) -> str:
+        return f"{self.before} {self.after}"
+
+    @property
+    def asserts(self) -> bool:
+        return bool(ASSERTED.search(self.lead) or UNIVERSAL.search(self.text))
+
+    def excuses(self, has_conditions: bool) -> bool:
+        """Whether it may suppose, demand or deny its formula. Its conditions may be formulas."""
+        is_supposed = CONDITIONAL.search(self.lead if has_conditions else self.text)
+        is_set_up = SETS_UP.search(self.lead) and not self.asserts
+        is_other = any(cue.search(self.text) for cue in (DENIED, DEMANDED, PROPERTY))
+        return bool(is_supposed or is_set_up or is_other)
 
 
 def last_sentence(prose: str) -> str:

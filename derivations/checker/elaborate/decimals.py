@@ -1,0 +1,81 @@
+"""A decimal stands for all that rounds to it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from derivations.checker.elaborate.roles import holds
+from derivations.checker.syntax.layout import Link, Side
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Claim
+from derivations.checker.tree.sizes import constant
+
+_ROUNDED = "a decimal in it may be rounded"
+
+
+class Rounded(NamedTuple):
+    claim: Claim
+    doubt: str = ""
+    probe: Claim | None = None  # what holds even if it was cut off, or rounded twice
+
+
+def rounded(claim: Claim, link: Link) -> Rounded:
+    statement = claim.statement
+    decimals = [k.text for k in link.statement.tokens if k.kind == "NUMBER" and "." in k.text]
+    digits = max((len(each.replace(".", "").lstrip("0")) for each in decimals), default=0)
+    if not (isinstance(statement, t.Compare) and statement.relation == "=" and digits):
+        return Rounded(claim)
+    if (
+        (has_names := bool(t.free_symbols(statement)))
+        or statement.left.shape.axes
+        or claim.readings
+    ):
+        return Rounded(claim, _ROUNDED if digits > 1 + has_names else "")
+    left, right, half = statement.left, statement.right, _half_unit(link.right)
+    if not half and (half := _half_unit(link.left)):
+        left, right = right, left
+    gap, size = (t.Apply("abs", (each,)) for each in (t.Add((left, t.Negate(right))), right))
+    near = t.Compare("<=", t.Multiply(t.Number(Fraction(100)), gap), size)
+    if not half:
+        return (
+            Rounded(claim, _ROUNDED, replace(claim, statement=near))
+            if digits > 1
+            else Rounded(claim)
+        )
+    is_exact = constant(left) == constant(right) or digits < 2 or holds(left, t.Optimum, t.Limit)
+    is_carried = len(decimals) > 1 and constant(left) is None
+    probe = (
+        replace(claim, statement=near)
+        if is_carried
+        else _within(claim, left, right, 2 * half, ">", "<")
+    )
+    return Rounded(
+        claim if is_exact else _within(claim, left, right, half, ">=", "<="), _ROUNDED, probe
+    )
+
+
+def roughly(claim: Claim, link: Link) -> Claim | None:
+    """What `≈ 2.72` says at the least: within a unit of its last place, or a twentieth."""
+    statement, half = claim.statement, _half_unit(link.right)
+    if not half or not isinstance(statement, t.Compare) or t.free_symbols(statement):
+        return None
+    gap = max(2 * half, abs(constant(statement.right) or Fraction(0)) / 20)
+    return _within(claim, statement.left, statement.right, gap, ">=", "<=")
+
+
+def _half_unit(side: Side) -> Fraction | None:
+    """Of the last place of a decimal that stands alone."""
+    *sign, number = side.tokens
+    places = number.text.partition(".")[2] if number.kind == "NUMBER" else ""
+    is_alone = [each.text for each in sign] in ([], ["-"])
+    return Fraction(1, 2 * 10 ** len(places)) if places and is_alone else None
+
+
+def _within(
+    claim: Claim, value: t.Expr, middle: t.Expr, gap: Fraction, *signs: t.Relation
+) -> Claim:
+    ends = (t.Add((middle, t.Number(each))) for each in (-gap, gap))
+    parts = (t.Compare(sign, value, end) for sign, end in zip(signs, ends, strict=True))
+    return replace(claim, statement=t.Connect("and", tuple(parts)))
