@@ -56,7 +56,11 @@ def _stated(latex: str, run: Sequence[Token], said: set[int]) -> Iterator[Token]
         in_test = token.kind != "ROW" and (
             in_test or token.kind in ("CELL", "IF") or token.text == ","
         )
-        is_case = in_test and any(each.text.endswith("cases") for each in run[:place])
+        is_case = (
+            in_test
+            and before != "CELL"
+            and any(each.text.endswith("cases") for each in run[:place])
+        )
         source = latex[token.start : token.end]
         name = unicodedata.name(source, source) if len(source) == 1 else source
         is_unknown = token.kind == "BAD" and _UNKNOWN_RELATION.search(name)

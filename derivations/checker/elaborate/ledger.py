@@ -12,7 +12,7 @@ from derivations.checker.elaborate.passages import Passage
 from derivations.checker.elaborate.scope import Scope
 from derivations.checker.elaborate.steps import Problem, Role, Step
 from derivations.checker.pages.model import Formula
-from derivations.checker.syntax.brackets import paired
+from derivations.checker.syntax.brackets import as_cases, paired
 from derivations.checker.syntax.layout import Chain, Link, Side, side_of
 from derivations.checker.tree.claims import Claim, Lemma
 from derivations.checker.tree.constructors import connect
@@ -93,7 +93,7 @@ class Ledger:
         formula, tokens = passage.formula, passage.tokens
         remarks = [side for chain in passage.chains for side in chain.remarks]
         for run in list(leftovers(formula.latex, tokens, self._taken[id(formula)], remarks)):
-            side, cause = side_of(formula, run), attempt(paired, tokens)
+            side, cause = side_of(formula, run), attempt(paired, as_cases(tokens))
             text = " ".join(side.written.split())[:60]
             error = unsupported(f"`{text}` is part of no step, so it was not checked", side.offset)
             self.whole(scope, side, cause if isinstance(cause, Unreadable) else error)

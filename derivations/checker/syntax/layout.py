@@ -248,10 +248,10 @@ class _Assembly:
         """A brace, a grid or brackets around statements only hold them together."""
         inner = inside(trimmed(chain.tokens))
         rows = rows_of(self.formula.latex, inner or [])
-        heads = [clauses_of(self.formula.latex, row.tokens) for row in rows]
-        if any(row[1:] and row[0].tokens and not relations(row[0].tokens) for row in heads):
-            if chain.tokens[0].text.endswith("cases"):  # of a value
-                return [chain]
+        head = clauses_of(self.formula.latex, rows[0].tokens) if rows else []
+        is_tested = any(relations(each.tokens) for each in head[1:2])
+        if is_tested and chain.tokens[0].text.endswith("cases") and not relations(head[0].tokens):
+            return [chain]  # the cases of a value
         found = _Assembly(self.formula, chain.conditions).chains_of(rows) if rows else []
         for each in found:
             each.rows += [replace(row, start=0, end=0) for row in chain.rows]
