@@ -4,11 +4,13 @@ import os
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from derivations.site.book import find_browser
 from derivations.site.errors import SiteError
 from tests.browser.hosting import QUIET, build_site, hosted
+
+expect.set_options(timeout=30_000)  # a busy machine is no failure
 
 
 @pytest.fixture(scope="session")

@@ -79,6 +79,20 @@ def test_the_keyboard_reaches_each_symbol_of_a_derivation(visit, folder):
     expect(derivation.locator(".dv-pointed")).to_have_count(0)
 
 
+def test_a_link_to_a_derivation_opens_no_tooltip(visit):
+    page = visit("sigmoid/#sigmoid-derivative", width=375)
+    expect(page.locator("#sigmoid-derivative")).to_be_in_viewport()
+    expect(page.get_by_role("tooltip")).to_have_count(0)
+
+
+def test_a_table_keeps_its_style_once_the_page_is_laid_out(visit):
+    page = visit("logistic-regression/", width=375, javascript=False)
+    still = page.locator("article td").first.evaluate("cell => getComputedStyle(cell).padding")
+    page = visit("logistic-regression/", width=375)
+    page.wait_for_function("!document.querySelector('.dv-opening ~ :not([data-laid-out])')")
+    expect(page.locator("article td").first).to_have_css("padding", still)
+
+
 @LANGUAGES
 @pytest.mark.parametrize(
     ("path", "place"),

@@ -55,8 +55,9 @@ function stepThrough(block, by) {
 const symbolBlocks = new Set(all(SYMBOL).map((letter) => letter.closest(SYMBOL_BLOCKS)).filter(Boolean));
 for (const block of symbolBlocks) block.tabIndex = 0;
 
+let usesKeys = false; // a link to a block gives it the focus too
 document.addEventListener("focusin", ({ target }) => {
-  if (!symbolBlocks.has(target) || !target.matches(":focus-visible")) return;
+  if (!symbolBlocks.has(target) || !usesKeys) return;
   target.setAttribute("aria-describedby", tooltip.id);
   showMeaning(null);
   stepThrough(target, 0);
@@ -68,10 +69,12 @@ document.addEventListener("focusout", ({ target }) => {
 });
 document.addEventListener("keydown", (event) => {
   const by = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+  usesKeys = event.key === "Tab";
   if (event.key === "Escape") showMeaning(null);
   if (!by || !symbolBlocks.has(event.target) || event.altKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   stepThrough(event.target, by);
 });
+document.addEventListener("pointerdown", () => (usesKeys = false));
 document.addEventListener("pointermove", (event) => event.pointerType === "mouse" && showMeaning(letterAt(event, 3)));
 document.addEventListener("pointerup", (event) => event.pointerType !== "mouse" && showMeaning(letterAt(event, 14)));
