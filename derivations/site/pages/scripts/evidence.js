@@ -62,7 +62,7 @@ async function copy(button, text) {
 }
 
 onClick("button.dv-mark", toggleStep);
-onClick(".dv-retry", (button) => loadEvidence(button.closest(".dv-details")));
+onClick(".dv-more .dv-retry", (button) => loadEvidence(button.closest(".dv-details")));
 onClick("[data-copy]", (button) => copy(button, button.dataset.copy));
 onClick("[data-copy-link]", (button) => copy(button, new URL(`#${button.dataset.copyLink}`, location).href));
 onClick(".dv-step:not(.dv-covered) .dv-reason", (reason, target) => {

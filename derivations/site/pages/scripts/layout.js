@@ -4,22 +4,20 @@ const loaded = new Promise((done) => addEventListener("load", done));
 // A phone lays out only the blocks in sight at first (see steps.css), and then the others bit by bit.
 const AT_A_TIME = 12;
 const PAUSE = 50; // ms, in which the reader may scroll or tap
-const waitingBlocks = all(".dv-opening ~ *");
 const layOut = (blocks) => blocks.forEach((block) => block.toggleAttribute("data-laid-out", true));
 
 function layOutAround(element) {
-  const at = waitingBlocks.findIndex((block) => block.contains(element));
-  if (at >= 0) layOut(waitingBlocks.slice(Math.max(at - 5, 0), at + 6));
+  const blocks = all(".dv-opening ~ *");
+  const at = blocks.findIndex((block) => block.contains(element));
+  if (at >= 0) layOut(blocks.slice(Math.max(at - 5, 0), at + 6));
 }
 
-function layOutTheRest(from = 0) {
-  if (from >= waitingBlocks.length) return;
-  setTimeout(() => {
-    layOut(waitingBlocks.slice(from, from + AT_A_TIME));
-    requestAnimationFrame(() => layOutTheRest(from + AT_A_TIME));
-  }, PAUSE);
+function layOutTheRest() {
+  const waiting = all(".dv-opening ~ :not([data-laid-out])");
+  layOut(waiting.slice(0, AT_A_TIME));
+  if (waiting.length > AT_A_TIME) requestAnimationFrame(() => setTimeout(layOutTheRest, PAUSE));
 }
-loaded.then(() => document.fonts.ready).then(() => layOutTheRest());
+loaded.then(() => document.fonts.ready).then(() => setTimeout(layOutTheRest, PAUSE));
 
 // A line that scrolls can be reached by keyboard, and fades out where more follows.
 function noteOverflow(line) {
