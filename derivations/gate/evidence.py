@@ -13,7 +13,7 @@ from derivations.gate.report import Comparison
 from derivations.gate.stages import Reading, comparisons
 from derivations.runtime.in_workers import InWorkers
 
-SECONDS = 40  # one function may need a proof for each line
+SECONDS = 90  # one function may need a proof for each line
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """A worker process: it runs the jobs that arrive on standard input, one at a time."""
 
+import gc
 import os
 import pickle
 import signal
@@ -23,6 +24,7 @@ def main() -> None:
     os.dup2(nowhere, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore")
+    gc.set_threshold(20_000)  # SymPy's many small objects would start it all the time
     sys.setrecursionlimit(RECURSION_DEPTH)
     threading.stack_size(STACK_BYTES)
     pickle.dump(os.getpid(), replies)

@@ -74,11 +74,9 @@ def _search(
 
 
 def _with_fewer_premises(statement: tree.Statement, best: _Attempt) -> _Attempt:
-    tactics, enough, patience = (
-        best.store.tactics,
-        best.store.work + PATIENCES[0],
-        best.store.patience,
-    )
+    """A premise stays unless the proof is found again without it, briefly."""
+    tactics, patience = best.store.tactics, best.store.patience
+    enough = min(best.store.work + PATIENCES[0], BRIEF_WORK)
     for premise in best.premises[::-1]:
         fewer = [other for other in best.premises if other is not premise]
         if fewer or patience > PATIENCES[0]:

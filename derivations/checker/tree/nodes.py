@@ -103,6 +103,9 @@ class Symbol(Expr):
     def shape(self) -> Shape:
         return self.form
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.serial))  # its shape and domain are whole trees
+
 
 @dataclass(frozen=True)
 class Member(Expr):
@@ -392,7 +395,7 @@ def axis_of(index: Symbol) -> Axis:
 
 
 def children(node: Node) -> Iterator[Node]:
-    pending = [getattr(node, field.name) for field in reversed(fields(node))]
+    pending = list(reversed(vars(node).values()))
     while pending:
         value = pending.pop()
         if isinstance(value, Node):
