@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations.checker.elaborate.binders import variable_for
-from derivations.checker.elaborate.dependence import followed, value_names
+from derivations.checker.elaborate.dependence import followed, implicit, value_names
 from derivations.checker.elaborate.marks import (
     derivative_order,
     entry,
@@ -296,7 +296,11 @@ def _by(context: Context, written: Syntax, body: Body, total: bool) -> t.Expr:
 
     holding = context.holding(meaning, replacement)
     is_one_number = bool(subscripts or not point.shape.axes)
-    inner = followed(holding, meaning, variable, body(holding), total and is_one_number)
+    inner = usual_body = body(holding)
+    if total and meaning.symbol and not context.held:
+        inner = implicit(context, meaning.symbol, variable, inner)
+    if inner is usual_body:
+        inner = followed(holding, meaning, variable, inner, total and is_one_number)
     if meaning.body is not None and not met:
         raise unsupported(
             f"what is differentiated is not written in terms of {written}", written.start

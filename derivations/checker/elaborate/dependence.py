@@ -10,7 +10,7 @@ from derivations.checker.syntax.spellings import CONSTANT_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.errors import unsupported
-from derivations.checker.tree.sizes import difference
+from derivations.checker.tree.sizes import difference, is_whole
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,28 @@ def followed(
     used = {tie.source for tie in solved.values()}
     others = [tie for tie in ties if tie.source not in used]
     _refuse_if_tied(others, {moved, *solved}, value_names(body), variable)
+    return body
+
+
+def implicit(context: Context, moved: t.Symbol, variable: t.Symbol, body: t.Expr) -> t.Expr:
+    """For a first derivative only: the y of one curve F(x, y) = 0 goes along its tangent."""
+    ties = [tie for each in context.scope.assumptions for tie in _ties(each, each.statement, ())]
+    for name in sorted(value_names(body) - {variable, moved}, key=lambda each: each.serial):
+        own = [tie for tie in ties if name in tie.names]
+        curve = own[0].source.statement if len(own) == 1 and own[0].subject is None else None
+        if not isinstance(curve, t.Compare) or own[0].names != {moved, name}:
+            continue
+        if curve.left.shape.axes or _is_array(name) or _is_array(moved) or is_whole(name):
+            continue
+        gap, u = t.Add((curve.left, t.Negate(curve.right))), context.algebra.symbol
+        slopes = [
+            t.Derivative(each, t.substitute(gap, {by: each}), by)
+            for by, each in ((moved, u(moved.name)), (name, u(name.name)))
+        ]
+        step = t.Multiply(t.Divide(*slopes), t.Add((moved, t.Negate(variable))))
+        if not any(tie.names & value_names(body) - {moved, name} for tie in ties):
+            context.work.substituted.append(own[0].source)
+            return t.substitute(body, {name: t.Add((name, step))})
     return body
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from math import gcd
 
 from derivations.checker.elaborate import calculus, dots, standard
 from derivations.checker.elaborate.dependence import followed, value_names
@@ -151,10 +152,9 @@ def _number(context: Context, first: Syntax, rest: Row) -> Taken | None:
         return None
     above, below = (part.text for part in rest[0].parts)
     if above.isdigit() and below.isdigit() and int(above) < int(below):
-        ways = (rf"as ${first} \cdot {rest[0]}$", f"as $({first} + {rest[0]})$")
-        if context.fork(
-            *ways, rule="customary" if rest[1:] and rest[1].kind != "times" else "equal"
-        ):
+        ways = [rf"as ${first} \cdot {rest[0]}$", f"as $({first} + {rest[0]})$"]
+        is_mixed = not (rest[1:] or rest[0].spaced) and gcd(int(above), int(below)) == 1
+        if context.fork(*(ways[::-1] if is_mixed else ways), rule="customary") != is_mixed:
             return t.Add((context.read(first), context.read(rest[0]))), rest[1:]
     return None
 

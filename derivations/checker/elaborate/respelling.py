@@ -53,7 +53,7 @@ def _between_bounds(context: Context, row: Row) -> Row:
         names = {name for each in operand for name in each.letters() if not word_of(name)} - _FIXED
         names = {name for name in names if not context.is_function(Syntax("name", name))}
         if lower and upper and lower.kind != "relation" and len(names) == 1:
-            inside, name = bracketed(joined("product", operand)), Syntax("name", *names)
+            inside, name = bracketed(joined("product", operand)), Syntax("name", min(names))
             if factor.name != "|" and context.scope.named(name.text):
                 if context.probing().read(inside).shape.axes:
                     continue  # an entry, and its power

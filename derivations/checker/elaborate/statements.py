@@ -16,7 +16,7 @@ from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS, word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
-from derivations.checker.tree.constructors import connect, scalar
+from derivations.checker.tree.constructors import connect, inner, scalar
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 _COMPARISONS = {":=": "=", r"\ne": "!=", r"\le": "<=", r"\ge": ">="}
@@ -88,6 +88,10 @@ def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.
     if relation == "=" and (limit := _with_remainder(context, left, right)):
         return limit
     sides = [context.read(left), context.read(right)]
+    if relation == r"\perp":
+        if not all(side.shape.rows and not side.shape.columns for side in sides):
+            raise unsupported(r"\perp is read only between two columns")
+        return t.Compare("=", inner(*sides), t.ZERO)
     is_set = [isinstance(each, t.Optimum) and each.argument for each in map(t.unnamed, sides)]
     if any(is_set) and relation != "=":
         raise unsupported("the places of an optimum can only be said to be equal")
@@ -111,14 +115,14 @@ def _with_remainder(context: Context, left: Syntax, right: Syntax) -> t.Statemen
     if name is None or meaning is None or meaning.symbol is None or meaning.symbol.shape.axes:
         context.read(order)
         raise unsupported("o(h) needs a declared scalar h", order.start)
-    inner, variable = variable_for(context, name, Kind())
+    moving, variable = variable_for(context, name, Kind())
     first, second = (
-        inner.read(joined("sum", s)) if s else t.ZERO for s in (left_terms, right_terms)
+        moving.read(joined("sum", s)) if s else t.ZERO for s in (left_terms, right_terms)
     )
     gap = scalar(context.algebra.add([first, t.Negate(second)]), "what has a remainder")
-    gap = followed(inner, meaning, variable, gap, True)
+    gap = followed(moving, meaning, variable, gap, True)
     side = "above" if meaning.symbol.domain.lower == t.ZERO else "both"
-    quotient = context.algebra.divide(gap, inner.read(order))
+    quotient = context.algebra.divide(gap, moving.read(order))
     return t.Compare("=", t.Limit(variable, t.ZERO, side, quotient), t.ZERO)  # type: ignore[arg-type]
 
 

@@ -99,8 +99,10 @@ SPANNING = commands("boxed underbrace overbrace cancel bcancel")
 WRAPPERS = SPANNING | commands("smash mathrel mathbin mathord bbox")
 STACKED = commands("overset underset stackrel")
 
-RELATIONS = {"=", "<", ">", ":="} | commands("le ge ne in succ succeq prec preceq leftarrow notin")
-LOOSE_RELATIONS = commands("approx sim propto to mapsto ll gg subset subseteq perp")
+RELATIONS = {"=", "<", ">", ":="} | commands(
+    "le ge ne in succ succeq prec preceq leftarrow notin perp"
+)
+LOOSE_RELATIONS = commands("approx sim propto to mapsto ll gg subset subseteq")
 TOKEN_KINDS = (
     dict.fromkeys(RELATIONS | LOOSE_RELATIONS, "RELATION")
     | {opener: "OPEN" for opener, _ in BY_BRACKETS}
