@@ -12,7 +12,7 @@ from itertools import islice, product
 from typing import Literal, TypeVar
 
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.claims import Claim, Reading
+from derivations.checker.tree.claims import Claim, UsualReading
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.tree.sizes import is_whole
 
@@ -144,7 +144,7 @@ def resolved(claim: Claim) -> Claim:
     if not all(path.decidable for path in best):
         raise _in_doubt(best)
     readings = tuple(
-        Reading(_how(path, paths), each if path.decidable else None, path in best)
+        UsualReading(_how(path, paths), each if path.decidable else None, path in best)
         for path, each in zip(paths, claims, strict=True)
     )
     return replace(claims[0], readings=readings if readings[1:] else ())

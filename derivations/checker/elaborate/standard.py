@@ -17,18 +17,18 @@ from derivations.checker.tree.errors import ambiguous, unsupported
 from derivations.checker.tree.functions import BY_WORD
 from derivations.checker.tree.sizes import describe, number, open_axis
 
-Function = Callable[[Algebra, t.Expr], t.Expr]
+Builder = Callable[[Algebra, t.Expr], t.Expr]
 
 
 def apply(function: str, *arguments: t.Expr) -> t.Expr:
     return t.Apply(function, arguments)
 
 
-def _entrywise(operation: Callable[[t.Expr], t.Expr]) -> Function:
+def _entrywise(operation: Callable[[t.Expr], t.Expr]) -> Builder:
     return lambda algebra, operand: algebra.entrywise(operation, operand)
 
 
-def _primitive(function: str) -> Function:
+def _primitive(function: str) -> Builder:
     return _entrywise(lambda x: apply(function, x))
 
 
@@ -70,7 +70,7 @@ def _one_plus_exp(x: t.Expr) -> t.Expr:
     return t.Add((t.ONE, apply("exp", x)))
 
 
-FUNCTIONS: dict[str, Function] = {word: _primitive(name) for word, name in BY_WORD.items()} | {
+FUNCTIONS: dict[str, Builder] = {word: _primitive(name) for word, name in BY_WORD.items()} | {
     "lg": _primitive("log"),  # `call` gives it its base
     "cot": _entrywise(lambda x: t.Divide(apply("cos", x), apply("sin", x))),
     "coth": _entrywise(lambda x: t.Divide(apply("cosh", x), apply("sinh", x))),
@@ -127,7 +127,7 @@ def call(context: Context, head: Syntax, operand: Row) -> t.Expr:
     return marked(context, value, marks)
 
 
-def _function(word: str, order: int) -> Function:
+def _function(word: str, order: int) -> Builder:
     """The function, or its derivative of that order."""
 
     def derivative(algebra: Algebra, point: t.Expr) -> t.Expr:

@@ -23,11 +23,11 @@ class Claim:
     statement: Statement
     assumptions: tuple[Assumption, ...] = ()
     lemmas: tuple[Lemma, ...] = ()
-    readings: tuple[Reading, ...] = ()  # where there are several; this claim is the first
+    readings: tuple[UsualReading, ...] = ()  # where there are several; this claim is the first
 
 
 @dataclass(frozen=True)
-class Reading:
+class UsualReading:
     how: str  # completes "it is read ..."
     claim: Claim | None  # none where the tree cannot say it
     decisive: bool  # if not, it is less usual, and only keeps the step from being refuted

@@ -5,7 +5,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Function:
+class StandardFunction:
     """A page calls it by one of its `words`, or puts its argument between its `brackets`."""
 
     words: tuple[str, ...] = ()
@@ -16,25 +16,25 @@ class Function:
 
 
 FUNCTIONS = {
-    "exp": Function(("exp",)),
-    "log": Function(("log", "ln")),
-    "sqrt": Function(latex=r"\sqrt{%s}"),
-    "abs": Function(("abs",), (r"\lvert", r"\rvert"), whole="of whole numbers"),
-    "sign": Function(("sign", "sgn"), latex=r"\operatorname{sign}(%s)", whole="always"),
-    "floor": Function(("floor",), (r"\lfloor", r"\rfloor"), whole="always"),
-    "ceil": Function(("ceil",), (r"\lceil", r"\rceil"), whole="always"),
-    "sin": Function(("sin",)),
-    "cos": Function(("cos",)),
-    "tan": Function(("tan",)),
-    "sinh": Function(("sinh",)),
-    "cosh": Function(("cosh",)),
-    "tanh": Function(("tanh",)),
-    "arctan": Function(("arctan",)),
-    "factorial": Function(latex="%s!", whole="of whole numbers"),
+    "exp": StandardFunction(("exp",)),
+    "log": StandardFunction(("log", "ln")),
+    "sqrt": StandardFunction(latex=r"\sqrt{%s}"),
+    "abs": StandardFunction(("abs",), (r"\lvert", r"\rvert"), whole="of whole numbers"),
+    "sign": StandardFunction(("sign", "sgn"), latex=r"\operatorname{sign}(%s)", whole="always"),
+    "floor": StandardFunction(("floor",), (r"\lfloor", r"\rfloor"), whole="always"),
+    "ceil": StandardFunction(("ceil",), (r"\lceil", r"\rceil"), whole="always"),
+    "sin": StandardFunction(("sin",)),
+    "cos": StandardFunction(("cos",)),
+    "tan": StandardFunction(("tan",)),
+    "sinh": StandardFunction(("sinh",)),
+    "cosh": StandardFunction(("cosh",)),
+    "tanh": StandardFunction(("tanh",)),
+    "arctan": StandardFunction(("arctan",)),
+    "factorial": StandardFunction(latex="%s!", whole="of whole numbers"),
     # 0 when the lower argument is out of range
-    "binomial": Function(latex=r"\binom{%s}{%s}", arguments=2, whole="of whole numbers"),
-    "max": Function(arguments=2, whole="of whole numbers"),
-    "min": Function(arguments=2, whole="of whole numbers"),
+    "binomial": StandardFunction(latex=r"\binom{%s}{%s}", arguments=2, whole="of whole numbers"),
+    "max": StandardFunction(arguments=2, whole="of whole numbers"),
+    "min": StandardFunction(arguments=2, whole="of whole numbers"),
 }
 BY_WORD = {word: name for name, function in FUNCTIONS.items() for word in function.words}
 BY_BRACKETS = {f.brackets: name for name, f in FUNCTIONS.items() if f.brackets}
