@@ -33,7 +33,7 @@ from derivations.checker.prover.theories.inequalities import (
     OneTerm,
     Tangent,
 )
-from derivations.checker.prover.theories.optima import SameOptima
+from derivations.checker.prover.theories.optima import BestValue, SameOptima
 from derivations.checker.prover.theories.restating import (
     BeforeTheLimit,
     MultiplyThrough,
@@ -226,6 +226,7 @@ def random_tactics(seed):
             yield from (Contradiction(), SameOptima(), BeforeTheLimit(draw.random() < 0.5))
             for node in draw.sample(nodes, min(len(nodes), 6)):
                 yield from (TermByTerm(node), Induction(node), MultiplyThrough(node, None))
+                yield from (BestValue(node), BestValue(Fraction(draw.randint(0, 2))))
 
     return {"certificates": certificates, "moves": moves}
 
@@ -242,6 +243,7 @@ def random_tactics(seed):
         r"\left(\sum_{i=1}^n u_i\right)^2 \le \sum_{i=1}^n u_i^2",
         r"\sum_{i=1}^n u_i v_i \ne 0",
         r"\sum_{i=1}^n i = n",
+        r"\min_{x \in [1, 2]} x^2 = 0",
         r"A u = 0 \implies u = 0",
         r"\lim_{t \to \infty} e^{-t} > 0",
     ],

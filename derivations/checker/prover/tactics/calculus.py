@@ -1,17 +1,19 @@
-"""Guesses for integrals and optima: primitives, centres and constant ratios."""
+"""Guesses for integrals and optima: primitives, centres, best points and constant ratios."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from sympy import Add, Expr, S
 
 from derivations.checker.tree import nodes as tree
 
-from ..kernel import signs
-from ..kernel.atoms import Atom, by_age, descend, inside, mentions
-from ..kernel.rational import coefficients, linear_in, normal, reciprocal, terms
-from ..kernel.scope import Scope
-from ..kernel.world import World
+from ..kernel import rewriting, signs
+from ..kernel.atoms import Atom, Undecided, by_age, descend, inside, mentions
+from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal, terms
+from ..kernel.scope import Scope, finite_ends
+from ..kernel.world import Split, World
 from ..theories import calls
 from ..theories.derivatives import derivative
 from ..theories.integrals import exponent_in
@@ -50,6 +52,20 @@ def centres(world: World, integrand: Expr, x: Atom) -> Iterator[Expr]:
     powers = coefficients(exponent_in(next(iter(terms(integrand)), S.One), x)[0], x) or {}
     if 2 in powers and signs.nonzero(world, powers[2]):
         yield normal(-powers.get(1, S.Zero) * reciprocal(2 * powers[2]))
+
+
+def best_points(scope: Scope, best: tree.Optimum) -> Iterator[Fraction | tree.Expr]:
+    """Rational zeros of the slope, the ends of the range, and the names of the right shape."""
+    symbol = best.variables[0]
+    if not symbol.shape.axes:
+        x = rewriting.entry(scope.world, variable := scope.declare(symbol))
+        with suppress(Undecided, Split):
+            objective = scope.standing_for(symbol, variable).lower(best.body)
+            for factor, _ in factorise(derivative(scope.world, objective, x))[1]:
+                if (line := linear_in(factor, x)) and (root := -line[1] / line[0]).is_Rational:
+                    yield Fraction(root.p, root.q)
+        yield from (*filter(None, finite_ends(symbol.domain)), Fraction(0))
+    yield from (other for other in tree.free_symbols(best) if other.shape == symbol.shape)
 
 
 def ratios(world: World, one: Expr, other: Expr) -> Iterator[Expr]:

@@ -16,7 +16,7 @@ from ..theories import restating
 from ..theories.comparisons import Contradiction, Directly
 from ..theories.induction import SIZES, Induction
 from ..theories.jumps import ABS
-from ..theories.optima import SameOptima
+from ..theories.optima import BestValue, SameOptima
 from . import calculus, inequalities, matching, simplex
 
 MOST_MULTIPLIERS = 4
@@ -25,8 +25,9 @@ _LINEAR = tree.Compare | tree.Named | tree.Add | tree.Negate | tree.Divide | tre
 
 def moves(scope: Scope, goal: tree.Compare) -> Iterator[goals.Move]:
     sides = [tree.unnamed(side) for side in (goal.left, goal.right)]
-    if any(isinstance(side, tree.Optimum) for side in sides):
-        yield SameOptima()
+    for best in (side for side in sides if isinstance(side, tree.Optimum)):
+        points = calculus.best_points(scope, best)
+        yield from [SameOptima()] if best.argument else map(BestValue, points)
         return
     if scope.universals:  # what holds for all values was given for a reason, so it comes first
         few, many = (UseLemmas(count, Directly()) for count in matching.ROUNDS)

@@ -1,6 +1,7 @@
-"""Two objectives have the same best points if one is a monotone function of the other."""
+"""The best value of an objective, and its best points."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 
 from sympy import Expr, S
@@ -20,15 +21,41 @@ def read(scope: Scope, node: tree.Optimum, place: Place) -> Expr:
     raise Undecided("no rule for the best value of a function")
 
 
+def _sides(goal: tree.Compare, argument: bool) -> tuple[tree.Optimum, tree.Expr]:
+    sides = [tree.unnamed(side) for side in (goal.left, goal.right)]
+    best, other = sorted(sides, key=lambda side: not isinstance(side, tree.Optimum))
+    if goal.relation != "=" or not isinstance(best, tree.Optimum) or best.argument != argument:
+        raise Undecided("no rule for this statement about an optimum")
+    return best, other
+
+
+@dataclass(frozen=True)
+class BestValue(goals.Move):
+    """The objective has the value at this point, and nowhere a better one."""
+
+    method = "signs"
+    point: Fraction | tree.Expr
+
+    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+        best, value = _sides(goal, argument=False)
+        certificates.require(len(best.variables) == 1)
+        point = tree.Number(self.point) if isinstance(self.point, Fraction) else self.point
+        certificates.require(point is not self.point or goals.quoted(scope, goal, point))
+        (symbol,) = best.variables
+        reached = tree.Compare("=", tree.substitute(best.body, {symbol: point}), value)
+        bound = tree.Compare(">=" if best.sense == "min" else "<=", best.body, value)
+        both = tree.Connect("and", (reached, tree.ForAll((symbol,), bound)))
+        return lemmas.admits(scope, symbol, point, {}) and goals.surely(scope, both)
+
+
 @dataclass(frozen=True)
 class SameOptima(goals.Move):
+    """Two objectives have the same best points if one is a monotone function of the other."""
+
     method = "monotone"
 
     def proves(self, scope: Scope, goal: tree.Compare) -> bool:
-        sides = [tree.unnamed(side) for side in (goal.left, goal.right)]
-        best, other = sorted(sides, key=lambda side: not isinstance(side, tree.Optimum))
-        if goal.relation != "=" or not isinstance(best, tree.Optimum) or not best.argument:
-            raise Undecided("no rule for the best value of a function")
+        best, other = _sides(goal, argument=True)
         if not isinstance(other, tree.Optimum):
             return _is_only_optimum(scope, best, other)
         kinds = [[(v.form, v.domain, v.family) for v in side.variables] for side in (best, other)]

@@ -55,6 +55,7 @@ RULES = Rules(
             inequalities.OneTerm,
             inequalities.Tangent,
             lemmas.UseLemmas,
+            optima.BestValue,
             optima.SameOptima,
             restating.BeforeTheLimit,
             restating.MultiplyThrough,
