@@ -49,9 +49,8 @@ def establish(scope: Scope, statement: tree.Statement) -> bool:
         case tree.ForAll():
             return by_cases(scope, partial(_for_all, statement))
         case tree.Compare():
-            goal = as_scalar(statement)
-            moves = proposals(scope.world.store.tactics.moves, scope.sandbox(), goal)
-            return any(by_cases(scope, partial(make, move, goal)) for move in moves)
+            moves = proposals(scope.world.store.tactics.moves, scope.sandbox(), statement)
+            return any(by_cases(scope, partial(make, move, statement)) for move in moves)
     raise Undecided(f"the prover has no rule for {type(statement).__name__}")
 
 

@@ -10,7 +10,7 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import certificates, goals, hypotheses, rewriting
 from ..kernel.certificates import admit, require
 from ..kernel.rational import normal
-from ..kernel.scope import Place, Scope, difference, infinity
+from ..kernel.scope import Place, Scope, as_scalar, difference, infinity
 from ..kernel.sign_sets import OF_RELATION, ZERO, within
 from ..kernel.world import Split, proposals
 from . import definite, equality, limits, matrices
@@ -19,6 +19,7 @@ from . import definite, equality, limits, matrices
 @dataclass(frozen=True)
 class Directly(goals.Move):
     def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+        goal = as_scalar(goal)
         if goal.relation in definite.SIGNS:
             return _is_definite(scope, goal)
         for side, other in ((goal.left, goal.right), (goal.right, goal.left)):
@@ -30,7 +31,7 @@ class Directly(goals.Move):
 
 @dataclass(frozen=True)
 class Contradiction(goals.Move):
-    """Two numbers differ if nothing can make them equal."""
+    """Two things differ if nothing can make them equal."""
 
     method = "contradiction"
 

@@ -2,7 +2,7 @@
 
 from sympy import Add, Expr
 
-from ..kernel.atoms import Kind, is_whole
+from ..kernel.atoms import Kind, Undecided, is_moving, is_whole
 from ..kernel.rational import terms
 from ..kernel.rewriting import inert
 from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
@@ -11,6 +11,8 @@ from ..kernel.world import World
 
 def floor(world: World, argument: Expr) -> Expr:
     """Whole terms come out."""
+    if is_moving(argument):
+        raise Undecided("no rule for a derivative of what is rounded")
     parts = terms(argument)
     whole = Add(*(part // 1 for part in parts if part.is_Number))
     whole += Add(*(part for part in parts if is_whole(part) and not part.is_Number))
