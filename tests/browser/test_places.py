@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.hosting import MOUNT, chapter_files
 
-CHAPTER = "logistic-regression/"
+CHAPTER = "sigmoid/"
 WIDTHS = pytest.mark.parametrize("width", [1280, 375])
 KEY = f"derivations.practice:{MOUNT}"
 TO_TOP = "(element) => scrollBy(0, element.getBoundingClientRect().top - 70)"
