@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from derivations.checker.sampler.evaluate.point import Point
-from derivations.checker.sampler.floats import agrees, evaluate, evaluate_family
 from derivations.checker.sampler.numbers.errors import NoValue
 from derivations.checker.sampler.search.points import points
 from derivations.checker.tree import nodes as tree
 from derivations.gate.chains import Chain, Line, Parameter
 from derivations.gate.errors import Mismatch, running
+from derivations.gate.floats import agrees, evaluate, evaluate_family
 from derivations.gate.report import Comparison
 
 POINTS = 8

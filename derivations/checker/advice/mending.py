@@ -1,10 +1,9 @@
 """For a refuted step: one small edit after which it is proved, or a sign that it is no claim."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice
-
-import numpy as np
 
 from derivations.checker.advice.advise import Place
 from derivations.checker.advice.edits import Edit, edits_of
@@ -14,7 +13,8 @@ from derivations.checker.advice.terms import tokenized
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Page
-from derivations.checker.sampler.floats import evaluate
+from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.truth import truth
 from derivations.checker.sampler.numbers.errors import NoValue
 from derivations.checker.sampler.search.points import points
 from derivations.checker.sampler.trial import sample
@@ -87,12 +87,9 @@ def _plausible(edit: Edit, claim: Claim) -> bool:
         if edit.kind == "symbol" and canonical(statement.left) == canonical(statement.right):
             return False  # any equation becomes true once one side is a copy of the other
         for point in points(claim, 1):
-            try:
-                left, right = (evaluate(side, point) for side in (statement.left, statement.right))
-            except NoValue:
-                continue
-            if not np.allclose(left, right, rtol=1e-6, atol=0):
-                return False
+            with suppress(NoValue, ArithmeticError):
+                if truth(Machine(point), statement) is Truth.FALSE:
+                    return False
     trial = sample(claim)
     return trial.outcome == "holds" and not trial.undefined
 

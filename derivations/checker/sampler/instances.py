@@ -1,7 +1,5 @@
 """A point and the two sides, as plain text and as LaTeX, for someone to redo by hand."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence

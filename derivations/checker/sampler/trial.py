@@ -1,7 +1,5 @@
 """Test a claim at many points."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import math

@@ -1,7 +1,5 @@
 """Limits, series and integrals. These are estimates, so each carries a wide margin."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction

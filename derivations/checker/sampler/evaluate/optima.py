@@ -1,7 +1,5 @@
 """Maxima and minima by search. One is believed only if every start finds it."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from typing import Any, NamedTuple

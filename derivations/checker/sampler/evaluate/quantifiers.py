@@ -1,7 +1,5 @@
 """`for all`: whole numbers are listed, and real numbers are searched for an exception."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence

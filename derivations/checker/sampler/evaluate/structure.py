@@ -1,7 +1,5 @@
 """Facts about a tree that hold at every point."""
 
-from __future__ import annotations
-
 import weakref
 from typing import Any, NamedTuple, TypeGuard
 

@@ -1,7 +1,5 @@
 """How true a statement is at a point."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from numbers import Real

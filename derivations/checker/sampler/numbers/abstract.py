@@ -4,8 +4,6 @@ Each entry of the result is `offset + tilt·u + Σ weight·curve(direction·u)`,
 arguments' entries less a centre. Without a tilt, most are stationary at the centre.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The two arithmetics: NumPy floats, and rationals that become intervals when they must."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence

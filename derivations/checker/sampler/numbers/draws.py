@@ -1,7 +1,5 @@
 """Random rationals in a range, in one of several styles."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from fractions import Fraction

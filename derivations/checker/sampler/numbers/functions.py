@@ -1,7 +1,5 @@
 """The standard functions of numbers, each as one record of all that the sampler knows of it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

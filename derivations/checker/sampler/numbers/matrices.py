@@ -1,7 +1,5 @@
 """Gaussian elimination in either arithmetic."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

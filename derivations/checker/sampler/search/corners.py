@@ -1,7 +1,5 @@
 """The points at which an inequality is tightest: those that random points would miss."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Solving equations: exactly in rationals, or within a box that is proved to hold a root."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction

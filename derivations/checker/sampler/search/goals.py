@@ -1,7 +1,5 @@
 """A statement as separate things to test, and the points at which to test each."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Seeded points that satisfy assumptions."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator, Sequence
 from random import Random

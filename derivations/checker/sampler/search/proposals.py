@@ -1,7 +1,5 @@
 """Changes to a point that may make a requirement hold. Each is only a proposal, and is checked."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction

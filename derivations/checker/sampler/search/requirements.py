@@ -1,7 +1,5 @@
 """Assumptions, taken apart at a point into single comparisons."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
