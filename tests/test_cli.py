@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -109,6 +110,34 @@ def test_the_hook_fails_a_mistake_and_passes_a_file_without_mathematics():
     Path("README.md").write_text("No mathematics.")
     assert [main([*call, name]) for name in ("wrong.md", "README.md")] == [1, 0]
     assert main(["check", "README.md"]) == 3
+
+
+def test_the_manuals_hook_sees_a_change_to_the_notation_alone():
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    (used,) = yaml.safe_load(blocks("command.md", "yaml")[0])["repos"][0]["hooks"]
+    assert used["pass_filenames"] is False
+    Path("notes").mkdir()
+    Path("notes/a.md").write_text("$$|x| = x$$")
+    for given, code in [("x > 0", 0), ("x < 0", 1)]:
+        Path("notation.md").write_text(f"<!-- given: ${given}$ -->")
+        assert main([*shlex.split(hook["entry"])[1:], *used["args"]]) == code
+
+
+def test_the_verbose_report_and_the_json_show_what_a_step_rests_on(capsys):
+    Path("a.md").write_text("<!-- given: $x > 0$, $g(x) := x^2$ -->\n\n$$\\sqrt{g(x)} = x$$")
+    assert main(["check", "a.md", "--verbose"]) == 0
+    assert re.search(r"uses: +x > 0; +g\(x\) := x\^2", capsys.readouterr().out)
+    main(["check", "a.md", "--format", "json"])
+    step = json.loads(capsys.readouterr().out)["steps"][-1]
+    assert "g(x) := x^2" in step["uses"] and step["theorems"] == []
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+def test_a_full_disk_gets_a_message():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "derivations", "check", "wrong.md"]
+        run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert run.returncode == 2 and run.stderr.startswith("error: the report could not be written")
 
 
 def test_init_takes_notes_from_nothing_to_a_mistake_and_never_overwrites(capsys):

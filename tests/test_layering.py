@@ -12,21 +12,18 @@ PACKAGE = Path(__file__).parents[1] / "derivations"
 SITE_ONLY = ["mkdocs", "material", "markdown", "matplotlib", "scipy", "sklearn", "statsmodels"]
 READING = [".checker.pages", ".checker.syntax", ".checker.elaborate"]
 DECIDING = [".checker.prover", ".checker.sampler", "sympy", "numpy"]
+ABOVE = [".site", ".chapters", ".gate", ".reports", ".cli"]
+OUTSIDE_WORLD = [".runtime", "psutil", "subprocess", "threading", "multiprocessing", "tempfile"]
+LARGEST_CIRCLE = 3
+# Within each folder, a part imports only from those before it.
+ORDERS = {
+    "checker": ["tree", "pages", "syntax", "elaborate", "sampler", "prover"],
+    "checker/sampler": ["numbers", "evaluate", "search"],
+}
 FORBIDDEN = {
-    "runtime": [".site", ".chapters", ".gate", ".reports", ".cli", *SITE_ONLY],
-    "checker": [
-        ".runtime",
-        "psutil",
-        "subprocess",
-        "threading",
-        ".site",
-        ".chapters",
-        ".gate",
-        ".reports",
-        ".cli",
-        "pytest",
-        *SITE_ONLY,
-    ],
+    "runtime": [*ABOVE, *SITE_ONLY],
+    "checker": [*ABOVE, *OUTSIDE_WORLD, "pytest", *SITE_ONLY],
+    "checker/sampler/numbers": [".checker.tree"],
     "checker/tree": [".checker.elaborate", *DECIDING],
     "checker/pages": [".checker.syntax", ".checker.elaborate", *DECIDING],
     "checker/syntax": [".checker.elaborate", *DECIDING],
@@ -39,8 +36,8 @@ FORBIDDEN = {
 }
 
 
-def imports(file):
-    package = ".".join(file.relative_to(PACKAGE.parent).parts[:-1])
+def imports(file, root=PACKAGE):
+    package = ".".join(file.relative_to(root.parent).parts[:-1])
     for node in ast.walk(ast.parse(file.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -58,6 +55,48 @@ def offences(files, forbidden):
 @pytest.mark.parametrize("folder", FORBIDDEN)
 def test_a_layer_imports_nothing_above_or_beside_it(folder):
     assert offences(sorted((PACKAGE / folder).rglob("*.py")), FORBIDDEN[folder]) == []
+
+
+@pytest.mark.parametrize("folder", ORDERS)
+def test_the_parts_of_a_folder_go_one_way(folder):
+    parts, package = ORDERS[folder], folder.replace("/", ".")
+    for at, part in enumerate(parts):
+        later = [f".{package}.{each}" for each in parts[at + 1 :]]
+        assert offences(sorted((PACKAGE / folder / part).rglob("*.py")), later) == []
+
+
+def circles(package):
+    """The sets of modules that all import each other, wherever in a file the import stands."""
+    paths = {f: f.relative_to(package.parent).with_suffix("") for f in package.rglob("*.py")}
+    files = {".".join(path.parts).removesuffix(".__init__"): file for file, path in paths.items()}
+
+    def module_of(name):
+        return name if name in files or not name else module_of(name.rpartition(".")[0])
+
+    reach = {name: {*map(module_of, imports(f, package))} - {""} for name, f in files.items()}
+    for middle in files:
+        for reached in reach.values():
+            if middle in reached:
+                reached |= reach[middle]
+    return {frozenset(b for b in reach[a] if a in reach[b]) for a in files} - {frozenset()}
+
+
+def test_no_more_than_three_modules_import_each_other():
+    assert [sorted(each) for each in circles(PACKAGE) if len(each) > LARGEST_CIRCLE] == []
+
+
+def test_a_circle_is_found_behind_local_and_type_checking_imports(tmp_path):
+    modules = {
+        "a": "import ring.b",
+        "b": "def f():\n    from ring.c import thing",
+        "c": "if TYPE_CHECKING:\n    from . import d",
+        "d": "from .a import thing",
+        "e": "from ring import a",
+    }
+    (tmp_path / "ring").mkdir()
+    for name, text in modules.items():
+        (tmp_path / f"ring/{name}.py").write_text(text)
+    assert circles(tmp_path / "ring") == {frozenset(f"ring.{name}" for name in "abcd")}
 
 
 def test_a_chapters_two_modules_are_independent():

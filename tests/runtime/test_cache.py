@@ -142,6 +142,14 @@ def test_an_unchanged_run_imports_no_heavy_library(page):
     assert not imported & {"sympy", "numpy", "lark", "markdown_it", "rich", "mkdocs"}
 
 
+def test_an_entry_that_cannot_be_stored_leaves_no_draft(tmp_path):
+    store = cache.Cache(tmp_path)
+    (folder,) = tmp_path.glob("checker-*")
+    (folder / "key").mkdir()
+    store.put("key", 1)
+    assert os.listdir(folder) == ["key"] and store.get("key") is None
+
+
 def test_old_versions_are_dropped_and_nothing_else(tmp_path):
     old, foreign = tmp_path / f"checker-{'0' * 32}", tmp_path / "checker-notes"
     for folder in (old, foreign):

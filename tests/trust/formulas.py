@@ -16,7 +16,7 @@ GIVENS = [
 LEAVES = {
     "S": ["s", "t", "p", "2", "n", r"\frac{1}{3}", "u_1", "w_n", r"\log p", r"p^{s}"],
     "V": ["u", "w", "X^T y"],
-    "M": ["A", "A^T", "X^T X", "u w^T"],
+    "M": ["A", "A^T", "X^T X", "u w^T", "(X^T X + I)^{-1}"],
     "E": ["u_i", "w_i", "A_{ii}", "i", "s", "(A w)_i", r"(\sum_{j=1}^n A_{ij} u_j)", "w_1"],
 }
 _ARITHMETIC = [
@@ -30,6 +30,10 @@ _ARITHMETIC = [
     r"\log(2 + (<>)^2)",
     r"\sqrt{1 + (<>)^2}",
     r"\tanh(<>)",
+    r"\sin(<>)",
+    r"\cos(<>)",
+    r"\arctan(<>)",
+    r"\left|<>\right|",
 ]
 # S is a scalar, V a vector, M a square matrix, and E a scalar that may hold the index i.
 FORMS = {
@@ -56,6 +60,32 @@ def formulas(draw, kind="S", depth=3):
     return f"({re.sub('<(.)>', lambda hole: draw(formulas(hole[1], depth - 1)), form)})"
 
 
+# Each holds for all scalars <> and [], and fails for most once its relation is turned round.
+INEQUALITIES = [
+    r"\left|<> + []\right| \le \left|<>\right| + \left|[]\right|",
+    r"2 <> \cdot [] \le <>^2 + []^2",
+    r"<> \le \max(<>, [])",
+    r"<> + \sin([]) \le <> + 1",
+    r"<> \cdot \cos([]) \le \left|<>\right|",
+    r"1 + <> \le \exp(<>) + []^2",
+    r"\log(1 + <>^2) \le <>^2 + \left|[]\right|",
+]
+
+
+@st.composite
+def inequalities(draw):
+    """One that is true by construction."""
+    form = draw(st.sampled_from(INEQUALITIES))
+    return form.replace("<>", draw(formulas(depth=1))).replace("[]", draw(formulas(depth=1)))
+
+
+def comparisons():
+    """True or false, as it happens."""
+    relations = st.sampled_from(["<", r"\le", "=", r"\ge", ">", r"\ne"])
+    return st.builds("{} {} {}".format, formulas(depth=2), relations, formulas(depth=1))
+
+
 def derivatives():
     operators = [r"\frac{\partial}{\partial s}", r"\nabla_w", r"\nabla_A"]
-    return st.builds("{} {}".format, st.sampled_from(operators), formulas())
+    smooth = formulas().filter(lambda latex: r"\left|" not in latex)
+    return st.builds("{} {}".format, st.sampled_from(operators), smooth)
