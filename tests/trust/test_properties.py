@@ -23,7 +23,7 @@ from derivations.checker.tree.printer import to_latex
 from tests.support import claim
 from tests.trust.formulas import GIVENS, derivatives, formulas
 from tests.trust.oracle import Point
-from tests.trust.reference import FUNCTIONS, precisely
+from tests.trust.reference import FUNCTIONS, inverse, precisely
 
 MILD_SEEDS = st.sampled_from([0, 1, 2, 4, 5, 7, 8])  # of points without large numbers
 ANY_SHAPE = st.one_of(formulas("S"), formulas("V"), formulas("M"))
@@ -61,12 +61,16 @@ def value_of(term, values, indices):
         spans = (range(int(value(i.parts[0])), int(value(i.parts[1])) + 1) for i in term.binds)
         places = (zip(term.binds, map(Decimal, p), strict=True) for p in itertools.product(*spans))
         terms = [value_of(term.body, values, indices | dict(place)) for place in places]
+        if term.kind.name == "table":
+            return np.array(terms).reshape(math.isqrt(len(terms)), -1)  # only square ones occur
         return Decimal({"sum": sum, "product": math.prod}[term.kind.name](terms))
     parts = [value(part) for part in term.parts]
     match term.kind.name:
         case "entry":
             whole = np.array(values[term.head.name], ndmin=2)
             return whole[(*(int(index) - 1 for index in parts), 0, 0)[:2]]
+        case "inverse":
+            return inverse(parts[0])[int(parts[1]) - 1, int(parts[2]) - 1]
         case "root":
             return parts[0] ** (Decimal(1) / term.head)
         case "power":
