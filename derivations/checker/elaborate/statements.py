@@ -132,6 +132,8 @@ def _split(context: Context, side: Syntax) -> tuple[Sequence[Syntax], Syntax | N
     order = others[0].inside("( )") if len(others) == 1 else None
     if order is not None and not context.scope.named(head.text):
         if head.text in ("O", r"\mathcal{O}"):
+            if front[1:]:  # an expansion states its terms exactly
+                raise unsupported("a remainder O(…) is not checked: write o(…)", head.start)
             raise Unreadable("no-claim", "O(…) makes no exact claim")
         if head.text == "o":
             return front[:-1], order
