@@ -1,6 +1,7 @@
 site_name: Line by Line
 site_description: Linear and logistic regression, derived one move at a time, with every step proved.
 site_url: !ENV [SITE_URL, ""]
+repo_url: !ENV [REPO_URL, ""]
 
 theme:
   name: material

@@ -32,6 +32,7 @@ from derivations.site.pages.words import words
 
 log = get_plugin_logger("derivations")
 GUARD = "derivations.site.guard"
+THEME_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/search.")
 AFTER_I18N = -150  # its handlers run at -100, and its last one builds the other languages
 
 
@@ -117,6 +118,9 @@ class DerivationsPlugin(BasePlugin[Options]):
     @event_priority(AFTER_I18N)
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
         assert self._build
+        if not any(name.endswith("search") for name in config.plugins):
+            for file in [file for file in files if file.src_uri.startswith(THEME_SEARCH)]:
+                files.remove(file)
         language, prefix = _language(config)
         listed = list(_nav_paths(config.nav))
         pages = files.documentation_pages(inclusion=InclusionLevel.all)  # a blog's come in later

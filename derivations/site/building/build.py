@@ -10,12 +10,14 @@ from derivations.gate.report import Failure
 from derivations.runtime.files import read_text
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import Edition
+from derivations.site.building.notices import NOTICES, notices
 from derivations.site.building.sources import Sources
 from derivations.site.building.staging import write_files
 from derivations.site.errors import SiteError
 from derivations.site.pages import documents
 from derivations.site.pages.assets import ASSETS, joined
 from derivations.site.search import index as search
+from derivations.site.typeset.packages import node_modules
 
 
 class Build:
@@ -71,6 +73,7 @@ class Build:
                 "chapters": chapters,
             }
         files["contents.json"] = json.dumps(contents, ensure_ascii=False).encode()
+        files[NOTICES] = notices(site, node_modules(self.cache.folder))
         write_files(site / ASSETS, files)
         faults = list(dict.fromkeys(f for edition in self.editions for f in edition.faults))
         if faults and not self.draft:

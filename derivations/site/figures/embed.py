@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 ASSETS = "assets/figures"
 STYLE = f"{ASSETS}/figures.css"
 _CHAPTERS = ROOT / "derivations" / "chapters"
-_LIBRARY = ("d3-path", "d3-shape")
+LIBRARY = ("d3-path", "d3-shape")
 
 
 def embed(chapter: str, name: str, language: str, cache: Path) -> Embedded:
@@ -40,7 +40,7 @@ def embed(chapter: str, name: str, language: str, cache: Path) -> Embedded:
     files |= {
         data: f"document.currentScript.figure={frames}".encode(),
         f"{ASSETS}/d3.js": b"".join(
-            (packages / part / "dist" / f"{part}.min.js").read_bytes() for part in _LIBRARY
+            (packages / part / "dist" / f"{part}.min.js").read_bytes() for part in LIBRARY
         ),
         f"{ASSETS}/figures.js": HERE / "figures.js",
     }
