@@ -422,6 +422,7 @@ class _Assembly:
 
     def _mathematics(self, clause: Clause, rest: list[Clause], below: Clause) -> None:
         last, tokens = self.last, clause.lead + clause.tokens
+        doubt = last.doubt if last else ""
         if last is None:
             self._begin(clause)
         elif clause.first == "ARROW":
@@ -437,6 +438,7 @@ class _Assembly:
             self._extend(last, clause.tokens)
         else:
             self._begin(clause)
+            self.chains[-1].doubt = last.doubt if last.doubt != doubt else ""
 
     def _beside(self, last: Chain, clause: Clause, rest: list[Clause]) -> None:
         """A further clause in the same row."""
@@ -504,11 +506,11 @@ class _Assembly:
             )
             last.doubt = _UNSURE if is_indented and is_right and not goes_on else last.doubt
             return goes_on
-        if below.first == "RELATION" and not (is_right and is_under):
-            is_like_head = [t.kind for t in clause.lead] == [
-                t.kind for t in last.rows[0].tokens[: len(clause.lead)]
-            ]
-            if is_like_head and clause.first != "SIGN":
+        if below.first == "RELATION" and clause.first != "SIGN":
+            lead = [each.kind for each in clause.lead]
+            is_like_head = lead == [each.kind for each in last.rows[0].tokens[: len(lead)]]
+            if is_like_head or not is_indented:
+                last.doubt = last.doubt if is_like_head else _UNSURE
                 return False
         if clause.first != "SIGN" and not is_indented:
             last.doubt = _UNSURE
