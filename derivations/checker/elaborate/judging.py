@@ -52,7 +52,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
         said = " ".join(token.text for side in chain.remarks[:1] for token in side.tokens)
         sentence = Sentence(said, lead=said)
     is_alone = not (formula.display or formula.lead_in or formula.lead_out or chain.nearby)
-    is_stressed = is_alone or sentence.asserts
+    is_stressed = is_alone or sentence.asserts or formula.display
     is_quoted = "summary" in formula.admonitions or role_of(formula) == "pitfall"
     is_excused = (
         is_quoted or sentence.excuses(bool(chain.nearby)) or formula.after[:1] in ("?", "？")

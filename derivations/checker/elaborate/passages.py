@@ -79,6 +79,9 @@ def _join_givens(passages: Sequence[Passage]) -> None:
         is_test = word == "if" and last and not declares(last) and chain.links
         is_further = trails and kind == "AND" and is_range(chain.tokens) and shares
         is_condition = (is_test or (kind == "FORALL" and shares)) and not has_then
+        is_domain = (word == "where" or formula.lead_in in ("(", "（")) and not declares(chain)
+        if last and is_domain and is_range(chain.tokens) and _is_argument(chain, last):
+            last.trailing.append([chain.whole])  # and it stays a given of its own
         if last and not opening and (is_condition or is_further):
             last.trailing.append([passage.chains.pop(0).whole])
             last.sentence, trails = last.sentence._replace(after=formula.lead_out), True
@@ -97,6 +100,14 @@ def _join_givens(passages: Sequence[Passage]) -> None:
             bearing = [p for p in opening if is_tested or letters(chain.tokens) & letters(p.tokens)]
             chain.leading += [each.chains.pop(0).whole for each in bearing]
             body, opening, trails = passage, [], False
+
+
+def _is_argument(condition: Chain, definition: Chain) -> bool:
+    first = definition.links[0]
+    is_function = (
+        first.relation.text == ":=" and first.left.tokens[-1:] and first.left.tokens[-1].text == ")"
+    )
+    return bool(is_function and letters(condition.tokens) & letters(first.left.tokens[1:]))
 
 
 def _go_on(passage: Passage, earlier: Sequence[Passage]) -> None:

@@ -22,7 +22,7 @@ from derivations.checker.executor import failure_of
 from derivations.checker.pages.model import Block, Formula, Page
 from derivations.checker.syntax import words
 from derivations.checker.syntax.brackets import paired
-from derivations.checker.syntax.clauses import is_names, is_range, letters, relations
+from derivations.checker.syntax.clauses import is_names, is_range, is_setting, letters, relations
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.layout import Chain, Link, Side, chains_of, looks_like_identity
 from derivations.checker.syntax.source import Macro
@@ -188,7 +188,8 @@ class _Reader:
         """What the prose supposes may hold for the formulas that follow."""
         lead, is_equation = chain.sentence.before.strip(), "=" in relations(chain.tokens)
         is_lasting = words.LASTING.search(lead)
-        if is_lasting or is_range(chain.tokens) or words.OPENS_A_CASE.search(lead):
+        is_tie = is_equation and not (is_setting(chain.tokens) or looks_like_identity(chain.tokens))
+        if is_lasting or is_tie or is_range(chain.tokens) or words.OPENS_A_CASE.search(lead):
             until = None if is_lasting and not is_equation else chain.formula.paragraph + _NEARBY
             self._hint(chain.whole, until=until)
 

@@ -54,7 +54,8 @@ def refuse_hedges(context: Context, chain: Chain) -> None:
     before = words.HEDGE_BEFORE if is_old and not declares(chain) else words.HEDGE_NEXT_TO
     after = None if declares(chain) else words.HEDGE_AFTER.search(sentence.after)
     inside = (words.QUALIFIES.search(side.written) for side in chain.remarks)
-    for hedge in filter(None, (before.search(sentence.before), after, *inside)):
+    either = None if chain.alternatives else words.ENDS_IN_OR.search(sentence.before)
+    for hedge in filter(None, (before.search(sentence.before), either, after, *inside)):
         said = " ".join(hedge[0].strip(",，(（ ").split()[:4])
         message = f"the words “{said}” are not read, so this given is not applied"
         raise unsupported(message, chain.whole.offset)
@@ -109,6 +110,12 @@ def defined(context: Context, chain: Chain, pattern: Pattern) -> tuple[Scope, Un
                 raise unsupported("a definition for only some indices is not read", side.offset)
         elif not declares(inner) or right.syntax.script("sub"):
             tests.append(side.syntax)
+        is_for = side.formula is not chain.formula and words.keyword(side.formula.lead_in) != (
+            "IF",
+            "if",
+        )
+        if is_for and letters(left) and not mentioned(context.scope, left):
+            context = context.within(applied(context, inner, {}))  # it introduces the name too
     body = link.right.syntax
     if tests:
         row = Syntax("row", "", (body, joined("both", tests)))

@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import Literal
 
 from derivations.checker.pages.model import Formula
+from derivations.checker.syntax import words
 from derivations.checker.syntax.clauses import (
     JOINS,
     ORDERS,
@@ -242,6 +243,10 @@ class _Assembly:
             for at, clause in enumerate(clauses):
                 self._place(clause, clauses[at + 1 :], next(iter(below), Clause()))
             self._end_remark()
+            if self.started and self.mode != "leading":  # a row's own condition ends with it
+                self.leading = [
+                    s for s in self.leading if not self.row.start <= s.offset < self.row.end
+                ]
         return [each for chain in self.chains for each in self._opened(chain)]
 
     def _opened(self, chain: Chain) -> list[Chain]:
@@ -305,7 +310,8 @@ class _Assembly:
             if clause.count("where") and looks_like_identity(tokens):
                 return ""
             claims = any(relations(each.tokens) and not self._continues(each) for each in rest)
-            trails = self.started and not (opens and self.mode) or not (claims or opens)
+            is_next = (opens and self.mode) or (claims and self.last and self.last.leading)
+            trails = (self.started and not is_next) or not (claims or opens)
             return "trailing" if self.last and trails and self.mode != "leading" else "leading"
         if self.mode in ("leading", "trailing") and (
             not clause.words or clause.count("subject to")
@@ -379,6 +385,9 @@ class _Assembly:
         )
         if _NUMBER.fullmatch("".join(each.text for each in tokens)) and is_set_off:
             return True
+        said = " ".join(word.text for each in (clause, *rest) for word in each.words)
+        if clause.first == "ARROW" and (clause.bracketed or words.EQUALITY.search(said)):
+            return True
         if clause.first in ("RELATION", "ARROW") and (
             self.mode != "remark" or clause.count("CELL")
         ):
@@ -409,9 +418,9 @@ class _Assembly:
     def _note(self, clause: Clause) -> None:
         self.remark += [each for each in clause.lead + clause.tokens if each.kind not in SPACES]
         if relations(clause.tokens):
-            words = [side_of(self.formula, clause.words)]
+            said = [side_of(self.formula, clause.words)]
             self.chains.append(
-                Chain(self.formula, clause.tokens, "aside", remarks=words, rows=[self.row])
+                Chain(self.formula, clause.tokens, "aside", remarks=said, rows=[self.row])
             )
         self.mode = "remark" if self.started or clause.bracketed or clause.tokens else ""
 

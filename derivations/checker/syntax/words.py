@@ -44,8 +44,9 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 # The cues below are sought in the sentence around a formula. None of them makes a step pass.
 LASTING = _pattern(
     _any(
-        r"let|suppos\w+|assum\w+|from now on|throughout|^take|^fix|^put|^set|^consider|^choose",
-        "假设|假定|设(?![计置备])|令|^取|固定|考虑",
+        r"""let|suppos\w+|assum\w+|from now on|throughout|given that|told|^take|^fix|^put|^set
+        |^consider|^choose""",
+        "假设|假定|设(?![计置备])|令|^取|固定|考虑|已知",
     )
 )
 CONDITIONAL = _pattern(
@@ -98,8 +99,9 @@ PROPERTY = _pattern(
         r"""(?:skew-|anti)?symmetric|symmetry|(?:non-?)?(?:positive|negative|zero(?= [a-z]))
         |(?:semi-?)?definite|ortho(?:gonal|normal)|unit|normali[sz]ed|idempotent|diagonal|convex
         |concave|commute|commuting|even|odd|integers?|binary|cent[er]+d|monotone|increasing
-        |decreasing|probability vector|eigenvector|small|large""",
-        "对称|正定|正交|单位|幂等|对角|凸函数|可交换|[正负]实?数|为[正负]|非[负零]|[偶奇整]数|归一|单调",
+        |decreasing|probability vector|eigenvector|small|large|interval""",
+        "对称|正定|正交|单位|幂等|对角|凸函数|可交换|[正负]实?数|为[正负]|非[负零]|[偶奇整]数|归一|单调"
+        "|区间",
     )
 )
 _SUPPOSING = _any(
@@ -109,7 +111,7 @@ SUPPOSED_PROPERTY = _pattern(rf"{_SUPPOSING}[^,;:，；：]{{0,30}}?({PROPERTY.p
 # These keep a given from being taken as it stands.
 _HEDGE = _any(
     r"""not|never|\w+n['’]t|cannot|neither|nor|unless|except|for example|for instance|e\.g|such as
-    |possibly|perhaps|maybe|may|might|usually|typically|often|sometimes|whether""",
+    |possibly|perhaps|maybe|may|might|usually|typically|often|sometimes|whether|false|fails""",
     "不一定|不必|不要求|不假[设定]|不满足|不成立|不能|不是|并非|并不|未必|除非|除了|例如|比如|譬如|通常|可能",
 )
 _SOME = _any(
@@ -119,7 +121,7 @@ _SOME = _any(
 HEDGE_BEFORE = _pattern(rf"(?:{_HEDGE}|{_SOME})(?:[.,，]?\s*$|[^.,;:，。；：]*$)")
 HEDGE_NEXT_TO = _pattern(rf"{_HEDGE}(?: necessarily)?[\s.,，]*$")
 HEDGE_AFTER = _pattern(
-    rf"^[\s,，(（]*(?:{_any('is|does|need', '')}\s*)?"
+    rf"^[\s,，(（]*(?:{_any('is true|is|does|need|holds', '成立')}\s*)?"
     + _any(
         r"""not|\w+n['’]t|false|fails|may|unless|except|for (?:some|at least|one|most|almost|large)
         |for (?:even|odd|small|sufficiently)|or|if|when|only|sometimes|say|in most
@@ -147,7 +149,9 @@ SOLVING = _pattern(_any(r"solv\w+(?: [a-z]+)?(?: for)?|solutions?|roots?", "求�
 SET_TO = _pattern(r"!|set|\\operatorname\{set\}|let|令")
 AT = _pattern(_any("at|near|around|towards?|if|when|whenever", "在|若|当|如果") + r"\s*$")
 OPENS_A_CASE = _pattern(_any(r"case|solv\w+|equation|satisf\w+", "情形|情况|求解|方程"))
-HEREIN = _pattern(r"\s*(?:Here|This holds|Where|Provided)\b")
+HEREIN = _pattern(r"\s*(?:Here|Where|Provided|[\w ]{2,30}? (?:holds|is valid|is true|applies))\b")
+EQUALITY = _pattern("equality|等号")
+ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
 
 
