@@ -386,7 +386,11 @@ class _Assembly:
         if _NUMBER.fullmatch("".join(each.text for each in tokens)) and is_set_off:
             return True
         said = " ".join(word.text for each in (clause, *rest) for word in each.words)
-        if clause.first == "ARROW" and (clause.bracketed or words.EQUALITY.search(said)):
+        if (
+            clause.first == "ARROW"
+            and self.started
+            and (clause.bracketed or words.EQUALITY.search(said))
+        ):
             return True
         if clause.first in ("RELATION", "ARROW") and (
             self.mode != "remark" or clause.count("CELL")

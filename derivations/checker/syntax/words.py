@@ -150,7 +150,7 @@ SET_TO = _pattern(r"!|set|\\operatorname\{set\}|let|令")
 AT = _pattern(_any("at|near|around|towards?|if|when|whenever", "在|若|当|如果") + r"\s*$")
 OPENS_A_CASE = _pattern(_any(r"case|solv\w+|equation|satisf\w+", "情形|情况|求解|方程"))
 HEREIN = _pattern(r"\s*(?:Here|Where|Provided|[\w ]{2,30}? (?:holds|is valid|is true|applies))\b")
-EQUALITY = _pattern("equality|等号")
+EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
 
