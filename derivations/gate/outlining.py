@@ -17,9 +17,9 @@ def outline_of(page: Page, steps: Sequence[Step], has_chapters: bool) -> Outline
     entries = tuple(Entry(s.id, s.position.line, s.label, _is_claim(s)) for s in steps)
     failures = [Failure(page.file, flaw.position.line, flaw.message) for flaw in page.flaws]
     restatements, unfounded = restatements_of(page, steps)
-    failures += [*unfounded, *_repeated_labels(page)]
+    failures += _repeated_labels(page)
     if has_chapters:
-        failures += _label_failures(page.file, steps)
+        failures += [*unfounded, *_label_failures(page.file, steps)]
     return Outline(
         page.file,
         page.front_matter.get("chapter"),

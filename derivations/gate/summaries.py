@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Formula, Page
-from derivations.checker.syntax.layout import Link, Side, chains_of
+from derivations.checker.syntax.chains import Link, Side
+from derivations.checker.syntax.layout import chains_of
 from derivations.checker.syntax.tokens import tokens_of
 from derivations.checker.tree.canonical import canonical
 from derivations.checker.tree.errors import Unreadable

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from derivations.checker.syntax.layout import Side
+from derivations.checker.syntax.chains import Side
 from derivations.checker.syntax.spellings import LAYOUTS
 from derivations.checker.syntax.tokens import CLOSERS, OPENERS, Token
 

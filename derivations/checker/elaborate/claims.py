@@ -17,9 +17,9 @@ from derivations.checker.elaborate.scope import Context, Meaning, Scope
 from derivations.checker.elaborate.statements import implied, related
 from derivations.checker.elaborate.steps import Name, Problem
 from derivations.checker.pages.model import Formula
-from derivations.checker.syntax.clauses import Tokens, is_range, relations
+from derivations.checker.syntax.chains import Link, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.layout import Link, Side, links_of
+from derivations.checker.syntax.runs import Tokens, is_range, relations
 from derivations.checker.syntax.spellings import GREEK
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from derivations.checker.elaborate.roles import holds
-from derivations.checker.syntax.layout import Link, Side
+from derivations.checker.syntax.chains import Link, Side
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.sizes import constant

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from derivations.checker.elaborate.scope import Fact, Meaning, Scope
 from derivations.checker.pages.model import Formula
-from derivations.checker.syntax.clauses import letters
-from derivations.checker.syntax.layout import Side
+from derivations.checker.syntax.chains import Side
+from derivations.checker.syntax.runs import letters
 
 
 @dataclass(frozen=True)

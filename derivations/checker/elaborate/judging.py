@@ -10,11 +10,12 @@ from derivations.checker.elaborate.hints import Hint, hints_on
 from derivations.checker.elaborate.ledger import Outcome, role_of
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax import words
-from derivations.checker.syntax.clauses import letters, relations
-from derivations.checker.syntax.layout import Chain, Link, Side, links_of, looks_like_identity
+from derivations.checker.syntax.chains import Chain, Link, Side, links_of
+from derivations.checker.syntax.runs import letters, looks_like_identity, relations
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
 
+_IN_PASSING = "it is said in passing, and may be no claim"
 _INEXACT = {r"\to", r"\approx", r"\leftarrow", r"\propto", r"\mapsto"}
 
 
@@ -47,22 +48,13 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
 
 def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     """A relation in passing is skipped, unless it is meant as an identity and is none."""
-    formula, sentence = link.right.formula, chain.sentence
-    if formula.display:  # in a reason, only its own words count
-        said = " ".join(token.text for side in chain.remarks[:1] for token in side.tokens)
-        sentence = Sentence(said, lead=said)
-    is_alone = not (formula.display or formula.lead_in or formula.lead_out or chain.nearby)
-    is_stressed = is_alone or sentence.asserts or formula.display
-    is_quoted = "summary" in formula.admonitions or role_of(formula) == "pitfall"
-    is_excused = (
-        is_quoted or sentence.excuses(bool(chain.nearby)) or formula.after[:1] in ("?", "？")
-    )
-    read = None if is_excused else guessed_claim(context, link)
+    read = None if _is_excused(chain) else guessed_claim(context, link)
     if read is None:
         return Outcome(note)
-    is_declared = isinstance(claim_of(context, link), Read)
+    is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)
     follows = link.relation.text != "=" and looks_like_identity(chain.tokens)
-    is_cited = formula.display and ("since" in sentence.lead and is_declared or not chain.rows)
+    is_grounds = is_declared and "since" in _sentence(chain).lead
+    is_cited = chain.formula.display and (is_grounds or not chain.rows)
     if not (follows or is_cited or roles.is_meant_as_identity(read.claim, link, is_stressed)):
         return Outcome(note)
     hints = _hints(context, chain, link, read)
@@ -72,9 +64,26 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
-    is_sure = is_stressed and is_declared and is_plain and not (formula.display or hints or follows)
-    doubt = "" if is_sure else "it is said in passing, and may be no claim"
+    is_sure = is_stressed and is_declared and is_plain and not (hints or follows)
+    doubt = "" if is_sure and not chain.formula.display else _IN_PASSING
     return Outcome(note, probe=loose if rounding else claim, doubt=doubt)
+
+
+def _sentence(chain: Chain) -> Sentence:
+    """In a reason, only its own words count."""
+    said = " ".join(token.text for side in chain.remarks[:1] for token in side.tokens)
+    return Sentence(said, lead=said) if chain.formula.display else chain.sentence
+
+
+def _is_excused(chain: Chain) -> bool:
+    is_asked = chain.formula.after[:1] in ("?", "？") or role_of(chain.formula) == "pitfall"
+    return is_asked or _sentence(chain).excuses(has_conditions=bool(chain.nearby))
+
+
+def _is_stressed(chain: Chain) -> bool:
+    formula = chain.formula
+    is_alone = not (formula.lead_in or formula.lead_out or chain.nearby)
+    return formula.display or is_alone or "summary" in formula.admonitions or chain.sentence.asserts
 
 
 def inner_links(chain: Chain, link: Link) -> list[Link]:

@@ -13,7 +13,7 @@ from derivations.checker.elaborate.scope import Scope
 from derivations.checker.elaborate.steps import Problem, Role, Step
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.brackets import as_cases, paired
-from derivations.checker.syntax.layout import Chain, Link, Side, side_of
+from derivations.checker.syntax.chains import Chain, Link, Side, side_of
 from derivations.checker.tree.claims import Claim, Lemma
 from derivations.checker.tree.constructors import connect
 from derivations.checker.tree.errors import Unreadable, unsupported

@@ -11,8 +11,9 @@ from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.setting import declares
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax import words
-from derivations.checker.syntax.clauses import is_range, is_setting, letters
-from derivations.checker.syntax.layout import Chain, chains_of, links_of
+from derivations.checker.syntax.chains import Chain, links_of
+from derivations.checker.syntax.layout import chains_of
+from derivations.checker.syntax.runs import is_range, is_setting, letters
 from derivations.checker.syntax.source import Macro
 from derivations.checker.syntax.tokens import Token, tokens_of
 from derivations.checker.syntax.words import Sentence
@@ -147,7 +148,7 @@ def _find_sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> None:
         before.append(words.last_sentence(prose))
         if before[-1] != prose or not _adjoin(previous, passage) or previous is None:
             break
-        others += previous.chains * (not previous.formula.display)
+        others += [] if previous.formula.display else previous.chains
     for passage, following in zip(ahead, [*ahead[1:], None], strict=False):
         prose = "" if _ends_sentence(passage) else passage.formula.after
         is_new = (

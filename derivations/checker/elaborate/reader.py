@@ -22,9 +22,17 @@ from derivations.checker.executor import failure_of
 from derivations.checker.pages.model import Block, Formula, Page
 from derivations.checker.syntax import words
 from derivations.checker.syntax.brackets import paired
-from derivations.checker.syntax.clauses import is_names, is_range, is_setting, letters, relations
+from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.layout import Chain, Link, Side, chains_of, looks_like_identity
+from derivations.checker.syntax.layout import chains_of
+from derivations.checker.syntax.runs import (
+    is_names,
+    is_range,
+    is_setting,
+    letters,
+    looks_like_identity,
+    relations,
+)
 from derivations.checker.syntax.source import Macro
 from derivations.checker.syntax.tokens import tokens_of
 from derivations.checker.tree import nodes as t

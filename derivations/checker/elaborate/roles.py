@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from derivations.checker.syntax import words
-from derivations.checker.syntax.clauses import is_names, letters
-from derivations.checker.syntax.layout import Chain, Link
+from derivations.checker.syntax.chains import Chain, Link
+from derivations.checker.syntax.runs import is_names, letters
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
@@ -41,9 +41,9 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
         return ""
     is_asked = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
     is_open = t.free_symbols(claim.statement) and not holds(claim.statement, *_CALCULUS)
-    if link.relation.kind == "OR" or (first and last and is_asked and is_open):
-        return _by_form(claim, link, first, last) or EQUATION * (link.relation.kind != "ARROW")
-    return _by_form(claim, link, first, last)
+    is_posed = link.relation.kind == "RELATION" and first and last and is_asked and is_open
+    by_form = _by_form(claim, link, first, last)
+    return by_form or (EQUATION if is_posed or link.relation.kind == "OR" else "")
 
 
 def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:

@@ -13,9 +13,9 @@ from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Pattern, holders
 from derivations.checker.elaborate.scope import Context, Scope
 from derivations.checker.syntax import words
-from derivations.checker.syntax.clauses import is_names, is_range, letters, relations
+from derivations.checker.syntax.chains import Chain, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.layout import Chain, Side, links_of
+from derivations.checker.syntax.runs import is_names, is_range, letters, relations
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.patterns import INDEX_LETTERS, marks_of
+from derivations.checker.syntax.chains import Chain, Side
 from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.layout import Chain, Side
 
 
 def index_letters(givens: Sequence[Chain], chains: Sequence[Chain]) -> frozenset[str]:

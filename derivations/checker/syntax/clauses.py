@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.checker.syntax.brackets import as_cases
+from derivations.checker.syntax.runs import (
+    JOINS,
+    SPACES,
+    Tokens,
+    cut,
+    inside,
+    is_names,
+    is_range,
+    is_setting,
+    letters,
+    outer,
+    relations,
+    sides,
+    trimmed,
+)
 from derivations.checker.syntax.spellings import BARE_WORDS, FUNCTION_COMMANDS, LAYOUTS, word_of
-from derivations.checker.syntax.tokens import CLOSERS, OPENERS, Token, top_level
+from derivations.checker.syntax.tokens import Token
 
-Tokens = Sequence[Token]
-
-JOINS = {"RELATION", "ARROW", "SIGN", "TIMES", "OR"}
-SPACES = {"CELL", "GAP", "ROW", "STOP"}
-ORDERS = {"<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\notin", r"\succ", r"\succeq"}
 _BREAKS = SPACES | {"IF", "FORALL", "AND"}
 _WIDE = re.compile(r"\\[,;: ]|~|\\hspace|\\enspace|（")
 
@@ -33,6 +42,7 @@ class Clause:
     lead: list[Token] = field(default_factory=list)  # spaces, punctuation and words
     tokens: list[Token] = field(default_factory=list)
     bracketed: bool = False  # it stands in brackets, beside the rest of the row
+    rest: list[Clause] = field(default_factory=list)  # what follows it in its row
 
     def count(self, *kinds_or_texts: str) -> int:
         return sum(each.kind in kinds_or_texts or each.text in kinds_or_texts for each in self.lead)
@@ -40,6 +50,22 @@ class Clause:
     @property
     def words(self) -> list[Token]:
         return [each for each in self.lead if each.kind in ("PROSE", "NAME", "IF", "FORALL")]
+
+    @property
+    def signs(self) -> set[str]:
+        return set(relations(self.tokens))
+
+    @property
+    def next(self) -> Clause:
+        return self.rest[0] if self.rest else Clause()
+
+    @property
+    def is_set_off(self) -> bool:
+        return self.count("GAP", "CELL") > 0
+
+    @property
+    def is_in_margin(self) -> bool:
+        return self.count("CELL") > 1
 
     @property
     def first(self) -> str:
@@ -75,85 +101,6 @@ def rows_of(latex: str, tokens: Tokens) -> list[Row]:
     return kept
 
 
-def outer(tokens: Tokens, *kinds: str) -> list[int]:
-    """Like `top_level`, but an open bracket swallows neither a margin nor the next line."""
-    depth, grids, places, fresh_row = 0, 0, [], False
-    for place, token in enumerate(tokens):
-        grids += (token.kind == "BEGIN") - (token.kind == "END")
-        margin = not grids and [each.kind for each in tokens[place : place + 2]] == ["CELL"] * 2
-        if margin or (fresh_row and token.kind in ("RELATION", "ARROW")):
-            depth = 0
-        fresh_row = not grids and (token.kind == "ROW" or fresh_row and token.kind in SPACES)
-        depth = max(0, depth - (token.kind in CLOSERS))
-        if depth == 0 and (not kinds or token.kind in kinds):
-            places.append(place)
-        depth += token.kind in OPENERS
-    return places
-
-
-def cut(tokens: Tokens, places: Sequence[int]) -> list[list[Token]]:
-    bounds = zip([-1, *places], [*places, len(tokens)], strict=True)
-    return [trimmed(tokens[a + 1 : b]) for a, b in bounds]
-
-
-def trimmed(tokens: Tokens) -> list[Token]:
-    kept = [at for at, each in enumerate(tokens) if each.kind not in SPACES | {"SEPARATOR"}]
-    return list(tokens[kept[0] : kept[-1] + 1]) if kept else []
-
-
-def relations(tokens: Tokens) -> list[str]:
-    return [tokens[place].text for place in outer(tokens, "RELATION")]
-
-
-def letters(tokens: Tokens) -> set[str]:
-    names = {each.text for each in tokens if each.kind == "NAME" and not word_of(each.text)}
-    return names - {"e", "T", r"\top", r"\pi", r"\dots", r"\infty"}
-
-
-def is_names(tokens: Tokens) -> bool:
-    """Whether it is one name with its marks, or a list of them."""
-    items = cut(tokens, [at for at in top_level(tokens) if tokens[at].text == ","])
-    marks = {"SUB", "SUP", "LBRACE", "RBRACE", "PRIME"}
-    kinds = [[item[at].kind for at in top_level(item)] for item in items]
-    if any(
-        a.kind == "SUP" and b.kind == "NUMBER" for a, b in zip(tokens, tokens[2:], strict=False)
-    ):
-        return False
-    return all(each[:1] == ["NAME"] and set(each[1:]) <= marks for each in kinds)
-
-
-def is_setting(tokens: Tokens) -> bool:
-    """As `x = 2`, `u = x^2` and `i = 1, \\dots, n` are."""
-    left, *others = cut(tokens, outer(tokens, "RELATION"))
-    is_equation = relations(tokens)[:1] in (["="], [":="])
-    return is_equation and is_names(left) and left[0].text not in letters(others[0])
-
-
-def is_range(tokens: Tokens) -> bool:
-    """As `x > 0`, `0 < |x| < 1`, `a + b \\ne 0` and `i = 1, \\dots, n` are."""
-    signs, sides = relations(tokens), cut(tokens, outer(tokens, "RELATION"))
-    if is_setting(tokens):
-        return any(tokens[at].text == r"\dots" for at in outer(tokens)) and not outer(
-            tokens, "SIGN"
-        )
-    if not signs or not set(signs) <= ORDERS:
-        return False
-    subject = sides.pop(1 if len(sides) > 2 or not letters(sides[0]) else 0)
-    name = [each for each in subject if each.kind != "BAR" and "vert" not in each.text.lower()]
-    is_apart = is_names(name) and name[0].text not in letters(sum(sides, []))
-    return is_apart or signs == [r"\ne"]
-
-
-def inside(tokens: Tokens) -> list[Token] | None:
-    """What one pair of brackets, or one grid, holds, if the tokens are no more than that."""
-    bare = [each for each in tokens if each.kind != "BLANK"]
-    if len(top_level(bare)) != 2 or bare[0].kind not in OPENERS or bare[-1].kind not in CLOSERS:
-        return None
-    inner = list(tokens[tokens.index(bare[0]) + 1 : tokens.index(bare[-1])])
-    is_set = bare[0].text == r"\{" and any(t.text in (":", "|", r"\mid") for t in inner[1:4])
-    return None if is_set else inner
-
-
 def clauses_of(latex: str, tokens: Tokens, bracketed: bool = False) -> list[Clause]:
     clauses, places = [Clause(bracketed=bracketed)], set(outer(tokens))
     for place, token in enumerate(tokens):
@@ -163,44 +110,40 @@ def clauses_of(latex: str, tokens: Tokens, bracketed: bool = False) -> list[Clau
             clauses.append(clause := Clause(bracketed=bracketed))
         (clause.lead if breaks else clause.tokens).append(token)
     merged: list[Clause] = []
-    for clause in clauses:
+    for clause, after in zip(clauses, [*clauses[1:], Clause()], strict=True):
         inner = inside(clause.tokens) if clause.first == "OPEN" else None
         if merged and _belongs(merged[-1], clause):
             merged[-1].tokens += clause.lead + clause.tokens
-        elif inner and _is_remark(inner) and not _is_operand(clause, clauses, merged):
+        elif inner and _is_remark(inner) and not _is_operand(merged[-1:], clause, after):
             first, *others = clauses_of(latex, inner, True)
             first.lead[:0] = [*clause.lead, clause.tokens[0]]
             merged += [first, *others, Clause([clause.tokens[-1]], [], True)]
         else:
             merged.append(clause)
-    return [replace(each, tokens=_with_both_signs(each.tokens)) for each in merged]
+    for at, clause in enumerate(merged):
+        clause.tokens, clause.rest = _with_both_signs(clause.tokens), merged[at + 1 :]
+    return merged
 
 
 def _breaks(tokens: Tokens, place: int, clause: Clause) -> bool:
     token = tokens[place]
-    if token.kind in _BREAKS or (token.kind == "SEPARATOR" and token.text != r"\mid"):
-        return True
-    if token.text == "otherwise":
+    is_separator = token.kind == "SEPARATOR" and token.text != r"\mid"
+    if token.kind in _BREAKS or is_separator or token.text == "otherwise":
         return True
     word = word_of(token.text) if token.kind == "NAME" else ""
-    if token.kind != "PROSE" and (
-        not word or word in BARE_WORDS or f"\\{word}" in FUNCTION_COMMANDS
-    ):
+    is_word = word and word not in BARE_WORDS and f"\\{word}" not in FUNCTION_COMMANDS
+    if token.kind != "PROSE" and not is_word:
         return False
-    after = [each.kind for each in tokens[place + 1 :]]
+    after = [":" if each.text == ":" else each.kind for each in tokens[place + 1 :]]
     if next((kind for kind in after if kind not in SPACES), "") == "RELATION":
         return token.text in ("so", "then")  # other words are the left side
     if token.kind == "PROSE":
         return True
-    if clause.tokens or after[:1] in (["OPEN"], ["SUB"], ["SUP"], ["SIGN"], ["TIMES"]):
-        return False
+    if clause.tokens or {*after[:1]} & {"OPEN", "SUB", "SUP", "SIGN", "TIMES"}:
+        return False  # a single word may be a name
     if place > len(clause.lead) or clause.bracketed or clause.words:
-        return bool(clause.count("GAP", "CELL") or clause.words or clause.bracketed)
-    return (
-        after[:1] in (["GAP"], ["CELL"])
-        and len(after) > 1
-        or "".join(t.text for t in tokens[place + 1 : place + 2]) == ":"
-    )
+        return bool(clause.is_set_off or clause.words or clause.bracketed)
+    return len(after) > 1 and after[0] in ("GAP", "CELL", ":")
 
 
 def _stands_apart(latex: str, tokens: Tokens, place: int) -> bool:
@@ -217,12 +160,9 @@ def _is_remark(inner: Tokens) -> bool:
     return has_words or all(word_of(each.text) for each in inner)
 
 
-def _is_operand(clause: Clause, clauses: list[Clause], before: list[Clause]) -> bool:
-    after = next((b for a, b in zip(clauses, clauses[1:], strict=False) if a is clause), Clause())
-    ends = [
-        each.tokens[-1].kind for each in before[-1:] if each.tokens and clause.count("CELL") < 2
-    ]
-    return after.first in JOINS - {"SIGN"} or bool(JOINS & set(ends))
+def _is_operand(before: list[Clause], clause: Clause, after: Clause) -> bool:
+    ends = {each.tokens[-1].kind for each in before if each.tokens and not clause.is_in_margin}
+    return after.first in JOINS - {"SIGN"} or bool(JOINS & ends)
 
 
 def _belongs(before: Clause, clause: Clause) -> bool:
@@ -231,13 +171,13 @@ def _belongs(before: Clause, clause: Clause) -> bool:
         return False
     if not clause.count("SEPARATOR", "AND"):
         is_joined = clause.first in ("RELATION", "OR") or before.tokens[-1].kind in JOINS
-        return is_joined and clause.first != "ARROW" and clause.count("CELL") < 2
+        return is_joined and clause.first != "ARROW" and not clause.is_in_margin
     if clause.first == "OR":
         clause.lead.clear()
         return True
     if not clause.count(","):
         return False
-    left = cut(clause.tokens, outer(clause.tokens, "RELATION"))[0]
+    left = sides(clause.tokens)[0]
     if relations(before.tokens):
         listed = r"\dots" in (before.tokens[-1].text, clause.tokens[0].text)
         is_item = listed or not letters(clause.tokens) and clause.tokens[0].text != "("

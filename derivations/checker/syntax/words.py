@@ -139,7 +139,7 @@ QUALIFIES = _pattern(
     + _any(
         r"""if|only (?:if|when|for)|when|for (?:positive|negative|non\S+|even|odd|small|large)
         |for symmetric|assum\w+|provided|unless
-        |except|otherwise|at(?= *[}\d]| the (?:min|max|opt|stat))\w*|set(?:ting)?(?! aside)
+        |except|otherwise|at(?= *[}\d]| the (?:min|max|opt|stat))\w*|set(?:ting)?(?! aside|.* apart)
         |(?:is )?(?:false|wrong)|not in general|mod|up to|approx\w*
         |for some|to first order|ignor\w+|neglect\w*|drop\w* const\w*""",
         "若|如果|当|仅当|假设|令|错|不成立|近似|忽略",
