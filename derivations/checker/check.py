@@ -84,16 +84,19 @@ class PageCheck:
         """One result for each of `steps`, which must include those that they cite."""
         trials, proofs = self._start({step.key: step.claim for step in steps if step.claim})
         verdicts: defaultdict[str, list[Verdict]] = defaultdict(list)
-        results = []
+        results, proved = [], set[Position]()
         for step in steps:
             result = step.result
             if step.claim:
                 fallen = [name for name, ids in step.lemmas.items() if not _stand(ids, verdicts)]
                 result = self._judge(result, trials[step.key], proofs.get(step.key), fallen)
                 result = agreed(result, step.readings, partial(self._read, step.result, fallen))
-            if (step.doubt or step.probe[0]) and result.verdict in ("refuted", "skipped"):
+            is_open = (step.doubt or step.probe[0]) and result.verdict in ("refuted", "skipped")
+            if is_open and not (step.doubted_by and proved.issuperset(step.doubted_by)):
                 result = in_doubt(result, step.doubt, self._probed(step))
             verdicts[result.id].append(result.verdict)
+            if result.verdict == "proved":
+                proved.add(Position(result.line, result.column))
             results.append(result)
         return grade(results, [step.pitfall for step in steps])
 

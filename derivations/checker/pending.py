@@ -30,6 +30,7 @@ class PendingStep:
     readings: tuple[PendingReading, ...] = ()
     doubt: str = ""
     probe: tuple[bytes, str] = (b"", "")  # pickled, and its key
+    doubted_by: tuple[Position, ...] = ()
 
 
 def pending_steps(page: Page, steps: Sequence[Step]) -> list[PendingStep]:
@@ -102,7 +103,8 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
         )
         packed = _packed(step.claim, unplaced)
         probe = _packed(step.probe if step.probe and not step.probe.readings else None, ())
-        return PendingStep(result, formula, pitfall, *packed, cited, readings, step.doubt, probe)
+        doubt = step.doubt, probe, step.doubted_by
+        return PendingStep(result, formula, pitfall, *packed, cited, readings, *doubt)
     except Exception as error:
         message = excuse("reading", failure_of(error))
         return PendingStep(replace(result, verdict="unchecked", message=message), formula, pitfall)

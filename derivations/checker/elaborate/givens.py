@@ -32,6 +32,7 @@ from derivations.checker.tree.sizes import (
     same_shape,
 )
 
+_NATURAL = Kind(t.SCALAR, t.Domain(True, t.ONE))
 _POSITIVE = Kind(t.SCALAR, t.Domain(lower=t.ZERO, lower_open=True))
 
 
@@ -83,6 +84,8 @@ class Givens:
         return self.context.scope
 
     def read(self, syntax: Syntax, latex: str = "") -> None:
+        if self.formula:
+            self._declare_sizes(syntax)
         items = syntax.listed("items")
         related = [place for place, item in enumerate(items) if item.kind == "relation"]
         if any(item.text == ":" for item in items):
@@ -107,12 +110,27 @@ class Givens:
                 self._relation(one, latex if len(items) == 1 else "")
         return self.read(joined("items", rest)) if rest else None
 
+    def _declare_sizes(self, syntax: Syntax) -> None:
+        r"""The n of \mathbb{R}^n can only be a natural number, so it needs no given of its own."""
+        powers = (part.script("sup") for part in syntax.walk() if part.name == r"\mathbb{R}")
+        for size in (each for power in filter(None, powers) for each in factors_of(power)):
+            if size.name.isalpha() and not self.scope.named(size.name):
+                self._declare(size, _NATURAL)
+
+    def _is_said_again(self, name: Syntax) -> bool:
+        """As the size is in "x ∈ R^n, where n ∈ N"."""
+        old = self.scope.find(new_name(self.context, name) or Pattern(""))
+        is_near = old and old.given and self.formula and old.given.blocks == self.formula.blocks
+        return bool(is_near and old and old.symbol and old.symbol.domain == _NATURAL.domain)
+
     def _relation(self, relation: Syntax, latex: str) -> None:
         left, sign, right = relation.parts[:3]
         if root := self._new_square(relation):
             return self._declare(root if root.name in DEVIATIONS else left, _POSITIVE)
         if sign.text == r"\in" and len(relation.parts) == 3:
             kind = set_of(self.context, right)
+            if kind == _NATURAL and self._is_said_again(left):
+                return None
             if self.formula is None or not self._only_constrains(left, kind):
                 return self._declare(left, kind)
             if kind.domain == t.REALS and not kind.condition:

@@ -29,7 +29,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
         return Outcome(read, probe=probe, doubt="≈ does not say how near" if probe else "")
     if not isinstance(read, Read):
         return Outcome(problem=read)
-    claim, doubt, probe = decimals.rounded(read.claim, link)
+    claim, rounding, probe = decimals.rounded(read.claim, link)
+    doubt = rounding
     outcome = Outcome(claim=claim, uses=read.uses)
     is_argued = bool(link.reason and chain.label)
     is_firm = is_firm or role_of(chain.formula) != "step"
@@ -40,6 +41,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
         return replace(outcome, doubt=reason)
     if sides := [hint.side for hint in hints if hint.side]:
         doubt = f"it may be meant only where {' and '.join(f'${latex_of(s)}$' for s in sides)}"
+        places = (s.formula.position(each.relation.start) for s in sides for each in links_of(s))
+        outcome = outcome if rounding else replace(outcome, doubted_by=tuple(places))
         narrowed = guessed_claim(context, link, sides)
         loosest = decimals.rounded(narrowed.claim, link) if narrowed else None
         probe = (loosest.probe or loosest.claim) if loosest else None

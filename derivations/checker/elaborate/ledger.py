@@ -11,7 +11,7 @@ from derivations.checker.elaborate.claims import attempt, latex_of, problem_at
 from derivations.checker.elaborate.passages import Passage
 from derivations.checker.elaborate.scope import Scope
 from derivations.checker.elaborate.steps import Problem, Role, Step
-from derivations.checker.pages.model import Formula
+from derivations.checker.pages.model import Formula, Position
 from derivations.checker.syntax.brackets import as_cases, paired
 from derivations.checker.syntax.chains import Chain, Link, Side, side_of
 from derivations.checker.tree.claims import Claim, Lemma
@@ -30,6 +30,7 @@ class Outcome:
     uses: tuple[str, ...] = ()
     doubt: str = ""
     probe: Claim | None = None
+    doubted_by: tuple[Position, ...] = ()
 
     @classmethod
     def of(cls, formula: Formula, error: Unreadable) -> Outcome:

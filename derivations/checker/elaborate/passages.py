@@ -142,34 +142,51 @@ def _go_on(passage: Passage, earlier: Sequence[Passage]) -> None:
 
 def _find_sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> None:
     """Both lists begin with the formula itself, and lead away from it."""
-    before, after, others = [], [], []
-    for passage, previous in zip(back, [*back[1:], None], strict=False):
-        prose = passage.formula.before
-        before.append(words.last_sentence(prose))
-        if before[-1] != prose or not _adjoin(previous, passage) or previous is None:
-            break
-        others += [] if previous.formula.display else previous.chains
-    for passage, following in zip(ahead, [*ahead[1:], None], strict=False):
-        prose = "" if _ends_sentence(passage) else passage.formula.after
-        is_new = (
-            bool(re.match(r"\s*[A-Z]", prose))
-            or not passage.formula.display
-            and not passage.formula.lead_out
-        )
-        after.append(
-            "" if is_new and not words.HEREIN.match(prose) else words.first_sentence(prose)
-        )
-        if (
-            after[-1] != prose
-            or not _adjoin(passage, following)
-            or following is None
-            or following.formula.display
-        ):
-            break
-        others += following.chains
+    before, earlier = _sentence_before(back)
+    after, later = _sentence_after(ahead)
+    sentence = Sentence(" ".join(before[::-1]), " ".join(after), before[0])
+    stated = earlier[::-1] if words.CONDITIONS_BEFORE.fullmatch("$".join(before[::-1])) else []
+    stated += later if words.CONDITIONS_AFTER.fullmatch("$".join(after)) else []
+    conditions = [each.whole for each in stated] if all(map(_is_condition, stated)) else []
     for chain in back[0].chains:
-        chain.sentence = Sentence(" ".join(before[::-1]), " ".join(after), before[0])
-        chain.nearby = [each for each in others if each.links]
+        chain.sentence, chain.nearby = sentence, [each for each in earlier + later if each.links]
+        for link in chain.links if chain.formula.display and not chain.label else ():
+            link.conditions[:0] = conditions
+
+
+def _is_condition(chain: Chain) -> bool:
+    return len(chain.links) > 0 and (is_range(chain.tokens) or is_setting(chain.tokens))
+
+
+def _sentence_before(back: Sequence[Passage]) -> tuple[list[str], list[Chain]]:
+    prose, chains = [], list[Chain]()
+    for passage, previous in zip(back, [*back[1:], None], strict=False):
+        prose.append(words.last_sentence(passage.formula.before))
+        if prose[-1] != passage.formula.before or not (previous and _adjoin(previous, passage)):
+            break
+        if previous.formula.display:
+            prose.append("…")  # what holds for that one may not be meant for this
+        else:
+            chains += previous.chains[::-1]
+    return prose, chains
+
+
+def _sentence_after(ahead: Sequence[Passage]) -> tuple[list[str], list[Chain]]:
+    prose, chains = [], list[Chain]()
+    for passage, following in zip(ahead, [*ahead[1:], None], strict=False):
+        formula = passage.formula
+        is_new = re.match(r"\s*[A-Z]", formula.after) or not (formula.display or formula.lead_out)
+        if _ends_sentence(passage) or (is_new and not words.HEREIN.match(formula.after)):
+            prose.append("")
+            break
+        prose.append(words.first_sentence(formula.after))
+        if prose[-1] != formula.after or not (following and _adjoin(passage, following)):
+            break
+        if following.formula.display:
+            prose.append("…")  # these words may lead up to that one
+            break
+        chains += following.chains
+    return prose, chains
 
 
 def _ends_sentence(passage: Passage) -> bool:

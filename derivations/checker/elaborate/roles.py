@@ -94,6 +94,8 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
     if (_unknowns(statement) or symbols) <= set(t.free_symbols(*binding)):
         return ""  # the givens speak of all its names, so it is meant to follow from them
     left, right = _unknowns(statement.left), _unknowns(statement.right)
+    if first and last and _is_differential_equation(statement):
+        return EQUATION
     if first and _is_bare(statement.left):
         name = t.free_symbols(statement.left)[-1]
         if name not in t.free_symbols(statement.right):
@@ -111,6 +113,19 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
     else:
         is_set = (last if left else first and bool(right)) and _may_single_out(statement, link)
     return EQUATION if is_set else ""
+
+
+def _is_differential_equation(statement: t.Compare) -> bool:
+    """Whether it only ties an unknown function to its own derivatives, at one point."""
+    nodes = list(t.walk(statement))
+    bodies = [t.unnamed(node.body) for node in nodes if isinstance(node, t.Derivative)]
+    places = [t.unnamed(a) for node in nodes if isinstance(node, t.Call) for a in node.arguments]
+    are_direct = all(isinstance(body, t.Call | t.Derivative | t.Entry) for body in bodies)
+    return (
+        bool(bodies and places)
+        and are_direct
+        and all(isinstance(a, t.Symbol | t.Number) for a in places)
+    )
 
 
 def _may_single_out(statement: t.Compare, link: Link) -> bool:

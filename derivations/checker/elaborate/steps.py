@@ -58,6 +58,7 @@ class Step:
     # A claim that is only tested. Beside `claim` it is the same one under all that the page may
     # mean, and its counterexample dispels the doubt. Alone, it is what a passing remark says.
     probe: Claim | None = None
+    doubted_by: tuple[Position, ...] = ()  # if the steps at these places are proved, it is sure
 
     @property
     def latex(self) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 def _any(english: str, chinese: str = "") -> str:
     choices = "|".join(each.strip() for each in english.split("|"))
-    return rf"(?:(?<![a-z])(?:{choices})(?![a-z]){'|' * bool(chinese)}{chinese})"
+    return rf"(?:(?<![a-z])(?:{choices})(?![a-z]){chinese and '|'}{chinese})"
 
 
 _HOLDS = r"(?:(?:which |this )?(?:holds|is true|is valid|valid) )?"
@@ -58,7 +58,7 @@ CONDITIONAL = _pattern(
 )
 SETS_UP = _pattern(
     _any(
-        "where|with|at|for|let|put|take|taking|fix|choose|given|under|on|that|has|having",
+        "where|with|at|for|let|put|take|taking|fix|choose|given|under|on|has|having",
         "其中|设|令|取|对于|在|给定",
     )
     + r"[\s,，]*$"
@@ -150,6 +150,13 @@ SET_TO = _pattern(r"!|set|\\operatorname\{set\}|let|令")
 AT = _pattern(_any("at|near|around|towards?|if|when|whenever", "在|若|当|如果") + r"\s*$")
 OPENS_A_CASE = _pattern(_any(r"case|solv\w+|equation|satisf\w+", "情形|情况|求解|方程"))
 HEREIN = _pattern(r"\s*(?:Here|Where|Provided|[\w ]{2,30}? (?:holds|is valid|is true|applies))\b")
+_LISTED = r"\s*\$(?:(?:[\s,，、]|and|且)*\$)*"
+_FOR = "for(?: all| every| any)?|if|when|whenever|provided|对任意|对所有"
+# Sentences that state nothing but conditions. A `$` stands for each formula.
+CONDITIONS_BEFORE = _pattern(
+    rf"\s*(?:{_FOR}|substituting|当|若|如果){_LISTED}(?:[\s,:，：时则有都]|then|we have|we get)*"
+)
+CONDITIONS_AFTER = _pattern(rf"[\s,，]*(?:{_FOR}|where|其中){_LISTED}\s*")
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")

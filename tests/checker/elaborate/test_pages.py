@@ -55,6 +55,7 @@ def test_a_page(kind, text):
         r"For $x > 0$, $$|x| = -x$$",
         r"Recall that $(x + 1)^2 = x^2 + 1$.",
         r"$$2x + 3 = 7$$ $$2x = 10$$ $$x = 5$$",
+        r"$$\sin^2 x + \cos^2 x = 1$$ So $$\cos^2 x = 1 + \sin^2 x$$",
         r"$$\frac23 = 0.677$$",
     ],
 )
