@@ -103,8 +103,8 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
         )
         packed = _packed(step.claim, unplaced)
         probe = _packed(step.probe if step.probe and not step.probe.readings else None, ())
-        doubt = step.doubt, probe, step.doubted_by
-        return PendingStep(result, formula, pitfall, *packed, cited, readings, *doubt)
+        pending = PendingStep(result, formula, pitfall, *packed, cited, readings=readings)
+        return replace(pending, doubt=step.doubt, probe=probe, doubted_by=step.doubted_by)
     except Exception as error:
         message = excuse("reading", failure_of(error))
         return PendingStep(replace(result, verdict="unchecked", message=message), formula, pitfall)
