@@ -48,7 +48,7 @@ def logistic_gradient(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.nda
     return X.T @ errors
 
 
-@checks("logistic-hessian", "logistic-second-partial", "label-in-hessian")
+@checks("logistic-hessian", "logistic-second-partial", "independent-columns", "label-in-hessian")
 def logistic_hessian(X: np.ndarray, theta: np.ndarray) -> np.ndarray:
     """XᵀSX, by scaling the rows of X instead of building the m by m matrix S. The labels play
     no part.

@@ -99,7 +99,7 @@ def logistic_second_partial(
     return logistic_partial(X, y, theta, m, n, j).diff(theta[k])
 
 
-@checks("logistic-hessian")
+@checks("logistic-hessian", "independent-columns")
 def logistic_hessian(
     X: IndexedBase, y: IndexedBase, theta: IndexedBase, m: Symbol, n: Symbol
 ) -> Lambda:
