@@ -63,8 +63,8 @@ def three_families(say: Say) -> Figure:
                 binary,
                 say("Bernoulli", "伯努利分布"),
                 say(
-                    "Along a sigmoid, the probability shifts from 0 to 1.",
-                    "沿着 sigmoid 曲线，概率从 0 一侧移向 1 一侧。",
+                    "Along a sigmoid, the probability shifts from label 0 to label 1.",
+                    "沿着 Sigmoid 曲线，概率从标签 0 逐渐移到标签 1。",
                 ),
             ),
             Panel(
@@ -109,7 +109,7 @@ def steep_sigmoid(say: Say) -> Figure:
                 say("The curve becomes a step", "曲线变成台阶"),
                 say(
                     "Sigmoids of steepness 1, 3 and 10 come ever closer to a step from 0 to 1.",
-                    "陡度为 1、3、10 的 sigmoid 曲线越来越接近从 0 跳到 1 的阶跃函数。",
+                    "陡峭程度取 1、3、10，Sigmoid 曲线越来越接近阶跃函数。",
                 ),
             ),
             Panel(
@@ -125,7 +125,7 @@ def steep_sigmoid(say: Say) -> Figure:
             "As the steepness $t$ grows, a probability hardens into a yes or a no. In the limit "
             "the loss is flat wherever the answer is right, so the perceptron learns only from "
             "its mistakes.",
-            "陡度 $t$ 越大，概率就越接近非此即彼的判断。取极限后，凡是答对的地方损失都是平的，"
+            "陡峭程度 $t$ 越大，概率就越接近非此即彼的判断。取极限后，凡是答对的地方损失都是平的，"
             "所以感知机只从错误中学习。",
         ),
     )

@@ -30,15 +30,15 @@ from derivations.chapters.students import EXTRA_HOURS, HOURS, MARKS, PASSED
 from derivations.gate.labels import checks
 
 
-def _density(y: Expr, z: Expr, log_normaliser: Expr, log_weight: Expr) -> Expr:
+def _density(y: Expr, z: Expr, log_normaliser: Expr, base_term: Expr) -> Expr:
     """The common form: target times score, less the log-normaliser, plus the base term, all in
     an exponent.
     """
-    return exp(y * z - log_normaliser + log_weight)
+    return exp(y * z - log_normaliser + base_term)
 
 
 def _log_normaliser(z: Symbol, u: IndexedBase, w: IndexedBase, K: Symbol) -> Expr:
-    """The logarithm of the total that the K values would have without it."""
+    """Adds up exp(value times score, plus base term) over the K values, and takes the logarithm."""
     k = Dummy("k", integer=True)
     return log(Sum(exp(u[k] * z + w[k]), (k, 1, K)))
 
@@ -125,8 +125,8 @@ def family_gradient(
     n: Symbol,
     j: Symbol,
 ) -> Expr:
-    """The derivative of the log-likelihood by weight j, for any log-normaliser a and base term
-    B.
+    """The derivative of the log-likelihood by weight j, for any log-normaliser a and
+    base term B.
     """
     i, k = Dummy("i", integer=True), Dummy("k", integer=True)
     z = Sum(theta[k] * xs[i, k], (k, 1, n))
@@ -210,8 +210,8 @@ def poisson_gradient(theta: IndexedBase, x: IndexedBase, y: Symbol, n: Symbol, j
 
 @checks("counts-hours-slope")
 def slope_for_hours() -> Expr:
-    """Adds w times the hours to the fitted score, and differentiates the log-likelihood at w =
-    0.
+    """Adds w times the hours to the fitted score, and differentiates the log-likelihood
+    at w = 0.
     """
     w, intercept = Dummy("w", real=True), best_count_score()
     students = zip(HOURS, MARKS, strict=True)

@@ -122,7 +122,7 @@ def losses(say: Say) -> Figure:
     margin.axvspan(-4, 0, color=RED, alpha=0.06, lw=0)
     margin.plot([-4, 0, 0, 4], [1, 1, 0, 0], "--", color=AMBER, lw=1.5)
     margin.plot(z, softplus(-z), color=GREEN)
-    label(margin, (-2, 2.5), say("logistic loss", "对数几率损失"), GREEN, "left")
+    label(margin, (-2, 2.5), say("logistic loss", "逻辑损失"), GREEN, "left")
     label(margin, (-2.2, 0.72), say("count of errors", "0/1 损失"), AMBER)
     label(margin, (-0.2, 3.9), say("wrong", "分错"), MUTED, "right")
     label(margin, (0.2, 3.9), say("right", "分对"), MUTED, "left")
@@ -154,6 +154,6 @@ def losses(say: Say) -> Figure:
             "and most steeply where the model is most wrong.",
             r"不置可否，损失是 $\log 2$；自信却答错，损失没有上限。若只数错误的个数，"
             r"得到的是平坦的台阶，"
-            "没有坡度可循。对数几率损失处处有坡度，而且错得越厉害，坡越陡。",
+            "没有坡度可循。逻辑损失处处有坡度，而且错得越厉害，坡越陡。",
         ),
     )

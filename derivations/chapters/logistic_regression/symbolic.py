@@ -82,8 +82,8 @@ def probability_of_no(theta: IndexedBase, x: IndexedBase, n: Symbol) -> Expr:
 
 @checks("example-loss", "margin-loss", "mixed-codings", "recoded-labels")
 def example_loss(z: Symbol, y: Symbol) -> Expr:
-    """The cross-entropy of the label and the prediction: -log g(z) for a yes, and -log(1 -
-    g(z)) for a no.
+    """The cross-entropy of the label and the prediction: -log g(z) for a yes, and
+    -log(1 - g(z)) for a no.
     """
     return _cross_entropy(y, sigmoid(z))
 

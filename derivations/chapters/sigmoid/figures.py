@@ -87,7 +87,7 @@ def odds(say: Say) -> Figure:
             "their log-odds differ only in sign. Swap the axes of the second plot, and you have "
             "the sigmoid.",
             "比较概率 0.1 和 0.9：它们的几率是 1/9 和 9，相差悬殊，对数几率却只差一个符号。"
-            "把第二幅图的两条坐标轴对调，得到的就是 sigmoid 函数。",
+            "把第二幅图的两条坐标轴对调，得到的就是 Sigmoid 函数。",
         ),
         controls,
     )
