@@ -94,8 +94,9 @@ def tangent_parabola(f: FunctionClass, x: MatrixSymbol, v: MatrixSymbol, t: Symb
 
 @checks("direction-gap")
 def gap_to_steepest(f: FunctionClass, x: MatrixSymbol, u: MatrixSymbol) -> MatrixExpr:
-    """The squared distance from u to the negative gradient, scaled to length 1. The trace turns a 1
-    × 1 matrix into a number.
+    """The squared distance from u to the negative gradient, scaled to length 1.
+
+    The trace turns a 1 × 1 matrix into a number.
     """
     slopes = gradient(f, x)
     gap = u + slopes / Trace(slopes.T * slopes) ** Rational(1, 2)

@@ -63,10 +63,11 @@ def gradient_field(say: Say) -> Figure:
             ),
         ],
         say(
-            "The bowl $f(x) = x^T A x$, seen from above. The gradient crosses each level curve at "
-            "a right angle and points uphill. It is longest where the bowl is steepest. The many "
-            "arrows are drawn at a quarter of their length.",
-            "从上方看碗形曲面 $f(x) = x^T A x$。梯度与等高线垂直，指向上坡的方向，"
+            "Another function, a bowl, seen from above. Each oval is a level curve: it joins "
+            "points of equal height. The gradient crosses these curves at a right angle and points "
+            "uphill. It is longest where the bowl is steepest. The many arrows are drawn at a "
+            "quarter of their length.",
+            "换一个函数：从上方看一个碗形曲面，椭圆是它的等高线。梯度与等高线垂直，指向上坡的方向，"
             "坡越陡，梯度越长。第二幅图中的箭头按实际长度的四分之一画出。",
         ),
     )
