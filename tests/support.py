@@ -39,12 +39,12 @@ def claim(givens, latex):
 
 
 def pairs(path):
-    """Each line of a table that is marked `+`, `-`, `?` or `~`, with the givens above it."""
+    """Each line of a table that is marked `+`, `-`, `?`, `~` or `=`, with the givens above it."""
     givens, found = [], []
     for number, line in enumerate(path.read_text("utf-8").splitlines(), start=1):
         kind, _, text = line.partition(" ")
         if kind == "given":
             givens = text.split(" ;; ")
-        elif kind in ("+", "-", "?", "~"):
+        elif kind in ("+", "-", "?", "~", "="):
             found.append(pytest.param(kind, givens, text, id=f"line-{number}"))
     return found

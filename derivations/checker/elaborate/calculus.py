@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate.binders import variable_for
-from derivations.checker.elaborate.dependence import followed, implicit, value_names
+from derivations.checker.elaborate.dependence import (
+    along_one_curve,
+    followed,
+    implicit,
+    value_names,
+)
 from derivations.checker.elaborate.marks import (
     derivative_order,
     entry,
+    index_in,
     is_transposition,
     marked,
     primes_of,
@@ -28,14 +34,16 @@ from derivations.checker.elaborate.patterns import (
     marks_of,
     square_root,
 )
+from derivations.checker.elaborate.readings import Fork
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.sets import Kind
+from derivations.checker.elaborate.standard import FUNCTIONS
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import CONSTANT_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
-from derivations.checker.tree.sizes import constant, describe, is_whole
+from derivations.checker.tree.sizes import constant, describe, difference, is_whole
 
 Body = Callable[[Context], t.Expr]
 _DIFFERENTIALS = ("d", r"\partial")
@@ -44,6 +52,8 @@ _LAYOUTS = (
     r"in the numerator layout (write $\partial x^T$ below)",
     r"in the denominator layout (write $\nabla$, and transpose the numerator of a Jacobian)",
 )
+_CURVE = Fork(("with the other names constant", "with them depending on each other (use :=)"))
+_SECOND = Fork((r"with $\nabla^2$ as the Hessian", "with it as the Laplacian"), "customary")
 
 
 def awaits_operand(head: Syntax) -> bool:
@@ -105,6 +115,21 @@ def _variables(below: Row, order: int) -> list[Syntax]:
 
 
 def derivative(context: Context, head: Syntax, operand: Row) -> t.Expr:
+    value = _derivative(context, head, operand)
+    is_second = head.name == r"\nabla" and derivative_order(head.script("sup")) == 2
+    if is_second and len(value.shape.axes) == 2:
+        rule = _SECOND.rule if _SECOND in (context.choices or ()) else "fallback"
+        if context.fork(*_SECOND.ways, rule=rule):
+            return FUNCTIONS["tr"](context.algebra, value)
+    return value
+
+
+def may_be_harmonic(context: Context) -> None:
+    r"""Elsewhere shapes tell a Hessian from a Laplacian, but a bare 0 fits both."""
+    context.fork(*_SECOND.ways, rule=_SECOND.rule)
+
+
+def _derivative(context: Context, head: Syntax, operand: Row) -> t.Expr:
     variables, parts = variables_of(head), leibniz(head.base)
     if not variables:
         return _gradient(context, head, operand)
@@ -219,10 +244,19 @@ def _by_all(context: Context, head: Syntax, variables: list[Syntax], operand: Ro
     if len(variables) == 1 and isinstance(value, t.Derivative):
         if value.variable not in value_names(value.body):
             _doubt_constant(context, head, operand, value.body)
+    if not is_total(head) and _is_passed_twice(context, variables[0], operand):
+        context.doubt("through every argument", "by one argument (use another letter there)")
     is_mixed = len(value.shape.axes) == len(set(variables)) == 2  # ∂x ∂y is a Jacobian too
     if any(turned) or (variables[1:] and not is_mixed):
         return value
     return _laid_out(context, value, head.name != r"\nabla")
+
+
+def _is_passed_twice(context: Context, variable: Syntax, operand: Row) -> bool:
+    """As in f(x, x) and f(x, y(x))."""
+    listed = operand[1].inside("( )") if len(operand) == 2 else None
+    items = listed.listed("items") if listed and context.is_function(operand[0]) else ()
+    return variable in items and sum(item.mentions(variable.name) for item in items) > 1
 
 
 def _doubt_constant(context: Context, head: Syntax, operand: Row, body: t.Expr) -> None:
@@ -237,7 +271,9 @@ def _doubt_constant(context: Context, head: Syntax, operand: Row, body: t.Expr) 
     earlier = [f for f in context.choices or () if f.ways[0].endswith("= 0$") and f.ways[0] != zero]
     is_lone = isinstance(body, t.Symbol | t.Member | t.Entry)
     if is_lone or any(other in fork.ways for fork in earlier):
-        context.doubt(zero, other, "equal" if earlier or is_total(head) else "customary")
+        context.doubt(zero, other)
+        if earlier or is_total(head):
+            context.fork(*_CURVE.ways)
     else:
         context.fork(zero)  # no doubt by itself, but beside a lone name it is one
 
@@ -300,7 +336,13 @@ def _by(context: Context, written: Syntax, body: Body, total: bool) -> t.Expr:
     if total and meaning.symbol and not context.held:
         inner = implicit(context, meaning.symbol, variable, inner)
     if inner is usual_body:
-        inner = followed(holding, meaning, variable, inner, total and is_one_number)
+        place = [index_in(context, each, None) for each in subscripts if each.kind == "number"]
+        is_indirect = _has_only_others(inner, variable, place or chosen, met if chosen else [])
+        inner = followed(holding, meaning, variable, inner, total and is_one_number or is_indirect)
+    if (context.choices or {}).get(_CURVE):
+        if context.held or meaning.symbol is None or variable.shape.axes:
+            raise unsupported("how these names depend on each other is not said")
+        inner = along_one_curve(meaning.symbol, variable, inner)
     if meaning.body is not None and not met:
         raise unsupported(
             f"what is differentiated is not written in terms of {written}", written.start
@@ -317,6 +359,16 @@ def _by(context: Context, written: Syntax, body: Body, total: bool) -> t.Expr:
     if subscripts:
         return entry(context, value, subscripts)
     return transpose(value) if use.rest and not inner.shape.axes else value
+
+
+def _has_only_others(
+    body: t.Expr, variable: t.Symbol, place: Sequence[t.Expr], members: Sequence[Sequence[t.Expr]]
+) -> bool:
+    """As ∂p_2/∂p_1 has only other entries of p. Then it asks how they move with this one."""
+    uses = [node for node in t.walk(body) if variable in t.children(node)]
+    entries = [node.indices for node in uses if isinstance(node, t.Entry)]
+    found = members or (entries if len(entries) == len(uses) else [])
+    return bool(place and found) and all(any(map(difference, each, place)) for each in found)
 
 
 def _is_positive(symbol: t.Symbol | None) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.sizes import difference, is_whole
+
+_NOISE = re.compile(r"(\\\w+\{)?\\(var)?epsilon|(e|\\xi|\\eta)\b|e_")
 
 
 @dataclass(frozen=True)
@@ -68,16 +71,40 @@ def followed(
             if tie.names & {moved, *solved}:
                 solved[tie.subject] = tie
     for name in [name for name in solved if name in value_names(body)]:
-        if is_direct and (not total or name.name in CONSTANT_LETTERS):
-            moving = f"with ${solved[name].source.latex}$ put in (define ${name.name}$ by :=)"
-            if context.fork(moving, f"with ${name.name}$ held constant (drop that given)"):
-                del solved[name]
-                ties = [tie for tie in ties if tie.subject != name]
+        if is_direct and _is_held(context, name, solved[name], moved, total):
+            del solved[name]
+            ties = [tie for tie in ties if tie.subject != name]
     body = _substituted(context, body, solved, held)
     used = {tie.source for tie in solved.values()}
     others = [tie for tie in ties if tie.source not in used]
     _refuse_if_tied(others, {moved, *solved}, value_names(body), variable)
     return body
+
+
+def _is_held(context: Context, name: t.Symbol, tie: _Tie, moved: t.Symbol, total: bool) -> bool:
+    """Whether it stays as it is, beside the moving name. The y of y = Xw + ε is data."""
+    moving = f"with ${tie.source.latex}$ put in (define ${name.name}$ by :=)"
+    fixed = f"with ${name.name}$ held constant (drop that given)"
+    terms = tie.value.terms if isinstance(tie.value, t.Add) else ()
+    added = [value_names(term) for term in terms if isinstance(term, t.Symbol | t.Member | t.Entry)]
+    noise = {each for names in added for each in names if _NOISE.match(each.name)}
+    if noise and moved not in noise:
+        return not context.fork(fixed, moving, rule="customary")
+    return (not total or name.name in CONSTANT_LETTERS) and bool(context.fork(moving, fixed))
+
+
+def along_one_curve(moved: t.Symbol, variable: t.Symbol, body: t.Expr) -> t.Expr:
+    """For a first derivative only: each number moves at a rate of its own, as in a chain rule."""
+
+    def rate(name: t.Symbol) -> t.Expr:
+        return t.Apply("exp", (t.Symbol(rf"\dot{{{name.name}}}", name.serial),))  # never 0
+
+    names = {name for name in value_names(body) - {variable} if not is_whole(name)}
+    if any(map(_is_array, {moved, *names})):
+        raise unsupported("how these arrays depend on each other is not said")
+    time = t.Divide(t.Add((variable, t.Negate(moved))), rate(moved))
+    moving = [name for name in names if name == body or name.name not in CONSTANT_LETTERS]
+    return t.substitute(body, {n: t.Add((n, t.Multiply(rate(n), time))) for n in moving})
 
 
 def implicit(context: Context, moved: t.Symbol, variable: t.Symbol, body: t.Expr) -> t.Expr:

@@ -13,6 +13,7 @@ from typing import Literal
 from derivations.checker.elaborate.patterns import Pattern
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import COUNTING_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import scalar
 from derivations.checker.tree.errors import Unreadable, unsupported
@@ -37,10 +38,41 @@ def is_dots(syntax: Syntax) -> bool:
     return syntax.text == r"\dots"
 
 
+def are_open(syntax: Syntax) -> bool:
+    """Whether dots in it lead to no last term, as those of a series do."""
+    if syntax.text == r"\{ \}" or syntax.kind == "sub":
+        return False
+    is_run = syntax.kind in ("sum", "product", "items")
+    return is_run and is_dots(syntax.parts[-1]) or any(map(are_open, syntax.parts))
+
+
+def refuse_if_open(*sides: Syntax) -> None:
+    if any(map(are_open, sides)):
+        raise Unreadable("no-claim", "it has an open ⋯")
+
+
+def spell_out(left: Syntax, right: Syntax) -> bool:
+    """Whether one side is a name, and the other an array with dots that shows its layout."""
+    name, array = (left, right) if left.name else (right, left)
+    inner = array.base.parts[0] if array.base.kind == "group" else array.base
+    cells = [c for row in inner.parts for c in row.parts] if inner.kind == "grid" else inner.parts
+    is_array = inner.kind in ("grid", "items") and any(map(is_dots, cells))
+    return bool(name.name) and not name.script("sup") and is_array
+
+
 def no_pattern(dots: Syntax) -> Unreadable:
     return unsupported(
         r"these dots follow no pattern that is read: write a finite \sum", dots.start
     )
+
+
+def counting(context: Context, letters: set[str]) -> Context:
+    """With those of i to n that are not declared taken for natural numbers."""
+    for letter in sorted(letters.intersection(COUNTING_LETTERS)):
+        if not context.scope.named(letter):
+            count = context.algebra.symbol(letter, domain=t.Domain(True, t.ONE))
+            context = context.binding(Pattern(letter), count)
+    return context
 
 
 def summed(context: Context, parts: Row) -> tuple[Context, Row]:
@@ -48,6 +80,7 @@ def summed(context: Context, parts: Row) -> tuple[Context, Row]:
     terms = [place for place, part in enumerate(parts) if part.kind != "sign"]
     if not any(map(is_dots, parts)):
         return context, parts
+    refuse_if_open(joined("sum", parts))
     run = _found(context, [parts[place] for place in terms])
     first, last = terms[run.places[0]], terms[run.places[-1]]
     signs = {part.text for part in parts[max(first - 1, 0) : last] if part.kind == "sign"}
@@ -60,6 +93,7 @@ def summed(context: Context, parts: Row) -> tuple[Context, Row]:
 def multiplied(context: Context, row: Row) -> tuple[Context, Row]:
     if not any(map(is_dots, row)):
         return context, row
+    refuse_if_open(joined("product", row))
     items: list[Syntax] = []
     for before, factor in zip([None, *row], row, strict=False):
         if context.operator(factor) or factor.text in ("/", r"\odot", r"\circ", "-"):
@@ -189,7 +223,7 @@ def _tried(context: Context, template: Syntax, counter: t.Expr) -> t.Expr | None
 
 def _mark(context: Context, template: Syntax, counter: t.Expr) -> Fraction | None:
     value = _tried(context, template, counter)
-    return _fingerprint(value) if value else None
+    return fingerprint(value) if value else None
 
 
 def _is_plain(mark: Fraction | None) -> bool:
@@ -197,9 +231,9 @@ def _is_plain(mark: Fraction | None) -> bool:
     return mark is not None and max(abs(mark.numerator), mark.denominator) < 2**24
 
 
-def _fingerprint(node: t.Node) -> Fraction:
+def fingerprint(node: t.Node) -> Fraction:
     """Equal for x^0 and 1, or 2 \\cdot 2 - 1 and 3: each name stands for a number of its own."""
-    parts = [] if isinstance(node, t.Symbol) else [_fingerprint(p) for p in t.children(node)]
+    parts = [] if isinstance(node, t.Symbol) else [fingerprint(p) for p in t.children(node)]
     is_small = bool(parts) and parts[-1].denominator == 1 and abs(parts[-1]) <= 64
     match node:
         case t.Number(value):

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from derivations.checker.elaborate import decimals, roles
 from derivations.checker.elaborate.claims import Read, claim_of, guessed_claim, latex_of, mentioned
+from derivations.checker.elaborate.dots import counting
+from derivations.checker.elaborate.expansions import BEGINS_AS
 from derivations.checker.elaborate.hints import Hint, hints_on
 from derivations.checker.elaborate.ledger import Outcome, role_of
 from derivations.checker.elaborate.scope import Context
@@ -23,12 +25,9 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     """A firm link can be nothing but a claim, as one in a theorem or a pitfall is."""
     read = claim_of(context, link)
     if isinstance(read, str):
-        exact = replace(link, relation=replace(link.relation, text="="))
-        near = claim_of(context, exact) if link.relation.text == r"\approx" else None
-        probe = decimals.roughly(near.claim, link) if isinstance(near, Read) else None
-        return Outcome(read, probe=probe, doubt="≈ does not say how near" if probe else "")
+        return _inexact(context, link, read)
     if not isinstance(read, Read):
-        return Outcome(problem=read)
+        return _undeclared_run(context, link) or Outcome(problem=read)
     claim, rounding, probe = decimals.rounded(read.claim, link)
     doubt = rounding
     outcome = Outcome(claim=claim, uses=read.uses)
@@ -47,6 +46,30 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
         loosest = decimals.rounded(narrowed.claim, link) if narrowed else None
         probe = (loosest.probe or loosest.claim) if loosest else None
     return replace(outcome, doubt=doubt, probe=probe) if probe or not is_argued else outcome
+
+
+def _inexact(context: Context, link: Link, note: str) -> Outcome:
+    """It is skipped, unless the little that it does say has a counterexample."""
+
+    def read_as(sign: str) -> Link:
+        return replace(link, relation=replace(link.relation, text=sign))
+
+    if link.relation.text == "=" and (begun := guessed_claim(context, read_as(BEGINS_AS))):
+        return Outcome(note, probe=begun.claim, doubt="only its first terms are written")
+    near = claim_of(context, read_as("=")) if link.relation.text == r"\approx" else None
+    probe = decimals.roughly(near.claim, link) if isinstance(near, Read) else None
+    return Outcome(note, probe=probe, doubt="≈ does not say how near" if probe else "")
+
+
+def _undeclared_run(context: Context, link: Link) -> Outcome | None:
+    """A sum with dots needs no givens. Without them it is only tested, on guessed names."""
+    if not any(token.text == r"\dots" for token in link.statement.tokens):
+        return None
+    read = guessed_claim(counting(context, letters(link.statement.tokens)), link)
+    if read is None or read.claim.readings:
+        return None
+    note = "it has ⋯, and names that are not declared"
+    return Outcome(note, probe=read.claim, doubt=note)
 
 
 def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:

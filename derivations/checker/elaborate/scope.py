@@ -13,7 +13,7 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import Algebra
-from derivations.checker.tree.errors import MAX_WORK, Unreadable
+from derivations.checker.tree.errors import MAX_WORK, Unreadable, unsupported
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,12 +186,14 @@ class Context:
 
     def shadowing(self, outer: Meaning | None, value: t.Expr, is_sure: bool) -> Context:
         """An index or an argument takes the place of `outer` in the definitions that use it."""
-        if outer is None or outer.symbol is None or outer.given is None:
+        if outer is None or outer.value is None or outer.given is None or outer.is_function:
             return self
         before, name = self.held.get(outer), outer.pattern.latex
 
         def replacement(indices: tuple[t.Expr, ...], usual: Callable[[], t.Expr]) -> t.Expr:
             old = before(indices, usual) if before else usual()
+            if is_sure and not indices and old.shape != value.shape:
+                raise unsupported(f"its definitions were made for a {name} of another shape")
             if indices or old == value or old.shape != value.shape:
                 return old
             moving = f"with the definitions following ${name}$ (give them ${name}$ as an argument)"

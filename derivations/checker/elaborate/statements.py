@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
+from derivations.checker.elaborate import calculus, dots, expansions
 from derivations.checker.elaborate.binders import variable_for
 from derivations.checker.elaborate.dependence import followed
 from derivations.checker.elaborate.givens import quantified
+from derivations.checker.elaborate.names import value_use
 from derivations.checker.elaborate.patterns import as_name, fixed_pattern
 from derivations.checker.elaborate.readings import forked
 from derivations.checker.elaborate.scope import Context, Fact
@@ -17,7 +17,7 @@ from derivations.checker.syntax.spellings import LOOSE_RELATIONS, word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import connect, inner, scalar
-from derivations.checker.tree.errors import Unreadable, unsupported
+from derivations.checker.tree.errors import Unreadable, misshapen, unsupported
 
 _COMPARISONS = {":=": "=", r"\ne": "!=", r"\le": "<=", r"\ge": ">="}
 _DEFINITE = {">": r"\succ", r"\ge": r"\succeq", "<": r"\prec", r"\le": r"\preceq"}
@@ -85,26 +85,56 @@ def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.
         raise Unreadable("no-claim", f"{relation} makes no exact claim")
     if relation in _MEMBERSHIPS:
         return membership(context, left, set_of(context, right), relation == r"\notin")
+    if relation == expansions.BEGINS_AS:
+        return expansions.implied(context, left, right)
+    dots.refuse_if_open(left, right)
+    if relation == r"\perp":
+        return _orthogonal(context, left, right)
     if relation == "=" and (limit := _with_remainder(context, left, right)):
         return limit
-    sides = [context.read(left), context.read(right)]
-    if relation == r"\perp":
-        if not all(side.shape.rows and not side.shape.columns for side in sides):
-            raise unsupported(r"\perp is read only between two columns")
-        return t.Compare("=", inner(*sides), t.ZERO)
+    if relation == "=" and right.text == "0" and left.mentions(r"\nabla"):
+        calculus.may_be_harmonic(context)
+    sides = _sides(context, left, right)
     is_set = [isinstance(each, t.Optimum) and each.argument for each in map(t.unnamed, sides)]
     if any(is_set) and relation != "=":
         raise unsupported("the places of an optimum can only be said to be equal")
     is_square = any(each.shape.rows and each.shape.rows == each.shape.columns for each in sides)
+    if is_square and t.ONE in sides and not any(map(_is_outer_product, sides)):
+        raise misshapen("a square matrix is compared with 1: write I for the identity")
     if is_square and relation in _DEFINITE:
         ways = ("entry by entry (write $A_{ij} > 0$)", r"as definiteness (write $A \succ 0$)")
         relation = _DEFINITE[relation] if context.fork(*ways) else relation
     return context.algebra.compare(_COMPARISONS.get(relation, relation.lstrip("\\")), *sides)
 
 
+def _orthogonal(context: Context, left: Syntax, right: Syntax) -> t.Statement:
+    r"""Between anything but two columns, \perp speaks of lines or of independence."""
+    if all(not side.name or value_use(context, side) for side in (left, right)):
+        sides = [context.read(left), context.read(right)]
+        if all(side.shape.rows and not side.shape.columns for side in sides):
+            return t.Compare("=", inner(*sides), t.ZERO)
+    raise Unreadable("no-claim", r"\perp is read only between two columns")
+
+
+def _sides(context: Context, left: Syntax, right: Syntax) -> list[t.Expr]:
+    try:
+        return [context.read(left), context.read(right)]
+    except Unreadable as error:
+        if error.kind in ("unsupported", "undeclared") and dots.spell_out(left, right):
+            raise Unreadable("no-claim", "it spells out entries with ⋯") from None
+        raise
+
+
+def _is_outer_product(value: t.Expr) -> bool:
+    return isinstance(value, t.Multiply) and len(value.left.shape.axes) == 1
+
+
 def _with_remainder(context: Context, left: Syntax, right: Syntax) -> t.Statement | None:
     """a = b + o(h) says that (a - b) / h tends to 0."""
-    (left_terms, left_order), (right_terms, order) = (_split(context, s) for s in (left, right))
+    if any(expansions.big_o(context, side)[1] for side in (left, right)):
+        raise Unreadable("no-claim", "O(…) makes no exact claim")
+    left_terms, left_order = expansions.remainder(context, left, "o")
+    right_terms, order = expansions.remainder(context, right, "o")
     if order is None and left_order is None:
         return None
     if order is None or left_order not in (None, order):
@@ -124,17 +154,3 @@ def _with_remainder(context: Context, left: Syntax, right: Syntax) -> t.Statemen
     side = "above" if meaning.symbol.domain.lower == t.ZERO else "both"
     quotient = context.algebra.divide(gap, moving.read(order))
     return t.Compare("=", t.Limit(variable, t.ZERO, side, quotient), t.ZERO)  # type: ignore[arg-type]
-
-
-def _split(context: Context, side: Syntax) -> tuple[Sequence[Syntax], Syntax | None]:
-    *front, last = side.listed("sum")
-    head, *others = last.listed("product")
-    order = others[0].inside("( )") if len(others) == 1 else None
-    if order is not None and not context.scope.named(head.text):
-        if head.text in ("O", r"\mathcal{O}"):
-            if front[1:]:  # an expansion states its terms exactly
-                raise unsupported("a remainder O(…) is not checked: write o(…)", head.start)
-            raise Unreadable("no-claim", "O(…) makes no exact claim")
-        if head.text == "o":
-            return front[:-1], order
-    return [*front, last], None

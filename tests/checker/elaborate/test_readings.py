@@ -1,4 +1,4 @@
-"""Notation as people type it: `+` is proved, `~` at least tested, `-` refuted, `?` unchecked."""
+"""As people type: `+` is proved, `~` at least tested, `-` refuted, `?` unchecked, `=` skipped."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from tests.support import pairs
 
 TABLES = sorted(Path(__file__).with_name("readings").glob("*.txt"))
 VERDICTS = {"+": ["proved"], "~": ["proved", "tested"], "-": ["refuted"], "?": ["unchecked"]}
+VERDICTS["="] = ["skipped"]
 
 
 def last_step(givens, latex):
