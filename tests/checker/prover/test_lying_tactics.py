@@ -3,12 +3,13 @@
 import random
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 import pytest
-from sympy import Rational, S, sqrt
+from sympy import Pow, Rational, S, sqrt
 
 from derivations.checker.prover.kernel import facts, rewriting
-from derivations.checker.prover.kernel.atoms import Variable, atoms_of, by_age, inside
+from derivations.checker.prover.kernel.atoms import Variable, atoms_of, by_age, inside, of_kind
 from derivations.checker.prover.kernel.certificates import (
     Certificate,
     Factors,
@@ -23,7 +24,7 @@ from derivations.checker.prover.kernel.sign_sets import POSITIVE
 from derivations.checker.prover.kernel.world import Impossible, Split
 from derivations.checker.prover.prove import prove
 from derivations.checker.prover.tactics.strategy import TACTICS
-from derivations.checker.prover.theories import equality, powers
+from derivations.checker.prover.theories import equality, jumps, powers
 from derivations.checker.prover.theories.comparisons import Contradiction, Directly
 from derivations.checker.prover.theories.induction import Induction
 from derivations.checker.prover.theories.inequalities import (
@@ -151,6 +152,29 @@ def test_a_weight_below_zero_is_refused():
 
     assert is_proved("x > 0", "x > 1", weights=any_sign)
     assert not is_proved(r"x \le 1", "x > 1", weights=any_sign)
+
+
+def test_a_zeroth_power_is_no_square():
+    def zeroth(world, term):
+        yield Products(((Pow(term, 0, evaluate=False),),))
+        yield Subtract(S.One, Pow(term, 0, evaluate=False))
+
+    assert not is_proved(r"x^2 + 3x + 1 \ge 0", certificates=offering(zeroth))
+
+
+def test_a_root_may_not_leave_its_case():
+    def certificates(world, term, wanted):
+        for like in equality.ranges_in(term):
+            index = world.fresh(like)
+            summand, _ = equality.as_one_sum(world, term, index)
+            for root, size in product(of_kind(summand, powers.ROOT), of_kind(summand, jumps.ABS)):
+                rest = Certificate(Products(((root, root), (size + root.body, root))))
+                yield (), Certificate(OneSum(index, True), (rest,))
+
+    nonzero = r"\forall i \in \{1, \dots, n\} : u_i \ne 0"
+    cases = r"\begin{cases} u_i \sqrt{u_i} & u_i > 0 \\ 0 & \text{otherwise} \end{cases}"
+    false = rf"\sum_{{i=1}}^n \left(u_i + {cases}\right) \ge 0"
+    assert not is_proved(false, nonzero, certificates=certificates)
 
 
 def test_a_lemma_is_used_only_within_its_range():

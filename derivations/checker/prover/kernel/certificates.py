@@ -11,7 +11,7 @@ from typing import ClassVar
 from sympy import Add, Expr, Mul, Pow, Rational, preorder_traversal
 
 from . import bounds, signs
-from .atoms import Atom, Undecided, by_age, inside
+from .atoms import Atom, Undecided, by_age, descend, inside
 from .rational import factorise, normal
 from .sign_sets import ANY, NONNEGATIVE, POSITIVE, ZERO, Case, flip, of_power, of_product, within
 from .world import World, proposals
@@ -96,20 +96,33 @@ def admit(world: World, context: Iterable[Expr], *offered: Expr) -> None:
     context = tuple(context)
     atoms = frozenset().union(*map(inside, context))
     # Beside a factor that is 0 or 1 may stand an atom that is defined only where that is 1.
-    is_guarded = any(atom.kind.has_kink and atom.kind.values(atom) for atom in atoms)
+    is_guarded = any(atom.kind.has_kink for atom in atoms)
     divisors = {base for term in context for base in _divisors(term)}
     for term in offered:
         require(is_rational(term) and inside(term) <= atoms)
         require(all(base in divisors or signs.nonzero(world, base) for base in _divisors(term)))
-        for atom in by_age(inside(term)) if is_guarded else ():
-            needs = () if atom.kind.has_kink else atom.kind.smooth_where(atom) or ()
-            require(all(signs.has(world, part, sign | ZERO) for part, sign in needs))
+        require(not is_guarded or all(_has_its_domain(world, a) for a in by_age(inside(term))))
+
+
+def _has_its_domain(world: World, atom: Atom) -> bool:
+    needs = () if atom.kind.has_kink else atom.kind.smooth_where(atom) or ()
+    return all(signs.has(world, part, sign | ZERO) for part, sign in needs)
+
+
+def is_defined(world: World, term: Expr) -> bool:
+    """Whether giving it a sign excludes nothing, as it would for 1/x or a root of x."""
+    atoms = list(descend(term))
+    parts = (term, *(part for atom in atoms for part in atom.parts))
+    divides = all(signs.nonzero(world, base) for part in parts for base in _divisors(part))
+    return divides and all(_has_its_domain(world, atom) for atom in atoms)
 
 
 def is_rational(term: object) -> bool:
     """Whether it is a term at all: a rational function of atoms."""
     if isinstance(term, Pow) and not term.exp.is_Integer:
         return term.exp.is_Rational and isinstance(term.base, Atom) and bool(term.base.kind.power)
+    if isinstance(term, Pow) and term.exp == 0:
+        return False
     return isinstance(term, Atom | Rational | Add | Mul | Pow) and all(map(is_rational, term.args))
 
 

@@ -11,7 +11,7 @@ from derivations.checker.tree import nodes as tree
 
 from . import facts, hypotheses, rewriting
 from .atoms import Atom, Undecided, is_ground
-from .certificates import require
+from .certificates import is_defined, require
 from .scope import Scope, as_scalar, difference
 from .sign_sets import ANY, NEGATIVE, OF_RELATION, POSITIVE, ZERO, Case
 from .world import Impossible, Split, proposals
@@ -86,7 +86,10 @@ def by_cases(scope: Scope, attempt: Attempt, splits: int = MOST_SPLITS) -> bool:
         try:
             proved = attempt(scope.branch())
         except Split as split:
-            del record.missing[missing:], theorems[used:]
+            # What the split term itself needs would seem to hold in each of its cases.
+            if record.missing[missing:] and is_defined(scope.world, split.term):
+                del record.missing[missing:]
+            del theorems[used:]
             record.methods.append("cases")
             cases = (partial(_case, case, attempt, splits - 1) for case in _cases(split))
             proved = splits > 0 and all(by_cases(scope, case, 0) for case in cases)

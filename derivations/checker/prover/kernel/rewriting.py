@@ -9,7 +9,20 @@ from typing import Any
 from sympy import Basic, Expr
 
 from . import signs
-from .atoms import INDEX, Atom, Indices, Kind, Undecided, Variable, inside, subscripts, variables_of
+from .atoms import (
+    INDEX,
+    Atom,
+    Indices,
+    Kind,
+    Undecided,
+    Variable,
+    inside,
+    is_whole,
+    kind_of,
+    mentions,
+    subscripts,
+    variables_of,
+)
 from .rational import normal, power
 from .world import Pattern, World
 
@@ -81,7 +94,9 @@ def release(world: World, term: Expr, variable: Variable) -> Expr:
 
 def at_the_point(world: World, term: Expr) -> Expr:
     while moving := [variable for variable in variables_of(term) if variable.near]:
-        term = release(world, term, max(moving, key=lambda variable: variable.serial))
+        term = release(world, term, last := max(moving, key=lambda variable: variable.serial))
+        if last in variables_of(term):
+            raise Undecided("a derivative by the end of a range")
     return term
 
 
@@ -157,8 +172,11 @@ def instances(world: World, pattern: Pattern, target: Expr) -> Iterator[Values]:
 
 def fits(world: World, index: Atom, values: Values) -> bool:
     value = values[index]
-    if isinstance(value, Atom) and value.kind is index.kind is INDEX and value.parts == index.parts:
-        return True
+    if is_whole(index) and not is_whole(value):
+        return False
+    if kind_of(value) is index.kind is INDEX and value.parts == index.parts:
+        if not any(mentions(end, *values) for end in index.parts):
+            return True
     bounds = index.kind.bounds(index)
     return all(signs.has(world, substitute(world, bound, values), sign) for bound, sign in bounds)
 

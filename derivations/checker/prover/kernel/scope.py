@@ -53,6 +53,7 @@ class Scope:
     given: tuple[tree.Statement, ...] = ()
     universals: tuple[Universal, ...] = ()
     trusting: bool = False  # reading an assumption, which is defined because it holds
+    wary: bool = False  # reading a part of one that may be undefined all the same
     # Under a limit, a condition need hold only near its point: these tell whether it does.
     nearby: tuple[Callable[[World, Expr, int], bool], ...] = ()
     trail: tuple[object, ...] = ()  # the moves that led here
@@ -64,6 +65,10 @@ class Scope:
         """A copy for a tactic: nothing that happens there reaches the proof."""
         record = Record(self.record.claimed, dict(self.record.variables))
         return replace(self, world=self.world.sandbox(), record=record, bound=dict(self.bound))
+
+    def warily(self) -> Scope:
+        """For conditions that an assumption can hold without: they must be shown, or it is lost."""
+        return replace(self, trusting=False, wary=True) if self.trusting else self
 
     def at(self, symbol: tree.Symbol, value: Expr) -> Scope:
         return replace(self, bound={**self.bound, symbol: lambda world: value})
@@ -126,12 +131,15 @@ class Scope:
         self, gap: Expr, left: tree.Expr, relation: tree.Relation, right: tree.Expr = tree.ZERO
     ) -> None:
         """The formula is defined only if this holds; `gap` is left less right. Go on as if so."""
-        world, sign = self.world, OF_RELATION[relation]
+        world, sign, scope = self.world, OF_RELATION[relation], self
         if is_moving(gap):  # to have a derivative, it must be defined all around the point
+            scope = self.warily() if sign & ZERO else self
             gap, sign = rewriting.at_the_point(world, gap), sign & ~ZERO
             relation = _STRICT.get(relation, relation)
-        if not (self.trusting or certificates.shows(world, gap, sign)):
+        if not (scope.trusting or certificates.shows(world, gap, sign)):
             if not any(holds(world, gap, sign) for holds in self.nearby):
+                if scope.wary:
+                    raise Undecided("an assumption may hold where the prover cannot read it")
                 self.record.missing.append(tree.Compare(relation, left, right))
         facts.assume(world, gap, sign, self.indices)
 

@@ -8,7 +8,7 @@ from sympy import Add, Expr, Rational, S
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import rewriting
-from ..kernel.atoms import Undecided
+from ..kernel.atoms import INDEX, Undecided, kind_of
 from ..kernel.rational import normal, reciprocal
 from ..kernel.scope import Place, Scope
 from . import norms, powers, sums
@@ -24,7 +24,8 @@ def _symbol(scope: Scope, node: tree.Symbol, place: Place) -> Expr:
 def _subscripts(scope: Scope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -> list[Expr]:
     place = [normal(scope.lower(node)) for node in nodes]
     for node, index, axis in zip(nodes, place, axes, strict=True):
-        if axis is not None and (ends := scope.ends(axis)) != getattr(index, "parts", None):
+        own = index.parts if kind_of(index) is INDEX else None
+        if axis is not None and (ends := scope.ends(axis)) != own:
             scope.require(index - ends[0], node, ">=", axis.first)
             scope.require(index - ends[1], node, "<=", axis.last)
     return place

@@ -149,6 +149,6 @@ def read_determinant(scope: Scope, node: tree.Determinant, place: Place) -> Expr
     value = matrices.determinant(scope.world, matrix)
     if of_kind(value, matrices.DETERMINANT):
         if is_moving(matrix):
-            _require_invertible(scope, node.operand, matrix)
+            _require_invertible(scope.warily(), node.operand, matrix)
         offer(scope.world, matrix, Hint("definite-determinant", draw))
     return value

@@ -7,6 +7,7 @@ from functools import partial, reduce
 from sympy import Expr, S
 
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree import sizes
 
 from ..kernel import facts, signs
 from ..kernel.atoms import Undecided, is_moving, is_whole
@@ -31,8 +32,10 @@ class Function:
     def __call__(self, scope: Scope, node: tree.Apply, *values: Expr) -> Expr:
         if self.counts and not all(is_whole(normal(value)) for value in values):
             raise Undecided(f"no rule for this {node.function}")
-        if relation := "!=" if self.has_kink and is_moving(values[0]) else self.needs:
-            scope.require(values[0], node.arguments[0], relation)
+        if self.has_kink and is_moving(values[0]):
+            scope.warily().require(values[0], node.arguments[0], "!=")
+        if self.needs:
+            scope.require(values[0], node.arguments[0], self.needs)
         return self.value(scope.world, *values)
 
 
@@ -91,7 +94,7 @@ def _binomial(scope: Scope, node: tree.Apply, n: Expr, k: Expr) -> Expr:
 def _extreme(side: int, scope: Scope, node: tree.Apply, *values: Expr) -> Expr:
     def of_two(a: Expr, b: Expr) -> Expr:
         if is_moving(a - b):
-            scope.require(a - b, node.arguments[0], "!=", node.arguments[1])
+            scope.warily().require(a - b, node.arguments[0], "!=", node.arguments[1])
         return (a + b + side * _absolute(scope.world, a - b)) / 2
 
     return reduce(of_two, values)
@@ -137,10 +140,13 @@ def power(scope: Scope, node: tree.Power, place: Place) -> Expr:
         if isinstance(plain, tree.Apply) and plain.function == "abs":
             plain = plain.arguments[0]
     base = scope.lower(plain)
+    if not exponent.is_Rational:  # some of its values may allow any base
+        scope = scope.warily()
+    allows_zeroth = node.exponent != tree.ZERO and sizes.is_whole(node.exponent)
     if not is_whole(exponent):
         allows_zero = signs.positive(world, exponent) and not is_moving(exponent)
         scope.require(base, node.base, ">=" if allows_zero else ">")
-    elif node.exponent == tree.ZERO or not signs.nonnegative(world, exponent):
+    elif not signs.has(world, exponent, NONNEGATIVE if allows_zeroth else POSITIVE):
         scope.require(base, node.base, "!=")
     value = powers.raised(world, base, exponent)
     if exponent == 2:

@@ -21,12 +21,12 @@ from ..kernel.atoms import (
     mentions,
     variables_of,
 )
-from ..kernel.certificates import admit, is_rational, require
+from ..kernel.certificates import admit, is_defined, is_rational, require
 from ..kernel.rational import coefficients, normal, terms
 from ..kernel.scope import Place, Scope, infinity
 from ..kernel.sign_sets import ZERO
 from ..kernel.world import Split, World, proposals
-from . import powers, smoothness, sums
+from . import jumps, powers, rounding, smoothness, sums
 from .derivatives import derivative
 from .reductions import total_as_written
 from .trigonometry import PI
@@ -53,6 +53,8 @@ def _proper(scope: Scope, node: tree.Integral) -> Expr:
     body = inner.lower(node.body)
     if is_moving(body) and any(atom.kind.has_kink for atom in inside(body)):
         raise Undecided("a derivative under an integral, of what is not smooth")
+    if _jumps(body, index) and not _is_bounded(world, body, index):
+        raise Undecided("the integral may diverge")
     # The fundamental theorem of calculus: it gives the value, or relates integrals to each other.
     for primitive in proposals(world.store.tactics.primitives, inner.sandbox(), node, index, body):
         if not _is_smooth_along(world, primitive, index, body):
@@ -69,6 +71,17 @@ def _proper(scope: Scope, node: tree.Integral) -> Expr:
                 if not facts.add_rule(world, gap, (), only=sums.SUM):
                     facts.note(world, gap, ZERO)
     return total_as_written(world, index, body)
+
+
+def _jumps(term: Expr, index: Atom) -> bool:
+    kinds = (jumps.STEP, jumps.DELTA, rounding.FLOOR)
+    return any(atom.kind in kinds and index in atom.inside for atom in descend(term))
+
+
+def _is_bounded(world: World, body: Expr, index: Atom) -> bool:
+    """A divisor that jumps may come as near to 0 as it likes, without reaching it."""
+    divisors = smoothness.divisors(body, *(part for atom in descend(body) for part in atom.parts))
+    return is_defined(world, body) and not any(_jumps(base, index) for base, _ in divisors)
 
 
 def _is_smooth_along(world: World, primitive: Expr, index: Atom, integrand: Expr) -> bool:

@@ -80,9 +80,15 @@ def _directly(scope: Scope, node: tree.Limit) -> Expr:
     return first
 
 
+def _by_growth(world: World, term: Expr, s: Atom) -> Expr:
+    """In a new variable, because what is known of `s` holds only while it is small."""
+    large = rewriting.entry(world, Variable(s.head.name, lower=S.Zero, lower_open=True, bound=True))
+    return growth.at_infinity(world, rewriting.substitute(world, term, {s: 1 / large}), large)
+
+
 def _at_zero(world: World, term: Expr, s: Atom) -> Expr:
     if not is_smooth_at_zero(world, term, s):
-        return growth.at_infinity(world, rewriting.substitute(world, term, {s: 1 / s}), s)
+        return _by_growth(world, term, s)
     top, factors = fraction(term)
     bottom = Mul(*(base**k for base, k in factors))
     for _ in range(HIGHEST_ORDER):
@@ -91,7 +97,7 @@ def _at_zero(world: World, term: Expr, s: Atom) -> Expr:
             growth.decided(world, below, (POSITIVE, NEGATIVE, POSITIVE | NEGATIVE))
             return above * reciprocal(below)
         if equality.reduced(world, above) != 0:
-            return growth.at_infinity(world, rewriting.substitute(world, term, {s: 1 / s}), s)
+            return _by_growth(world, term, s)
         world.theorems.append("taylor")
         top, bottom = (derivative(world, part, s) for part in (top, bottom))
     raise Undecided("no rule for this limit")

@@ -46,7 +46,7 @@ def read(scope: Scope, node: tree.Norm, place: Place) -> Expr:
     square = squared_norm(scope, node.operand)
     if is_moving(square):
         facts.note(scope.world, rewriting.at_the_point(scope.world, square))
-        scope.require(square, node, "!=")
+        scope.warily().require(square, node, "!=")
     elif isinstance(terms := tree.unnamed(node.operand), tree.Add) and len(terms.shape.axes) == 1:
         _offer_triangle(scope, terms)
     return powers.raised(scope.world, square, S.Half)

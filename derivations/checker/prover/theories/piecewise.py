@@ -8,9 +8,9 @@ from sympy import Add, Expr, Mul, S
 
 from derivations.checker.tree import nodes as tree
 
-from ..kernel import facts, rewriting
+from ..kernel import facts, rewriting, signs
 from ..kernel.atoms import Undecided, is_ground, is_moving, of_kind
-from ..kernel.rational import normal
+from ..kernel.rational import fraction, normal
 from ..kernel.scope import Place, Scope, as_scalar
 from ..kernel.sign_sets import ANY, NEGATIVE, OF_RELATION, POSITIVE, ZERO, Case
 from ..kernel.world import Impossible, Split, World
@@ -56,14 +56,18 @@ def _guarded(scope: Scope, weight: Expr, known: list[Case], read: Callable[[Scop
         except Impossible:
             return S.Zero
         # What is learnt here holds for these indices only, not for all in their ranges.
-        return weight * read(replace(region, indices=()))
+        value = read(replace(region, indices=()))
+    # No divisor may be 0 where the weight is, or clearing it would lose that case.
+    top, below = fraction(value)
+    safe = [(b if signs.nonzero(scope.world, b) else weight * (b - 1) + 1, k) for b, k in below]
+    return weight * (value if tuple(safe) == below else top * Mul(*(b**-k for b, k in safe)))
 
 
 def cases(scope: Scope, node: tree.Cases, place: Place) -> Expr:
     excluded: list[Case] = []
     parts, remaining = [], S.One
     for condition, value in node.branches:
-        weight, holds, fails = _condition(scope, condition)
+        weight, holds, fails = _condition(scope.warily(), condition)
         parts.append(
             _guarded(scope, remaining * weight, [*excluded, *holds], partial(_read, value, place))
         )

@@ -6,7 +6,7 @@ from derivations.checker.tree import nodes as tree
 
 from ..kernel import binders, facts, rewriting, signs
 from ..kernel.atoms import Atom, Kind, Undecided, is_ground, is_moving, mentions
-from ..kernel.rational import factorise, power, reciprocal, terms
+from ..kernel.rational import factorise, normal, power, reciprocal, terms
 from ..kernel.scope import Place, Scope
 from ..kernel.sign_sets import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, is_one_sided
 from ..kernel.world import Hint, Pattern, Split, World
@@ -46,7 +46,7 @@ def read(scope: Scope, node: tree.Reduce, place: Place) -> Expr:
         raise Split(size)
     elif signs.nonnegative(world, size):
         with scope.region() as region:
-            body = region.at(node.index, index).over(index).lower(node.body, *place)
+            body = region.warily().at(node.index, index).over(index).lower(node.body, *place)
     else:
         raise Undecided("a range may run backwards")
     if node.operation in ("sum", "product"):
@@ -75,8 +75,12 @@ def product(world: World, index: Atom, body: Expr) -> Expr:
 
 def maximum(world: World, index: Atom, body: Expr) -> Expr:
     if (values := binders.written_out(index)) is not None:
+        if not values:
+            raise Undecided("a maximum of no terms")
         best, *others = (rewriting.substitute(world, body, {index: value}) for value in values)
         for other in others:
+            if is_moving(normal(best - other)) and not signs.nonzero(world, best - other):
+                raise Undecided("a derivative of a maximum that two terms may share")
             best = (best + other + jumps.absolute(world, best - other)) / 2
         return best
     varying = Add(*(term for term in terms(body) if mentions(term, index)))

@@ -8,7 +8,7 @@ from derivations.checker.tree import nodes as tree
 
 from ..kernel import goals
 from ..kernel.certificates import require
-from ..kernel.scope import Scope, infinity
+from ..kernel.scope import Scope, difference, infinity
 
 Range = tuple[type, tree.Expr, tree.Expr]
 _LOOSE: dict[str, tree.Relation] = {"<": "<=", ">": ">="}
@@ -38,6 +38,8 @@ class TermByTerm(goals.Move):
         index = new_symbol("i", tree.Domain(kind is tree.Reduce, first, last), goal)
         sides = [split(side, over, index) for side in (goal.left, goal.right)]
         summands, rests = ([tree.Add((tree.ZERO, *side[k])) for side in sides] for k in (0, 1))
+        if kind is tree.Integral and any(map(_may_jump, tree.walk(*summands))):
+            scope.lower(difference(goal))  # an integrand that is defined need not be bounded
         is_strict = kind is tree.Integral and goal.relation in _LOOSE
         parts = (
             tree.Compare("<" if is_strict else "<=", first, last),
@@ -45,6 +47,11 @@ class TermByTerm(goals.Move):
             tree.ForAll((index,), tree.Compare(goal.relation, *summands)),
         )
         return goals.establish(scope, tree.Connect("and", parts))
+
+
+def _may_jump(node: tree.Node) -> bool:
+    is_rounded = isinstance(node, tree.Apply) and node.function in ("floor", "ceil", "sign")
+    return is_rounded or isinstance(node, tree.Cases)
 
 
 def range_of(node: tree.Node) -> Range | None:

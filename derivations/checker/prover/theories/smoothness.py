@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sympy import Expr, Mul, S
 
 from ..kernel import rewriting, signs
-from ..kernel.atoms import Atom, Undecided, descend, mentions
+from ..kernel.atoms import Atom, Undecided, descend, mentions, variables_of
 from ..kernel.rational import fraction, normal
 from ..kernel.sign_sets import NONZERO, ZERO, Case
 from ..kernel.world import World
@@ -39,7 +39,9 @@ def is_smooth_at_zero(world: World, term: Expr, s: Atom) -> bool:
 
 
 def holds_near_zero(s: Atom, world: World, term: Expr, sign: int) -> bool:
-    if not mentions(term, s) or not is_smooth_at_zero(world, term, s):
+    # How near is near enough must not depend on the variable of an inner limit or integral.
+    has_inner = any(v.bound and v.serial > s.head.serial for v in variables_of(term))
+    if has_inner or not mentions(term, s) or not is_smooth_at_zero(world, term, s):
         return False
     numerator, denominator = fraction(term)
     product = numerator * Mul(*(base**k for base, k in denominator))

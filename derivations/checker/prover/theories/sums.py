@@ -110,6 +110,9 @@ def _by_labels(world: World, indices: Indices, body: Expr) -> Expr | None:
                 at_a, at_b = (rewriting.substitute(world, body, {label: value}) for value in (a, b))
             except Undecided:
                 continue
+            old, *new = (dict(fraction(term)[1]) for term in (body, at_a, at_b))
+            if not all(f in old or signs.nonzero(world, f) for below in new for f in below):
+                continue
             parts = ((label - b) * at_a, (a - label) * at_b)
             return Add(*(total(world, indices, part) for part in parts)) / (a - b)
     return None
