@@ -79,7 +79,7 @@ def factors_of(syntax: Syntax) -> list[Syntax]:
         for factor in term.listed("product"):
             runs += [[]] if factor.text in (r"\times", "*") else []
             runs[-1] = runs[-1] + [factor] * (factor.text not in (r"\times", "*"))
-        first, *others = (joined("product", run) for run in runs if run)
+        first, *others = [joined("product", run) for run in runs if run] or [term]  # as in R^*
         groups[-1].append(first)
         groups += [[other] for other in others]
     return [joined("sum", group) for group in groups]
