@@ -34,12 +34,14 @@ from derivations.checker.syntax.runs import (
     relations,
 )
 from derivations.checker.syntax.source import Macro
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import tokens_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.verdicts import excuse
 
 _NEARBY = 4  # paragraphs, for which a relation in the prose may still be meant to hold
+_STATISTICS = {"var", "cov", "corr", "kl", r"\mathbb{E}", r"\mathbb{V}", r"\mathbb{P}"}
 _UPDATE = "it is an update"
 
 
@@ -215,13 +217,17 @@ class _Reader:
         note = "it is the equation to solve" if is_posed and _is_posed(chain) else ""
         if note := note or self._no_claim(chain, link):
             self._step(chain, link, Outcome(note))
-            if note != _UPDATE:
+            is_new = link.relation.text == ":=" and not mentioned(self.scope, link.left.tokens[:1])
+            if note != _UPDATE and not is_new:
                 self._hint(link.statement)
             return
         link.conditions += [each.links[-1].statement for each in above or ()]
         outcome = as_claim(self.context, chain, link, is_firm=bool(above))
+        if link.relation.text == ":=" and link is chain.links[0] and self._named(link):
+            doubt = "it may be meant as a new definition, which needs a given"
+            outcome = replace(outcome, doubt=doubt, probe=None, doubted_by=())
         if is_posed or (above and not _surely_follows(chain, above)):
-            outcome = replace(outcome, doubt=roles.EQUATION, probe=None)
+            outcome = replace(outcome, doubt=roles.EQUATION, probe=None, doubted_by=())
         is_unknown = outcome.problem and outcome.problem.kind == "undeclared"
         if chain.place == "margin" and (is_unknown or outcome.doubt == roles.VALUE):
             self._remark(chain, link)
@@ -246,13 +252,27 @@ class _Reader:
             and left.tokens[0].text in letters(link.right.tokens)
         ):
             return _UPDATE
-        pattern = attempt(lambda: defined_name(self.context, left.syntax, link.right.syntax))
-        old = self.scope.find(pattern) if isinstance(pattern, Pattern) else None
+        pattern = self._named(link)
+        old = self.scope.find(pattern) if pattern else None
         if old and old.body:
-            chain.doubt = "it may be meant as a new definition, which needs a given"
             return ""
-        is_name = isinstance(pattern, Pattern) or is_names(left.tokens)
+        is_name = pattern or is_names(left.tokens)
         return "it names its right side" if is_name else ""
+
+    def _named(self, link: Link) -> Pattern | None:
+        found = attempt(lambda: defined_name(self.context, link.left.syntax, link.right.syntax))
+        return found if isinstance(found, Pattern) else None
+
+    def _is_a_law(self, chain: Chain, pattern: Pattern, body: Syntax) -> bool:
+        """Cov(X, Y) has a meaning already, and Bayes' rule has its P on both sides."""
+        is_announced = chain.links[0].relation.text == ":=" or words.DEFINED.search(
+            chain.sentence.text
+        )
+        if is_announced or not pattern.arguments or self.scope.named(pattern.base):
+            return False
+        is_standard = (word_of(pattern.base).lower() or pattern.base) in _STATISTICS
+        formals = {each.name.base for each in pattern.arguments if each.name}
+        return is_standard or (body.mentions(pattern.base) and pattern.base not in formals)
 
     def _defines(self, chain: Chain, is_checked: bool) -> bool:
         """In notes without givens, `name = …` defines the name, updates it, or says it again."""
@@ -265,6 +285,8 @@ class _Reader:
         is_aside = words.AT.search(sentence.lead) or (old and not is_new)
         if not is_checked and (is_aside or all(k.kind != "NAME" for k in link.right.tokens)):
             return False  # "when z = 0"
+        if pattern and self._is_a_law(chain, pattern, body):
+            return False
         if pattern is None:
             uses = uses_of(self.context, left) if left.name else []
             if not (uses and uses[0].indices and not uses[0].rest and body.mentions(left.name)):

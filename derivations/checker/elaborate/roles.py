@@ -135,5 +135,6 @@ def _may_single_out(statement: t.Compare, link: Link) -> bool:
         return is_zero or not holds(statement, *_CALCULUS, t.Inverse)
     names = [each.text for each in link.statement.tokens if letters([each])]
     has_square = len(set(names)) < len(names) or holds(statement, t.Power, t.Norm)
-    is_sum = isinstance(statement.left, t.Add) or isinstance(statement.right, t.Add)
+    sides = statement.left, statement.right
+    is_sum = any(holds(each, t.Add) and not isinstance(each, t.Power | t.Norm) for each in sides)
     return not statement.relation.startswith("succ") and (is_sum or not (is_zero and has_square))

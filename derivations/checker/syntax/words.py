@@ -69,7 +69,7 @@ DEMANDED = _pattern(
         |system|constrain\w+|conditions?|subject to|such that|requir\w+|must|needs?|want|demand
         |satisf\w+|updat\w+|repeat|iterat\w+|whether|find|exactly when|only (?:if|when)|suppose
         |assume|for some|means?|meaning|called|obeys?|define[sd]?|definition|propert\w+""",
-        "求解|解方程|方程|解得|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
+        "解(?![释析])|方程|取值范围|定义域|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
     )
 )
 DENIED = _pattern(
@@ -98,7 +98,7 @@ PROPERTY = _pattern(
     _any(
         r"""(?:skew-|anti)?symmetric|symmetry|(?:non-?)?(?:positive|negative|zero(?= [a-z]))
         |(?:semi-?)?definite|ortho(?:gonal|normal)|unit|normali[sz]ed|idempotent|diagonal|convex
-        |concave|commute|commuting|even|odd|integers?|binary|cent[er]+d|monotone|increasing
+        |concave|commute|commuting|even|odd|integers?|cent[er]+d|monotone|increasing
         |decreasing|probability vector|eigenvector|small|large|interval""",
         "对称|正定|正交|单位|幂等|对角|凸函数|可交换|[正负]实?数|为[正负]|非[负零]|[偶奇整]数|归一|单调"
         "|区间",
@@ -157,6 +157,7 @@ CONDITIONS_BEFORE = _pattern(
     rf"\s*(?:{_FOR}|substituting|当|若|如果){_LISTED}(?:[\s,:，：时则有都]|then|we have|we get)*"
 )
 CONDITIONS_AFTER = _pattern(rf"[\s,，]*(?:{_FOR}|where|其中){_LISTED}\s*")
+DEFINED = _pattern(_any(r"defin\w+|denot\w+", "定义|记"))
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
