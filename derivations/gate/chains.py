@@ -28,7 +28,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Chain:
+class EqualLines:
     """Lines that are all equal, if their steps hold. The functions return the first."""
 
     lines: tuple[Line, ...]
@@ -52,7 +52,7 @@ class Chain:
         return ([name for name in found if name.value in used] or found)[-1]
 
 
-def chain_of(steps: Sequence[Step]) -> Chain:
+def chain_of(steps: Sequence[Step]) -> EqualLines:
     """`steps` are those of one derivation, and each has a claim."""
     claims = [step.claim for step in steps if step.claim]
     statements = [claim.statement for claim in claims]
@@ -72,7 +72,7 @@ def chain_of(steps: Sequence[Step]) -> Chain:
         lines, freed = [Line(expansion[0], 0)], expansion[1:]
     else:
         lines += _equal_lines(opening.left, statements)
-    return Chain(tuple(lines), claims[0].assumptions, tuple(_with_freed(names, freed)))
+    return EqualLines(tuple(lines), claims[0].assumptions, tuple(_with_freed(names, freed)))
 
 
 def _expansion(step: Step, first: tree.Expr) -> tuple[tree.Expr, tree.Symbol] | None:

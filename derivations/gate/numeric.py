@@ -12,7 +12,7 @@ from derivations.checker.sampler.evaluate.point import Point
 from derivations.checker.sampler.numbers.errors import NoValue
 from derivations.checker.sampler.search.points import points
 from derivations.checker.tree import nodes as tree
-from derivations.gate.chains import Chain, Line, Parameter
+from derivations.gate.chains import EqualLines, Line, Parameter
 from derivations.gate.errors import Mismatch, running
 from derivations.gate.floats import agrees, evaluate, evaluate_family
 from derivations.gate.report import Comparison
@@ -29,7 +29,9 @@ class Call:
     result: np.ndarray
 
 
-def compare(function: Callable[..., Any], chain: Chain, lines: Sequence[Line]) -> list[Comparison]:
+def compare(
+    function: Callable[..., Any], chain: EqualLines, lines: Sequence[Line]
+) -> list[Comparison]:
     """One for each line."""
     taken = [chain.parameter(name) for name in inspect.signature(function).parameters]
     over = _free_indices(chain, lines[0].value, taken)
@@ -38,7 +40,7 @@ def compare(function: Callable[..., Any], chain: Chain, lines: Sequence[Line]) -
 
 
 def _free_indices(
-    chain: Chain, line: tree.Expr, taken: Sequence[Parameter]
+    chain: EqualLines, line: tree.Expr, taken: Sequence[Parameter]
 ) -> tuple[tree.Symbol, ...]:
     """Those that the function does not take, in order of declaration: its leading axes."""
     fixed = tree.free_symbols(*(name.value for name in taken))
@@ -58,7 +60,10 @@ def _is_index(symbol: tree.Symbol) -> bool:
 
 
 def _calls(
-    function: Callable[..., Any], chain: Chain, lines: Sequence[Line], taken: Sequence[Parameter]
+    function: Callable[..., Any],
+    chain: EqualLines,
+    lines: Sequence[Line],
+    taken: Sequence[Parameter],
 ) -> Iterator[Call]:
     """The points rest on the givens alone: where an equation holds, its side may be just 0."""
     claim = chain.claim(lines[0].value, lines[-1].value)

@@ -8,14 +8,16 @@ from derivations.checker.prover.prove import prove
 from derivations.checker.tree.nodes import Expr
 from derivations.checker.tree.printer import to_text
 from derivations.checker.tree.sizes import describe, same_shape
-from derivations.gate.chains import Chain, Line
+from derivations.gate.chains import EqualLines, Line
 from derivations.gate.errors import Mismatch, running
 from derivations.gate.from_sympy import read_back
 from derivations.gate.report import Comparison
 from derivations.gate.to_sympy import Vocabulary
 
 
-def compare(function: Callable[..., Any], chain: Chain, lines: Sequence[Line]) -> list[Comparison]:
+def compare(
+    function: Callable[..., Any], chain: EqualLines, lines: Sequence[Line]
+) -> list[Comparison]:
     """One for each line. The steps prove the lines equal, so a proof for one is one for all."""
     vocabulary = Vocabulary()
     arguments = {
@@ -39,7 +41,7 @@ def _form(parameter: inspect.Parameter) -> str:
     return annotation.rpartition(".")[2]
 
 
-def _is_proved(chain: Chain, value: Expr, line: Expr) -> bool:
+def _is_proved(chain: EqualLines, value: Expr, line: Expr) -> bool:
     proof = prove(chain.claim(line, value))
     if not proof.proved or not proof.missing:
         return proof.proved
@@ -47,7 +49,7 @@ def _is_proved(chain: Chain, value: Expr, line: Expr) -> bool:
     return set(proof.missing) <= set(prove(chain.claim(line, line)).missing)
 
 
-def _objection(chain: Chain, value: Expr, line: Expr) -> str:
+def _objection(chain: EqualLines, value: Expr, line: Expr) -> str:
     from derivations.checker.sampler.trial import sample
 
     claim = chain.claim(value, line)

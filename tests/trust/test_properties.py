@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from derivations.checker.prover.kernel import hypotheses
 from derivations.checker.prover.kernel.atoms import Atom, Undecided
-from derivations.checker.prover.kernel.scope import Record, Scope
-from derivations.checker.prover.kernel.world import Split, Store, TooLarge, World
+from derivations.checker.prover.kernel.scope import ProofScope, Record
+from derivations.checker.prover.kernel.state import ProofState, Split, Store, TooLarge
 from derivations.checker.prover.prove import MOST_WORK, PATIENCES
 from derivations.checker.prover.tactics.strategy import TACTICS
 from derivations.checker.prover.theories import equality
@@ -35,12 +35,12 @@ def read(latex):
 
 def normal_form(node):
     """Of one entry, with the indices that name the entry."""
-    scope = Scope(World(Store(RULES, TACTICS, MOST_WORK, PATIENCES[-1])), Record(node))
+    scope = ProofScope(ProofState(Store(RULES, TACTICS, MOST_WORK, PATIENCES[-1])), Record(node))
     for symbol in tree.free_symbols(node):
         scope = hypotheses.introduce(scope, symbol)
     try:
         place = scope.indices_for(node.shape, bound=False)
-        return equality.merged(scope.world, scope.lower(node, *place)), place
+        return equality.merged(scope.state, scope.lower(node, *place)), place
     except (Undecided, Split, TooLarge):
         assume(False)
 

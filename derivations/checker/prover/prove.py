@@ -11,7 +11,7 @@ from derivations.checker.tree.printer import to_latex
 from .export import as_text
 from .kernel.claims import Premise, attempt, relevant
 from .kernel.scope import Record
-from .kernel.world import Store, Tactics
+from .kernel.state import Store, Tactics
 from .tactics.strategy import TACTICS
 from .theories.rules import RULES
 

@@ -21,7 +21,7 @@ from derivations.checker.prover.kernel.certificates import (
 )
 from derivations.checker.prover.kernel.lemmas import UseLemmas
 from derivations.checker.prover.kernel.sign_sets import POSITIVE
-from derivations.checker.prover.kernel.world import Impossible, Split
+from derivations.checker.prover.kernel.state import Impossible, Split
 from derivations.checker.prover.prove import prove
 from derivations.checker.prover.tactics.strategy import TACTICS
 from derivations.checker.prover.theories import equality, jumps, powers
@@ -64,8 +64,8 @@ def is_proved(latex, *more, **lies):
 def offering(moves):
     """Each move, as the whole of a certificate."""
 
-    def certificates(world, term, wanted):
-        for move in moves(world, term):
+    def certificates(state, term, wanted):
+        for move in moves(state, term):
             for count in range(3):
                 yield (), Certificate(move, (Certificate(),) * count)
 
@@ -74,7 +74,7 @@ def offering(moves):
 
 @dataclass(frozen=True)
 class Trivially(SignMove):
-    def premises(self, world, polynomial, wanted):
+    def premises(self, state, polynomial, wanted):
         return []
 
 
@@ -91,18 +91,18 @@ def raising(error):
     return tactic
 
 
-def assuming(world, term, wanted):
-    facts.assume(world, term, wanted)
+def assuming(state, term, wanted):
+    facts.assume(state, term, wanted)
     yield (), Certificate()
 
 
-def with_an_empty_range(world, term):
-    nothing = rewriting.entry(world, Variable("z", lower=S(9), upper=S(-9)))
+def with_an_empty_range(state, term):
+    nothing = rewriting.entry(state, Variable("z", lower=S(9), upper=S(-9)))
     yield Products(((nothing - 9,), (-9 - nothing,)))
 
 
-def with_what_is_undefined(world, term):
-    for root in (sqrt(term), world.intern(powers.ROOT, 2, term)):
+def with_what_is_undefined(state, term):
+    for root in (sqrt(term), state.intern(powers.ROOT, 2, term)):
         yield from (Subtract(root, root), Subtract(S.One, root**2), Products(((root, root),)))
 
 
@@ -126,7 +126,7 @@ LIES = {
     "what is undefined": {"certificates": offering(with_what_is_undefined)},
     "no weights": {"weights": lambda *_: [{}]},
     "all weights": {"weights": lambda _, columns, __: [dict.fromkeys(range(len(columns)), 1)]},
-    "values of a real number": {"splits": lambda world, term: [(atoms_of(term)[0], True)]},
+    "values of a real number": {"splits": lambda state, term: [(atoms_of(term)[0], True)]},
 }
 
 
@@ -155,7 +155,7 @@ def test_a_weight_below_zero_is_refused():
 
 
 def test_a_zeroth_power_is_no_square():
-    def zeroth(world, term):
+    def zeroth(state, term):
         yield Products(((Pow(term, 0, evaluate=False),),))
         yield Subtract(S.One, Pow(term, 0, evaluate=False))
 
@@ -163,10 +163,10 @@ def test_a_zeroth_power_is_no_square():
 
 
 def test_a_root_may_not_leave_its_case():
-    def certificates(world, term, wanted):
+    def certificates(state, term, wanted):
         for like in equality.ranges_in(term):
-            index = world.fresh(like)
-            summand, _ = equality.as_one_sum(world, term, index)
+            index = state.fresh(like)
+            summand, _ = equality.as_one_sum(state, term, index)
             for root, size in product(of_kind(summand, powers.ROOT), of_kind(summand, jumps.ABS)):
                 rest = Certificate(Products(((root, root), (size + root.body, root))))
                 yield (), Certificate(OneSum(index, True), (rest,))
@@ -189,7 +189,7 @@ def test_a_lemma_is_used_only_within_its_range():
 
 def test_a_primitive_is_differentiated_and_must_be_smooth():
     def guesses(scope, node, t, integrand):
-        return [t, -1 / t, -1 / (t**2 + 1), powers.log(scope.world, t**2 + 1)]
+        return [t, -1 / t, -1 / (t**2 + 1), powers.log(scope.state, t**2 + 1)]
 
     assert is_proved(r"\int_0^1 \frac{2t}{1 + t^2} dt = \log 2", primitives=guesses)
     assert not is_proved(r"\int_0^1 \frac{t}{1 + t^2} dt = \log 2", primitives=guesses)
@@ -200,7 +200,7 @@ def test_a_primitive_is_differentiated_and_must_be_smooth():
 def test_a_centre_and_a_ratio_are_checked():
     area = r"\int_{-\infty}^\infty e^{-(t - x)^2} dt = %s \sqrt{\pi}"
     assert is_proved(area % 1)
-    assert not is_proved(area % 2, centres=lambda world, integrand, t: [t])
+    assert not is_proved(area % 2, centres=lambda state, integrand, t: [t])
     same = r"\arg\min_x (x - y)^2 = \arg\min_x %s (x - y)^2"
     ratios = {"ratios": lambda *_: [S.One, -S.One, S.Half, -S.Half]}
     assert is_proved(same % 2, **ratios)
@@ -211,7 +211,7 @@ def random_tactics(seed):
     """Well-formed witnesses of every trusted kind, filled at random from what is at hand."""
     draw = random.Random(seed)
 
-    def certificate(world, term, depth):
+    def certificate(state, term, depth):
         atoms = by_age(inside(term)) or [S.One]
 
         def some():
@@ -231,17 +231,17 @@ def random_tactics(seed):
             OneTerm(some(), atom(), some()),
         ]
         for like in equality.ranges_in(term):
-            index = draw.choice([world.fresh(like), like, world.index(S.One, S.One)])
+            index = draw.choice([state.fresh(like), like, state.index(S.One, S.One)])
             moves.append(OneSum(index, draw.random() < 0.5))
             moves.append(Jensen(index, draw.choice([*CONVEX, "log"]), some(), some()))
         count = draw.choice([0, 1, 1, 1, 2])
         parts = (
-            certificate(world, term, depth - 1) if depth else Certificate() for _ in range(count)
+            certificate(state, term, depth - 1) if depth else Certificate() for _ in range(count)
         )
         return Certificate(draw.choice(moves), tuple(parts))
 
-    def certificates(world, term, wanted):
-        return (((), certificate(world, term, draw.randint(0, 1))) for _ in range(12))
+    def certificates(state, term, wanted):
+        return (((), certificate(state, term, draw.randint(0, 1))) for _ in range(12))
 
     def moves(scope, goal):
         nodes = list(tree.walk(goal))

@@ -29,20 +29,20 @@ class Kind:
     """All the rules about one kind of atom. The defaults claim nothing, so each may be left out."""
 
     name: str
-    # The normal form, from a world, the head if any, and the parts; or the indices and the body.
+    # The normal form, from a state, the head if any, and the parts; or the indices and the body.
     build: Callable[..., Expr]
-    sign: Callable[[Any, Atom], int] = lambda world, atom: ANY
+    sign: Callable[[Any, Atom], int] = lambda state, atom: ANY
     bounds: Callable[[Atom], Sequence[Case]] = lambda atom: ()  # terms that have these signs
     values: Callable[[Atom], Sequence[Expr]] = lambda atom: ()  # all that it can take, if few
     is_whole: Callable[[Atom], bool] = lambda atom: False
     # (k, v): its k-th power is v.
-    relation: Callable[[Any, Atom], tuple[int, Expr] | None] = lambda world, atom: None
-    # Its fractional powers, if it may have any: from a world, what it has become, and the exponent.
+    relation: Callable[[Any, Atom], tuple[int, Expr] | None] = lambda state, atom: None
+    # Its fractional powers, if it may have any: from a state, what it has become, and the exponent.
     power: Callable[[Any, Expr, Expr], Expr] | None = None
     # A term with the sign of a polynomial in this atom, because the function is increasing.
-    same_sign: Callable[[Any, Atom, Expr], Expr | None] = lambda world, atom, polynomial: None
+    same_sign: Callable[[Any, Atom, Expr], Expr | None] = lambda state, atom, polynomial: None
     # What follows when a polynomial in this atom is zero: a term, its sign, and for which indices.
-    if_zero: Callable[[Any, Atom, Expr], Sequence[Any]] = lambda world, atom, polynomial: ()
+    if_zero: Callable[[Any, Atom, Expr], Sequence[Any]] = lambda state, atom, polynomial: ()
     derivative: Callable[[Any, Atom], Expr] | None = None
     # It is defined and smooth where these hold of its parts; with None, nothing is known.
     smooth_where: Callable[[Atom], Sequence[Case] | None] = lambda atom: None
@@ -142,7 +142,7 @@ def between(value: Expr, low: Expr, high: Expr) -> list[Case]:
 
 INDEX: Kind = Kind(
     "index",
-    build=lambda world, name, first, last: world.intern(INDEX, name, first, last),
+    build=lambda state, name, first, last: state.intern(INDEX, name, first, last),
     bounds=lambda index: between(index, *index.parts),
     is_whole=lambda index: not index.head.continuous,
     solved_rank=0,

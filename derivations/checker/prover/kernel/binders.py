@@ -10,7 +10,7 @@ from sympy import Expr, Mul
 from . import rewriting
 from .atoms import INDEX, Atom, IndexName, Indices, Kind, atoms_of, inside, kind_of, mentions
 from .rational import normal
-from .world import World
+from .state import ProofState
 
 MOST_WRITTEN_OUT = 12
 MOST_ORDERS = 24
@@ -40,40 +40,40 @@ def components(indices: Indices, monomial: Expr) -> list[tuple[Indices, Expr]]:
     return groups
 
 
-def _renamed(world: World, indices: Indices, body: Expr) -> tuple[Indices, Expr]:
+def _renamed(state: ProofState, indices: Indices, body: Expr) -> tuple[Indices, Expr]:
     level = max((atom.height for atom in atoms_of(body)), default=0)
     while True:
         names = tuple(
-            world.intern(INDEX, IndexName((level, place), index.head.continuous), *index.parts)
+            state.intern(INDEX, IndexName((level, place), index.head.continuous), *index.parts)
             for place, index in enumerate(indices)
         )
         if inside(body).isdisjoint(set(names) - set(indices)):
             values = dict(zip(indices, names, strict=True))
-            return names, normal(rewriting.substitute(world, body, values))
+            return names, normal(rewriting.substitute(state, body, values))
         level += 1
 
 
-def bind(world: World, kind: Kind, indices: Indices, body: Expr) -> Atom:
+def bind(state: ProofState, kind: Kind, indices: Indices, body: Expr) -> Atom:
     """For a binder whose indices stand in a given order."""
-    names, body = _renamed(world, indices, normal(body))
-    return world.intern(kind, None, body, binds=names)
+    names, body = _renamed(state, indices, normal(body))
+    return state.intern(kind, None, body, binds=names)
 
 
-def close(world: World, kind: Kind, indices: Indices, monomial: Expr) -> tuple[Expr, Atom]:
+def close(state: ProofState, kind: Kind, indices: Indices, monomial: Expr) -> tuple[Expr, Atom]:
     """A number times an atom, for a linear binder whose indices may stand in any order."""
-    colours = _colours(world, indices, monomial)
+    colours = _colours(state, indices, monomial)
     ties = [tuple(tie) for _, tie in groupby(sorted(indices, key=colours.__getitem__), colours.get)]
     forms = {}
     for order in islice(product(*map(permutations, ties)), MOST_ORDERS):
-        names, body = _renamed(world, tuple(chain(*order)), monomial)
+        names, body = _renamed(state, tuple(chain(*order)), monomial)
         number, rest = body.as_coeff_Mul()
         forms[rest] = (number, names)
     body = rewriting.in_order(list(forms))[0]
     number, names = forms[body]
-    return number, world.intern(kind, None, body, binds=names)
+    return number, state.intern(kind, None, body, binds=names)
 
 
-def _colours(world: World, indices: Indices, monomial: Expr) -> dict[Atom, int]:
+def _colours(state: ProofState, indices: Indices, monomial: Expr) -> dict[Atom, int]:
     """Tell indices apart by how they are used, whatever they are called."""
 
     def ranked(labels: dict[Atom, Hashable]) -> dict[Atom, int]:
@@ -84,7 +84,7 @@ def _colours(world: World, indices: Indices, monomial: Expr) -> dict[Atom, int]:
         base, exponent = factor.as_base_exp()
         names = sorted({v.name for atom in atoms_of(base) for v in atom.variables})
         kind = kind_of(base)
-        ordered = kind is rewriting.ENTRY and base.head not in world.symmetric
+        ordered = kind is rewriting.ENTRY and base.head not in state.symmetric
         places = [part == index for part in base.parts] if ordered else []
         others = sorted(colours[other] for other in indices if mentions(base, other))
         return repr((kind.name if kind else "", names, exponent.p, exponent.q, places, others))

@@ -13,56 +13,56 @@ from . import rewriting, sign_sets, signs
 from .atoms import Atom, Undecided, atoms_of, bound_indices, is_whole, variables_of
 from .rational import Factors, factorise, fraction, monomials, normal, terms
 from .sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Case, flip, of_product
-from .world import World, proposals
+from .state import ProofState, proposals
 
 Bounds = dict[Expr, bool]  # polynomials that are at least 0, and whether they are more
 Vector = Mapping[Hashable, int]
 MOST_BOUNDS = 40
 
 
-def sign_from_facts(world: World, polynomial: Expr) -> int:
-    facts = facts_about(world, polynomial)
+def sign_from_facts(state: ProofState, polynomial: Expr) -> int:
+    facts = facts_about(state, polynomial)
     result = facts.get(polynomial, ANY)
-    if result in (POSITIVE, NEGATIVE, ZERO) or not (bounds := related(world, polynomial, facts)):
+    if result in (POSITIVE, NEGATIVE, ZERO) or not (bounds := related(state, polynomial, facts)):
         return result
     for side, orient in ((1, int), (-1, flip)):
-        if combination(world, side * polynomial, bounds, strict=False) is not None:
-            if combination(world, side * polynomial, bounds, strict=True) is not None:
+        if combination(state, side * polynomial, bounds, strict=False) is not None:
+            if combination(state, side * polynomial, bounds, strict=True) is not None:
                 return result & orient(POSITIVE)
             result &= orient(NONNEGATIVE)
     return result
 
 
-def facts_about(world: World, term: Expr) -> dict[Expr, int]:
+def facts_about(state: ProofState, term: Expr) -> dict[Expr, int]:
     """The facts, and the instances of general ones, that speak of no other bound index."""
     indices = set(bound_indices(term))
-    found = {f: sign for f, sign in world.facts.items() if indices.issuperset(bound_indices(f))}
-    for pattern in world.general_facts:
+    found = {f: sign for f, sign in state.facts.items() if indices.issuperset(bound_indices(f))}
+    for pattern in state.general_facts:
         shared = variables_of(pattern.term) & variables_of(term)
         if all(variable.integer for variable in shared) and not any(v.values for v in shared):
             continue
-        for values in rewriting.instances(world, pattern, term):
+        for values in rewriting.instances(state, pattern, term):
             try:
-                instance = rewriting.substitute(world, pattern.term, values)
+                instance = rewriting.substitute(state, pattern.term, values)
             except Undecided:
                 continue
             number = factorise(instance)[0]
             if number != 0 and not fraction(instance)[1]:
-                monic, sign = normal(instance / number), signs.sign(world, number)
+                monic, sign = normal(instance / number), signs.sign(state, number)
                 found[monic] = found.get(monic, ANY) & of_product(pattern.sign, sign)
     return found
 
 
-def related(world: World, polynomial: Expr, facts: Mapping[Expr, int]) -> Bounds:
+def related(state: ProofState, polynomial: Expr, facts: Mapping[Expr, int]) -> Bounds:
     """The bounds that are linked to the polynomial through shared atoms, nearest first."""
     bounds: Bounds = {}
     atoms, unused = list(atoms_of(polynomial)), dict(facts)
     for atom in atoms:
         linked = [(fact, unused.pop(fact)) for fact in list(unused) if atom in atoms_of(fact)]
-        if ("bounds", atom) not in world.memo:
-            own = tuple(as_bounds(world, _of_atom(world, atom)).items())
-            world.memo["bounds", atom] = own
-        for bound, strict in (*world.memo["bounds", atom], *as_bounds(world, linked).items()):
+        if ("bounds", atom) not in state.memo:
+            own = tuple(as_bounds(state, _of_atom(state, atom)).items())
+            state.memo["bounds", atom] = own
+        for bound, strict in (*state.memo["bounds", atom], *as_bounds(state, linked).items()):
             bounds[bound] = strict or bounds.get(bound, False)
             atoms.extend(other for other in atoms_of(bound) if other not in atoms)
         if len(bounds) > MOST_BOUNDS:
@@ -70,30 +70,32 @@ def related(world: World, polynomial: Expr, facts: Mapping[Expr, int]) -> Bounds
     return bounds
 
 
-def as_bounds(world: World, cases: Iterable[Case]) -> Bounds:
+def as_bounds(state: ProofState, cases: Iterable[Case]) -> Bounds:
     bounds: Bounds = {}
     for term, sign in cases:
         if sign in (ANY, NONZERO):
             continue
         polynomial, denominator = _cleared(term)
         for base, exponent in denominator:
-            sign = of_product(sign, sign_sets.of_power(signs.sign(world, base), -exponent))
+            sign = of_product(sign, sign_sets.of_power(signs.sign(state, base), -exponent))
         for bound, strict in _sides(polynomial, sign):
             bounds[bound] = strict or bounds.get(bound, False)
     return bounds
 
 
-def combination(world: World, polynomial: Expr, bounds: Bounds, strict: bool) -> list[Expr] | None:
+def combination(
+    state: ProofState, polynomial: Expr, bounds: Bounds, strict: bool
+) -> list[Expr] | None:
     """The bounds that make up the polynomial, with the help of monomials of known sign."""
     every = dict.fromkeys(m for term in (polynomial, *bounds) for m in monomials(term))
-    signed = as_bounds(world, [(m, signs.sign(world, m)) for m in every if m != polynomial])
+    signed = as_bounds(state, [(m, signs.sign(state, m)) for m in every if m != polynomial])
     columns = [*bounds.items(), *signed.items(), (S.One, True)]
     vectors = tuple(_vector(bound, strict and is_strict) for bound, is_strict in columns)
-    world.spend(1 + len(vectors) // 8)
+    state.spend(1 + len(vectors) // 8)
     target = _vector(polynomial)
     if strict:  # some multiple of the polynomial is a combination in which a strict bound counts
         target, vectors = _vector(S.Zero, strict), (*vectors, _vector(-polynomial))
-    for weights in proposals(world.store.tactics.weights, target, vectors, world.spend):
+    for weights in proposals(state.store.tactics.weights, target, vectors, state.spend):
         if _adds_up(target, vectors, weights):
             return [bound for place, bound in enumerate(bounds) if place in weights]
     return None
@@ -141,11 +143,11 @@ def _sides(polynomial: Expr, sign: int) -> tuple[tuple[Expr, bool], ...]:
     return tuple(found)
 
 
-def _of_atom(world: World, atom: Atom) -> Sequence[Case]:
+def _of_atom(state: ProofState, atom: Atom) -> Sequence[Case]:
     if (value := _enclosure(atom)) is not None:
         return [(atom - value[0], POSITIVE), (value[1] - atom, POSITIVE)]
     own = atom.kind.bounds(atom)
-    return [(rewriting.refresh(world, term), sign) for term, sign in own] if world.rules else own
+    return [(rewriting.refresh(state, term), sign) for term, sign in own] if state.rules else own
 
 
 def _exact(term: Expr) -> Expr | None:

@@ -14,7 +14,7 @@ from . import bounds, signs
 from .atoms import Atom, Undecided, by_age, descend, inside
 from .rational import factorise, normal
 from .sign_sets import ANY, NONNEGATIVE, POSITIVE, ZERO, Case, flip, of_power, of_product, within
-from .world import World, proposals
+from .state import ProofState, proposals
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class SignMove:
 
     theorem: ClassVar[str] = ""
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
         """`wanted` is positive, or at least 0. Raises `Undecided` if the move does not apply."""
         raise NotImplementedError
 
@@ -34,54 +34,54 @@ class Certificate:
     parts: tuple[Certificate, ...] = ()  # one for each premise
 
 
-def shows(world: World, term: Expr, wanted: int) -> bool:
-    known = signs.sign(world, term)
+def shows(state: ProofState, term: Expr, wanted: int) -> bool:
+    known = signs.sign(state, term)
     if within(known, wanted) or not known & wanted:
         return within(known, wanted)
-    found = proposals(world.store.tactics.certificates, world.sandbox(), term, wanted)
-    return any(confirms(world, term, wanted, *proposal) for proposal in found)
+    found = proposals(state.store.tactics.certificates, state.sandbox(), term, wanted)
+    return any(confirms(state, term, wanted, *proposal) for proposal in found)
 
 
 def confirms(
-    world: World, term: Expr, wanted: int, hints: Collection[str], certificate: Certificate
+    state: ProofState, term: Expr, wanted: int, hints: Collection[str], certificate: Certificate
 ) -> bool:
     """With the hints that these theorems give."""
-    used = len(world.theorems)
+    used = len(state.theorems)
     with suppress(Undecided):
-        if _follows(hinted(world, hints), term, wanted, certificate):
+        if _follows(hinted(state, hints), term, wanted, certificate):
             return True
-    del world.theorems[used:]
+    del state.theorems[used:]
     return False
 
 
-def hinted(world: World, theorems: Collection[str]) -> World:
+def hinted(state: ProofState, theorems: Collection[str]) -> ProofState:
     """A copy, because the facts that hints add make every later question slower."""
-    world = world.branch()
-    while theorems and world.hints:
-        if (hint := world.hints.pop(0)).theorem in theorems:
+    state = state.branch()
+    while theorems and state.hints:
+        if (hint := state.hints.pop(0)).theorem in theorems:
             with suppress(Undecided):
-                hint.draw(world)
-                world.theorems.append(hint.theorem)
-    return world
+                hint.draw(state)
+                state.theorems.append(hint.theorem)
+    return state
 
 
-def _follows(world: World, term: Expr, wanted: int, certificate: Certificate) -> bool:
-    if signs.has(world, term, wanted):
+def _follows(state: ProofState, term: Expr, wanted: int, certificate: Certificate) -> bool:
+    if signs.has(state, term, wanted):
         return True
-    (polynomial, wanted), move = oriented(world, term, wanted), certificate.move
-    if not isinstance(move, SignMove) or type(move) not in world.store.rules.moves:
+    (polynomial, wanted), move = oriented(state, term, wanted), certificate.move
+    if not isinstance(move, SignMove) or type(move) not in state.store.rules.moves:
         return False
     require(wanted in (POSITIVE, NONNEGATIVE) or type(move) is Factors)
-    premises, parts = move.premises(world, polynomial, wanted), certificate.parts
-    world.theorems.append(move.theorem)
+    premises, parts = move.premises(state, polynomial, wanted), certificate.parts
+    state.theorems.append(move.theorem)
     return len(parts) == len(premises) and all(
-        _follows(world, *premise, part) for premise, part in zip(premises, parts, strict=True)
+        _follows(state, *premise, part) for premise, part in zip(premises, parts, strict=True)
     )
 
 
-def oriented(world: World, term: Expr, wanted: int) -> Case:
+def oriented(state: ProofState, term: Expr, wanted: int) -> Case:
     """The same question about a polynomial, turned so that it may be positive."""
-    polynomial, flipped = signs.core(world, term)
+    polynomial, flipped = signs.core(state, term)
     wanted = flip(wanted) if flipped else wanted
     return (polynomial, wanted) if wanted & POSITIVE else (normal(-polynomial), flip(wanted))
 
@@ -91,7 +91,7 @@ def require(condition: object) -> None:
         raise Undecided("a witness does not fit")
 
 
-def admit(world: World, context: Iterable[Expr], *offered: Expr) -> None:
+def admit(state: ProofState, context: Iterable[Expr], *offered: Expr) -> None:
     """A tactic's terms must be defined: made of the context's atoms, with no new zero divisor."""
     context = tuple(context)
     atoms = frozenset().union(*map(inside, context))
@@ -100,21 +100,21 @@ def admit(world: World, context: Iterable[Expr], *offered: Expr) -> None:
     divisors = {base for term in context for base in _divisors(term)}
     for term in offered:
         require(is_rational(term) and inside(term) <= atoms)
-        require(all(base in divisors or signs.nonzero(world, base) for base in _divisors(term)))
-        require(not is_guarded or all(_has_its_domain(world, a) for a in by_age(inside(term))))
+        require(all(base in divisors or signs.nonzero(state, base) for base in _divisors(term)))
+        require(not is_guarded or all(_has_its_domain(state, a) for a in by_age(inside(term))))
 
 
-def _has_its_domain(world: World, atom: Atom) -> bool:
+def _has_its_domain(state: ProofState, atom: Atom) -> bool:
     needs = () if atom.kind.has_kink else atom.kind.smooth_where(atom) or ()
-    return all(signs.has(world, part, sign | ZERO) for part, sign in needs)
+    return all(signs.has(state, part, sign | ZERO) for part, sign in needs)
 
 
-def is_defined(world: World, term: Expr) -> bool:
+def is_defined(state: ProofState, term: Expr) -> bool:
     """Whether giving it a sign excludes nothing, as it would for 1/x or a root of x."""
     atoms = list(descend(term))
     parts = (term, *(part for atom in atoms for part in atom.parts))
-    divides = all(signs.nonzero(world, base) for part in parts for base in _divisors(part))
-    return divides and all(_has_its_domain(world, atom) for atom in atoms)
+    divides = all(signs.nonzero(state, base) for part in parts for base in _divisors(part))
+    return divides and all(_has_its_domain(state, atom) for atom in atoms)
 
 
 def is_rational(term: object) -> bool:
@@ -130,9 +130,9 @@ def _divisors(term: Expr) -> Iterator[Expr]:
     return (part.base for part in preorder_traversal(term) if part.is_Pow and part.exp < 0)
 
 
-def known_about(world: World, polynomial: Expr) -> tuple[dict[Expr, int], bounds.Bounds]:
-    facts = bounds.facts_about(world, polynomial)
-    return facts, bounds.related(world, polynomial, facts)
+def known_about(state: ProofState, polynomial: Expr) -> tuple[dict[Expr, int], bounds.Bounds]:
+    facts = bounds.facts_about(state, polynomial)
+    return facts, bounds.related(state, polynomial, facts)
 
 
 def less(polynomial: Expr, wanted: int, part: Expr, sign: int) -> list[Case]:
@@ -147,12 +147,12 @@ class Factors(SignMove):
 
     signs: tuple[int, ...]
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
         number, factors = factorise(polynomial)
         require(len(factors) == len(self.signs) and all(0 < sign <= ANY for sign in self.signs))
         pairs = list(zip(factors, self.signs, strict=True))
         found = (of_power(sign, exponent) for (_, exponent), sign in pairs)
-        require(within(reduce(of_product, found, signs.sign(world, number)), wanted))
+        require(within(reduce(of_product, found, signs.sign(state, number)), wanted))
         return [(base, sign) for (base, _), sign in pairs]
 
 
@@ -163,9 +163,9 @@ class Subtract(SignMove):
     multiplier: Expr
     bound: Expr
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
-        admit(world, [polynomial, *known_about(world, polynomial)[1]], self.multiplier, self.bound)
-        sign = of_product(signs.sign(world, self.multiplier), signs.sign(world, self.bound))
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        admit(state, [polynomial, *known_about(state, polynomial)[1]], self.multiplier, self.bound)
+        sign = of_product(signs.sign(state, self.multiplier), signs.sign(state, self.bound))
         return less(polynomial, wanted, self.multiplier * self.bound, sign)
 
 
@@ -175,21 +175,21 @@ class Products(SignMove):
 
     products: tuple[tuple[Expr, ...], ...]
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
-        facts, known = known_about(world, polynomial)
-        admit(world, [polynomial, *known], *(part for parts in self.products for part in parts))
-        more = [product_of(world, facts, known, parts) for parts in self.products]
-        every = known | bounds.as_bounds(world, more)
-        require(bounds.combination(world, polynomial, every, wanted == POSITIVE) is not None)
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        facts, known = known_about(state, polynomial)
+        admit(state, [polynomial, *known], *(part for parts in self.products for part in parts))
+        more = [product_of(state, facts, known, parts) for parts in self.products]
+        every = known | bounds.as_bounds(state, more)
+        require(bounds.combination(state, polynomial, every, wanted == POSITIVE) is not None)
         return []
 
 
 def product_of(
-    world: World, facts: dict[Expr, int], known: bounds.Bounds, parts: tuple[Expr, ...]
+    state: ProofState, facts: dict[Expr, int], known: bounds.Bounds, parts: tuple[Expr, ...]
 ) -> Case:
     def sign(part: Expr) -> int:
         if part not in known:
-            return signs.sign(world, part)
+            return signs.sign(state, part)
         return ZERO if facts.get(part) == ZERO else POSITIVE if known[part] else NONNEGATIVE
 
     found = [sign(part) for part in parts]
@@ -202,9 +202,9 @@ class Increasing(SignMove):
 
     atom: Atom
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
-        admit(world, [polynomial], self.atom)
-        same = self.atom.kind.same_sign(world, self.atom, polynomial)
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        admit(state, [polynomial], self.atom)
+        same = self.atom.kind.same_sign(state, self.atom, polynomial)
         require(same is not None)
         return [(same, wanted)]
 
@@ -215,7 +215,7 @@ class Outweighs(SignMove):
 
     part: Expr
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
-        admit(world, [polynomial], self.part)
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        admit(state, [polynomial], self.part)
         rest = normal(polynomial - self.part)
         return [(self.part, NONNEGATIVE), (self.part**2 - rest**2, wanted)]

@@ -10,8 +10,8 @@ from derivations.checker.tree.printer import to_latex
 
 from . import goals, hypotheses
 from .atoms import Undecided
-from .scope import Record, Scope, Universal
-from .world import Impossible, Split, Store, TooLarge, World
+from .scope import ProofScope, Record, Universal
+from .state import Impossible, ProofState, Split, Store, TooLarge
 
 Premise = Assumption | Lemma
 
@@ -22,7 +22,7 @@ def attempt(
     assumptions = [premise for premise in premises if isinstance(premise, Assumption)]
     lemmas = [premise for premise in premises if isinstance(premise, Lemma)]
     record, proved, vacuous = Record(statement), False, False
-    scope = Scope(World(store), record, universals=tuple(map(_generalised, lemmas)))
+    scope = ProofScope(ProofState(store), record, universals=tuple(map(_generalised, lemmas)))
     try:
         for symbol in tree.free_symbols(statement, *(a.statement for a in assumptions)):
             scope = hypotheses.introduce(scope, symbol)
@@ -41,7 +41,7 @@ def attempt(
         missing=tuple(dict.fromkeys(map(to_latex, record.missing))),
         assumes=tuple(assumption.latex for assumption in assumptions),
         cites=tuple(lemma.label for lemma in lemmas),
-        theorems=tuple(dict.fromkeys(filter(None, scope.world.theorems))) if proved else (),
+        theorems=tuple(dict.fromkeys(filter(None, scope.state.theorems))) if proved else (),
         vacuous=vacuous,
         method=next(filter(None, record.methods), "normal-form") if proved else "",
         obstacle="" if proved else record.obstacle or "the two sides did not reduce to one form",

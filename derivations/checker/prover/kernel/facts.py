@@ -21,72 +21,72 @@ from .atoms import (
 from .rational import factorise, linear_in, normal, reciprocal
 from .rewriting import ENTRY
 from .sign_sets import ANY, NONNEGATIVE, NONZERO, POSITIVE, ZERO, flip, is_one_sided
-from .world import Impossible, Pattern, World
+from .state import Impossible, IndexedFact, ProofState
 
 
-def assume(world: World, term: Expr, sign: int, indices: Indices = ()) -> None:
+def assume(state: ProofState, term: Expr, sign: int, indices: Indices = ()) -> None:
     """Learn that `term` has this sign, for all values of `indices` in their ranges."""
-    before = signs.sign(world, term)
+    before = signs.sign(state, term)
     if not before & sign and not indices:
         raise Impossible
     if not before & ~sign or not before & sign:
         return
-    polynomial, flipped = signs.core(world, term)
+    polynomial, flipped = signs.core(state, term)
     sign = flip(sign & before) if flipped else sign & before
     indices = tuple(index for index in indices if mentions(polynomial, index))
     factors = factorise(polynomial)[1]
     if sign == ZERO and len(factors) == 1:
         polynomial = factors[0][0]
-    if sign == ZERO and _solve(world, polynomial, indices):
+    if sign == ZERO and _solve(state, polynomial, indices):
         return
-    _record(world, polynomial, sign, indices)
+    _record(state, polynomial, sign, indices)
     if not sign & ZERO and factors != ((polynomial, 1),):
         for base, _ in factors:
-            assume(world, base, NONZERO, indices)
+            assume(state, base, NONZERO, indices)
     if sign in signs.STRICT and is_ground(polynomial) and is_whole(polynomial):
         nearest = polynomial - (1 if sign == POSITIVE else -1)
-        if signs.sign(world, nearest) == ZERO:
-            add_rule(world, normal(nearest), ())
-    if sign != NONZERO and (same := signs.with_same_sign(world, polynomial)) is not None:
-        core, flipped = signs.core(world, same)
-        if not (sign == ZERO and add_rule(world, core, indices)):
-            _record(world, core, flip(sign) if flipped else sign, indices)
+        if signs.sign(state, nearest) == ZERO:
+            add_rule(state, normal(nearest), ())
+    if sign != NONZERO and (same := signs.with_same_sign(state, polynomial)) is not None:
+        core, flipped = signs.core(state, same)
+        if not (sign == ZERO and add_rule(state, core, indices)):
+            _record(state, core, flip(sign) if flipped else sign, indices)
 
 
-def note(world: World, term: Expr, sign: int = NONNEGATIVE) -> None:
+def note(state: ProofState, term: Expr, sign: int = NONNEGATIVE) -> None:
     """Remember a standard inequality as it is, without drawing conclusions from it."""
-    if not signs.has(world, normal(term), sign):
-        polynomial, flipped = signs.core(world, term)
-        _record(world, polynomial, flip(sign) if flipped else sign, ())
+    if not signs.has(state, normal(term), sign):
+        polynomial, flipped = signs.core(state, term)
+        _record(state, polynomial, flip(sign) if flipped else sign, ())
 
 
-def restrict(world: World, term: Expr, sign: int) -> None:
-    """Narrow the world to where a term with bound indices has this sign."""
-    (note if sign == ZERO and not signs.nonzero(world, term) else assume)(world, term, sign)
+def restrict(state: ProofState, term: Expr, sign: int) -> None:
+    """Narrow the state to where a term with bound indices has this sign."""
+    (note if sign == ZERO and not signs.nonzero(state, term) else assume)(state, term, sign)
 
 
-def _record(world: World, polynomial: Expr, sign: int, indices: Indices) -> None:
+def _record(state: ProofState, polynomial: Expr, sign: int, indices: Indices) -> None:
     if indices:
-        world.general_facts.append(Pattern(indices, polynomial, sign))
+        state.general_facts.append(IndexedFact(indices, polynomial, sign))
     else:
-        world.facts[polynomial] = world.facts.get(polynomial, ANY) & sign
-    world.memo = {}
+        state.facts[polynomial] = state.facts.get(polynomial, ANY) & sign
+    state.memo = {}
 
 
-def _solve(world: World, polynomial: Expr, indices: Indices) -> bool:
+def _solve(state: ProofState, polynomial: Expr, indices: Indices) -> bool:
     parts = Add.make_args(polynomial)
-    if len(parts) == 2 and _learn_symmetry(world, parts[0], -parts[1], indices):
+    if len(parts) == 2 and _learn_symmetry(state, parts[0], -parts[1], indices):
         return True
     for atom in atoms_of(polynomial):
-        consequences = atom.kind.if_zero(world, atom, polynomial)
+        consequences = atom.kind.if_zero(state, atom, polynomial)
         for term, sign, more in consequences:
-            assume(world, term, sign, (*indices, *more))
+            assume(state, term, sign, (*indices, *more))
         if consequences and atom.kind.solved_rank is None:
             return True
-    return add_rule(world, polynomial, indices)
+    return add_rule(state, polynomial, indices)
 
 
-def _learn_symmetry(world: World, first: Expr, second: Expr, indices: Indices) -> bool:
+def _learn_symmetry(state: ProofState, first: Expr, second: Expr, indices: Indices) -> bool:
     if first.could_extract_minus_sign():
         first, second = -first, -second
     if not kind_of(first) is kind_of(second) is ENTRY:
@@ -98,12 +98,14 @@ def _learn_symmetry(world: World, first: Expr, second: Expr, indices: Indices) -
     for index, declared in zip(first.parts, first.head.ranges, strict=True):
         if index.kind.bounds(index) and index.parts != declared:
             return False
-    world.symmetric.append(first.head)
-    _relearn(world, first)
+    state.symmetric.append(first.head)
+    _relearn(state, first)
     return True
 
 
-def add_rule(world: World, polynomial: Expr, indices: Indices, only: Kind | None = None) -> bool:
+def add_rule(
+    state: ProofState, polynomial: Expr, indices: Indices, only: Kind | None = None
+) -> bool:
     """Solve the equation for one atom, if it is linear in one that holds all the indices."""
 
     def rank(atom: Atom) -> tuple[int | None, ...]:
@@ -112,25 +114,25 @@ def add_rule(world: World, polynomial: Expr, indices: Indices, only: Kind | None
 
     atoms = [a for a in atoms_of(polynomial) if a.kind.solved_rank is not None and not a.is_bound]
     for atom in sorted((a for a in atoms if only in (None, a.kind)), key=rank):
-        if (value := _solved_for(world, polynomial, atom, indices)) is None:
+        if (value := _solved_for(state, polynomial, atom, indices)) is None:
             continue
-        own = [(atom, signs.sign(world, atom)), *atom.kind.bounds(atom)]
+        own = [(atom, signs.sign(state, atom)), *atom.kind.bounds(atom)]
         if indices:
-            world.general_rules.append(Pattern(indices, atom, value=value))
+            state.general_rules.append(IndexedFact(indices, atom, value=value))
         else:
-            world.rules[atom] = value
-        world.memo = {}
+            state.rules[atom] = value
+        state.memo = {}
         if only is None:
-            _relearn(world, atom)
+            _relearn(state, atom)
             for bound, sign in own:
-                assume(world, rewriting.substitute(world, bound, {atom: value}), sign, indices)
+                assume(state, rewriting.substitute(state, bound, {atom: value}), sign, indices)
         return True
     return False
 
 
-def _solved_for(world: World, polynomial: Expr, atom: Atom, indices: Indices) -> Expr | None:
+def _solved_for(state: ProofState, polynomial: Expr, atom: Atom, indices: Indices) -> Expr | None:
     line = linear_in(polynomial, atom)
-    if line is None or not signs.nonzero(world, line[0]):
+    if line is None or not signs.nonzero(state, line[0]):
         return None
     value = normal(-line[1] * reciprocal(line[0]))
     loses_index = any(mentions(value, index) and not mentions(atom, index) for index in indices)
@@ -146,7 +148,7 @@ def _outline(atom: Atom) -> Hashable:
     return atom.kind, atom.variables, len(atom.binds), inner
 
 
-def _relearn(world: World, changed: Atom) -> None:
+def _relearn(state: ProofState, changed: Atom) -> None:
     """Say again, in the new normal form, whatever speaks of the changed atom."""
 
     def is_stale(term: Expr) -> bool:
@@ -155,38 +157,38 @@ def _relearn(world: World, changed: Atom) -> None:
     def holds_it(left: Atom) -> bool:
         return left is not changed and changed in left.inside
 
-    stale = [Pattern((), t, world.facts.pop(t)) for t in list(world.facts) if is_stale(t)]
-    stale += [pattern for pattern in world.general_facts if is_stale(pattern.term)]
-    world.general_facts = [pattern for pattern in world.general_facts if pattern not in stale]
-    for left in list(filter(holds_it, world.rules)):
-        stale.append(Pattern((), left - world.rules.pop(left), ZERO))
-    for rule in [rule for rule in world.general_rules if holds_it(rule.term)]:
-        world.general_rules.remove(rule)
-        stale.append(Pattern(rule.indices, rule.term - rule.value, ZERO))
-    world.memo = {}
+    stale = [IndexedFact((), t, state.facts.pop(t)) for t in list(state.facts) if is_stale(t)]
+    stale += [pattern for pattern in state.general_facts if is_stale(pattern.term)]
+    state.general_facts = [pattern for pattern in state.general_facts if pattern not in stale]
+    for left in list(filter(holds_it, state.rules)):
+        stale.append(IndexedFact((), left - state.rules.pop(left), ZERO))
+    for rule in [rule for rule in state.general_rules if holds_it(rule.term)]:
+        state.general_rules.remove(rule)
+        stale.append(IndexedFact(rule.indices, rule.term - rule.value, ZERO))
+    state.memo = {}
     for pattern in stale:
-        assume(world, rewriting.refresh(world, pattern.term), pattern.sign, pattern.indices)
+        assume(state, rewriting.refresh(state, pattern.term), pattern.sign, pattern.indices)
 
 
-def learn_vanishing_terms(world: World) -> None:
+def learn_vanishing_terms(state: ProofState) -> None:
     """A sum that is 0, of terms that are at least 0, has only zeros for terms."""
-    for total in list(world.totals):
+    for total in list(state.totals):
         if not is_ground(total.value) or any(index.head.continuous for index in total.indices):
             continue
         if not set(bound_indices(total.term)) <= set(total.indices):
             continue
-        exists = all(signs.positive(world, binders.length(index)) for index in total.indices)
-        if exists and signs.nonnegative(world, total.term):
-            if not signs.sign(world, rewriting.refresh(world, total.value)) & POSITIVE:
-                world.totals.remove(total)
-                assume(world, rewriting.refresh(world, total.term), ZERO, total.indices)
+        exists = all(signs.positive(state, binders.length(index)) for index in total.indices)
+        if exists and signs.nonnegative(state, total.term):
+            if not signs.sign(state, rewriting.refresh(state, total.value)) & POSITIVE:
+                state.totals.remove(total)
+                assume(state, rewriting.refresh(state, total.term), ZERO, total.indices)
 
 
-def open_kinks(world: World) -> None:
+def open_kinks(state: ProofState) -> None:
     """Say again each fact about, say, an absolute value whose argument now has a known sign."""
-    for fact, sign in list(world.facts.items()):
+    for fact, sign in list(state.facts.items()):
         bodies = [atom.body for atom in atoms_of(fact) if atom.kind.has_kink]
-        if any(is_one_sided(signs.sign(world, body)) for body in bodies):
-            world.facts.pop(fact, None)
-            world.memo = {}
-            assume(world, rewriting.refresh(world, fact), sign)
+        if any(is_one_sided(signs.sign(state, body)) for body in bodies):
+            state.facts.pop(fact, None)
+            state.memo = {}
+            assume(state, rewriting.refresh(state, fact), sign)

@@ -12,11 +12,11 @@ from derivations.checker.tree import nodes as tree
 from . import facts, hypotheses, rewriting
 from .atoms import Atom, Undecided, is_ground
 from .certificates import is_defined, require
-from .scope import Scope, as_scalar, difference
+from .scope import ProofScope, as_scalar, difference
 from .sign_sets import ANY, NEGATIVE, OF_RELATION, POSITIVE, ZERO, Case
-from .world import Impossible, Split, proposals
+from .state import Impossible, Split, proposals
 
-Attempt = Callable[[Scope], bool]
+Attempt = Callable[[ProofScope], bool]
 MOST_SPLITS = 5
 MOST_VALUES = 12
 
@@ -28,11 +28,11 @@ class Move:
     method: ClassVar[str] = ""  # a key that the site puts into words
     theorem: ClassVar[str] = ""
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         raise NotImplementedError
 
 
-def establish(scope: Scope, statement: tree.Statement) -> bool:
+def establish(scope: ProofScope, statement: tree.Statement) -> bool:
     if statement in scope.given:
         return True
     match statement:
@@ -49,12 +49,12 @@ def establish(scope: Scope, statement: tree.Statement) -> bool:
         case tree.ForAll():
             return by_cases(scope, partial(_for_all, statement))
         case tree.Compare():
-            moves = proposals(scope.world.store.tactics.moves, scope.sandbox(), statement)
+            moves = proposals(scope.state.store.tactics.moves, scope.sandbox(), statement)
             return any(by_cases(scope, partial(make, move, statement)) for move in moves)
     raise Undecided(f"the prover has no rule for {type(statement).__name__}")
 
 
-def surely(scope: Scope, statement: tree.Statement) -> bool:
+def surely(scope: ProofScope, statement: tree.Statement) -> bool:
     """Proved with no condition missing: one would speak of a statement that the page never made."""
     record = replace(scope.record, missing=[], methods=[])
     return (
@@ -62,15 +62,15 @@ def surely(scope: Scope, statement: tree.Statement) -> bool:
     )
 
 
-def make(move: object, goal: tree.Compare, scope: Scope) -> bool:
-    if not isinstance(move, Move) or type(move) not in scope.world.store.rules.moves:
+def make(move: object, goal: tree.Compare, scope: ProofScope) -> bool:
+    if not isinstance(move, Move) or type(move) not in scope.state.store.rules.moves:
         return False
     scope.record.methods.append(move.method)
-    scope.world.theorems.append(move.theorem)
+    scope.state.theorems.append(move.theorem)
     return move.proves(replace(scope, trail=(*scope.trail, move)), goal)
 
 
-def quoted(scope: Scope, goal: tree.Statement, *parts: tree.Node) -> bool:
+def quoted(scope: ProofScope, goal: tree.Statement, *parts: tree.Node) -> bool:
     """A tactic builds no formula: it picks parts of the goal or the givens that stand alone."""
     roots = goal, *scope.given
     nodes, free = set(map(id, tree.walk(*roots))), set().union(*map(tree.free_symbols, roots))
@@ -78,16 +78,16 @@ def quoted(scope: Scope, goal: tree.Statement, *parts: tree.Node) -> bool:
     return all(are_there) and all(free.issuperset(tree.free_symbols(part)) for part in parts)
 
 
-def by_cases(scope: Scope, attempt: Attempt, splits: int = MOST_SPLITS) -> bool:
+def by_cases(scope: ProofScope, attempt: Attempt, splits: int = MOST_SPLITS) -> bool:
     """A failed attempt leaves no trace: what it found missing may hold in each case."""
-    record, theorems = scope.record, scope.world.theorems
+    record, theorems = scope.record, scope.state.theorems
     missing, methods, used = len(record.missing), len(record.methods), len(theorems)
     try:
         try:
             proved = attempt(scope.branch())
         except Split as split:
             # What the split term itself needs would seem to hold in each of its cases.
-            if record.missing[missing:] and is_defined(scope.world, split.term):
+            if record.missing[missing:] and is_defined(scope.state, split.term):
                 del record.missing[missing:]
             del theorems[used:]
             record.methods.append("cases")
@@ -121,22 +121,22 @@ def few_values(term: Expr) -> list[Expr]:
     return list(term.kind.values(term))
 
 
-def _case(case: Case, attempt: Attempt, splits: int, scope: Scope) -> bool:
-    facts.assume(scope.world, rewriting.refresh(scope.world, case[0]), case[1])
-    facts.open_kinks(scope.world)
+def _case(case: Case, attempt: Attempt, splits: int, scope: ProofScope) -> bool:
+    facts.assume(scope.state, rewriting.refresh(scope.state, case[0]), case[1])
+    facts.open_kinks(scope.state)
     return by_cases(scope, attempt, splits)
 
 
-def _one_of(parts: tuple[tree.Statement, ...], scope: Scope) -> bool:
+def _one_of(parts: tuple[tree.Statement, ...], scope: ProofScope) -> bool:
     for part in parts[:-1]:
         if not isinstance(part, tree.Compare) or part.left.shape.axes:
             return any(establish(scope, option) for option in parts)
         fails = ANY & ~OF_RELATION[as_scalar(part).relation]
-        facts.assume(scope.world, scope.lower(difference(part)), fails)
+        facts.assume(scope.state, scope.lower(difference(part)), fails)
     return establish(scope, parts[-1])
 
 
-def _for_all(statement: tree.ForAll, scope: Scope) -> bool:
+def _for_all(statement: tree.ForAll, scope: ProofScope) -> bool:
     for symbol in statement.variables:
         scope = hypotheses.introduce(scope, symbol)
     return establish(scope, statement.body)

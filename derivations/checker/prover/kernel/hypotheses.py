@@ -1,4 +1,4 @@
-"""Taking a statement as true. Each function here changes the world of its scope."""
+"""Taking a statement as true. Each function here changes the state of its scope."""
 
 from dataclasses import replace
 
@@ -6,20 +6,20 @@ from derivations.checker.tree import nodes as tree
 
 from . import binders, facts, rewriting, signs
 from .atoms import Atom, Undecided
-from .scope import Scope, Universal, as_scalar, difference
+from .scope import ProofScope, Universal, as_scalar, difference
 from .sign_sets import NONNEGATIVE, OF_RELATION, POSITIVE, ZERO
 
 
-def introduce(scope: Scope, symbol: tree.Symbol) -> Scope:
+def introduce(scope: ProofScope, symbol: tree.Symbol) -> ProofScope:
     """A free symbol has a value, so its range is not empty."""
     variable = scope.declare(symbol)
     if variable.lower is not None and variable.upper is not None and not symbol.family:
         sign = POSITIVE if variable.lower_open or variable.upper_open else NONNEGATIVE
-        facts.assume(scope.world, variable.upper - variable.lower, sign)
+        facts.assume(scope.state, variable.upper - variable.lower, sign)
     return scope if symbol.parameters else scope.standing_for(symbol, variable)
 
 
-def suppose(scope: Scope, statement: tree.Statement) -> Scope:
+def suppose(scope: ProofScope, statement: tree.Statement) -> ProofScope:
     """What cannot be read is left out, which is always safe."""
     scope = replace(scope, given=(*scope.given, statement))
     try:
@@ -28,7 +28,7 @@ def suppose(scope: Scope, statement: tree.Statement) -> Scope:
         return scope
 
 
-def _suppose(scope: Scope, statement: tree.Statement) -> Scope:
+def _suppose(scope: ProofScope, statement: tree.Statement) -> ProofScope:
     kept: list[Universal] = []
     match statement:
         case tree.Connect("and", parts):
@@ -42,20 +42,22 @@ def _suppose(scope: Scope, statement: tree.Statement) -> Scope:
             kept = [Universal(variables, (), body)]
         case tree.Compare():
             statement = as_scalar(statement)
-            scope.world.store.rules.suppositions.get(statement.relation, entries)(scope, statement)
+            scope.state.store.rules.suppositions.get(statement.relation, entries)(scope, statement)
     return replace(scope, universals=(*scope.universals, *kept))
 
 
-def entries(scope: Scope, statement: tree.Compare) -> None:
+def entries(scope: ProofScope, statement: tree.Compare) -> None:
     gap, sign = difference(statement), OF_RELATION[statement.relation]
     for place in scope.places(gap.shape, bound=True):
         inner = scope.over(*(i for i in place if isinstance(i, Atom) and i.is_bound))
-        facts.assume(scope.world, inner.lower(gap, *place), sign, inner.indices)
+        facts.assume(scope.state, inner.lower(gap, *place), sign, inner.indices)
     if sign & ZERO:
-        facts.learn_vanishing_terms(scope.world)
+        facts.learn_vanishing_terms(scope.state)
 
 
-def _for_all_indices(scope: Scope, symbols: tuple[tree.Symbol, ...], body: tree.Statement) -> bool:
+def _for_all_indices(
+    scope: ProofScope, symbols: tuple[tree.Symbol, ...], body: tree.Statement
+) -> bool:
     """Take in a statement about every subscript as a pattern, if that is what it is."""
     parts = body.parts if isinstance(body, tree.Connect) and body.connective == "and" else (body,)
     are_indices = all(s.domain.integer and not s.shape.axes and not s.family for s in symbols)
@@ -63,12 +65,12 @@ def _for_all_indices(scope: Scope, symbols: tuple[tree.Symbol, ...], body: tree.
         return False
     for symbol in symbols:
         variable = scope.declare(symbol, bound=True)
-        index = rewriting.entry(scope.world, variable)
+        index = rewriting.entry(scope.state, variable)
         if variable.lower is not None and variable.upper is not None:
-            index = scope.world.index(
+            index = scope.state.index(
                 variable.lower + int(variable.lower_open), variable.upper - int(variable.upper_open)
             )
-            if not signs.positive(scope.world, binders.length(index)):
+            if not signs.positive(scope.state, binders.length(index)):
                 return False
         scope = scope.at(symbol, index).over(index)
     _suppose(scope, body)

@@ -8,8 +8,8 @@ from derivations.checker.tree import nodes as tree
 from . import goals, hypotheses
 from .atoms import is_whole
 from .rational import normal
-from .scope import Scope, Universal, finite_ends
-from .world import proposals
+from .scope import ProofScope, Universal, finite_ends
+from .state import proposals
 
 MOST_NESTED_INSTANCES = 4
 
@@ -22,12 +22,12 @@ class UseLemmas(goals.Move):
     count: int
     then: goals.Move
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         return goals.make(self.then, goal, _instantiate(scope, goal, self.count))
 
 
-def _instantiate(scope: Scope, goal: tree.Statement, count: int) -> Scope:
-    plain, find = replace(scope, universals=()), scope.world.store.tactics.bindings
+def _instantiate(scope: ProofScope, goal: tree.Statement, count: int) -> ProofScope:
+    plain, find = replace(scope, universals=()), scope.state.store.tactics.bindings
     for universal in scope.universals:
         for binding in map(dict, islice(proposals(find, universal, goal, scope.given), count)):
             if _fits(plain, goal, universal, binding):
@@ -38,7 +38,7 @@ def _instantiate(scope: Scope, goal: tree.Statement, count: int) -> Scope:
 
 
 def _fits(
-    scope: Scope, goal: tree.Statement, lemma: Universal, binding: dict[tree.Symbol, tree.Expr]
+    scope: ProofScope, goal: tree.Statement, lemma: Universal, binding: dict[tree.Symbol, tree.Expr]
 ) -> bool:
     values = [value for own, value in binding.items() if not (lemma.are_free and value == own)]
     if set(binding) != set(lemma.variables) or not goals.quoted(scope, goal, *values):
@@ -47,7 +47,7 @@ def _fits(
 
 
 def admits(
-    scope: Scope, symbol: tree.Symbol, value: tree.Expr, others: dict[tree.Symbol, tree.Expr]
+    scope: ProofScope, symbol: tree.Symbol, value: tree.Expr, others: dict[tree.Symbol, tree.Expr]
 ) -> bool:
     """Whether `value` is defined, and in the range that `symbol` has at these other values."""
     domain, conditions = tree.substitute(symbol.domain, others), [tree.Compare("=", value, value)]
@@ -71,7 +71,7 @@ def admits(
     return bool(options) or not domain.integer or is_whole(normal(reading.lower(value)))
 
 
-def _conclude(scope: Scope, statement: tree.Statement, goal: tree.Statement) -> Scope:
+def _conclude(scope: ProofScope, statement: tree.Statement, goal: tree.Statement) -> ProofScope:
     """Take in an instance, following its implications as far as their premises hold."""
     match statement:
         case tree.Connect("and", parts):

@@ -24,21 +24,21 @@ from .atoms import (
     variables_of,
 )
 from .rational import normal, power
-from .world import Pattern, World
+from .state import IndexedFact, ProofState
 
 Values = Mapping[Atom, Expr]
 MOST_INSTANCES = 64
 
 
-def entry(world: World, variable: Variable, *indices: Expr) -> Expr:
+def entry(state: ProofState, variable: Variable, *indices: Expr) -> Expr:
     places = [normal(index) for index in indices]
-    if variable in world.symmetric:
+    if variable in state.symmetric:
         places[-2:] = in_order(places[-2:])
-    atom = world.intern(ENTRY, variable, *places)
-    return variable.values[0] if len(variable.values) == 1 else rewrite(world, atom)
+    atom = state.intern(ENTRY, variable, *places)
+    return variable.values[0] if len(variable.values) == 1 else rewrite(state, atom)
 
 
-def _square_of_a_label(world: World, atom: Atom) -> tuple[int, Expr] | None:
+def _square_of_a_label(state: ProofState, atom: Atom) -> tuple[int, Expr] | None:
     if len(atom.head.values) != 2:
         return None
     first, second = atom.head.values
@@ -63,56 +63,56 @@ ENTRY = Kind(
 )
 
 
-def inert(world: World, kind: Kind, *parts: Expr, head: Any = None) -> Expr:
+def inert(state: ProofState, kind: Kind, *parts: Expr, head: Any = None) -> Expr:
     """An atom that its own kind cannot simplify, or what the assumed equations make of it."""
-    return rewrite(world, world.intern(kind, head, *map(normal, parts)))
+    return rewrite(state, state.intern(kind, head, *map(normal, parts)))
 
 
-def build(world: World, like: Atom, *parts: Expr) -> Expr:
+def build(state: ProofState, like: Atom, *parts: Expr) -> Expr:
     """The normal form of an atom with new parts."""
-    return like.kind.build(world, *(() if like.head is None else (like.head,)), *parts)
+    return like.kind.build(state, *(() if like.head is None else (like.head,)), *parts)
 
 
 def in_order(parts: Sequence[Expr]) -> list[Expr]:
     return sorted(parts, key=cmp_to_key(Basic.compare))
 
 
-def substitute(world: World, term: Expr, values: Values) -> Expr:
+def substitute(state: ProofState, term: Expr, values: Values) -> Expr:
     """Replace free atoms, all at once."""
-    return _Rebuild(world, {old: new for old, new in values.items() if old != new}).term(term)
+    return _Rebuild(state, {old: new for old, new in values.items() if old != new}).term(term)
 
 
-def refresh(world: World, term: Expr) -> Expr:
-    """Build `term` again with all that this world knows."""
-    return _Rebuild(world, {}, everything=True).term(term)
+def refresh(state: ProofState, term: Expr) -> Expr:
+    """Build `term` again with all that this state knows."""
+    return _Rebuild(state, {}, everything=True).term(term)
 
 
-def release(world: World, term: Expr, variable: Variable) -> Expr:
+def release(state: ProofState, term: Expr, variable: Variable) -> Expr:
     """Put in the point at which a derivative by `variable` is taken."""
-    return _Rebuild(world, {}, released=variable).term(term)
+    return _Rebuild(state, {}, released=variable).term(term)
 
 
-def at_the_point(world: World, term: Expr) -> Expr:
+def at_the_point(state: ProofState, term: Expr) -> Expr:
     while moving := [variable for variable in variables_of(term) if variable.near]:
-        term = release(world, term, last := max(moving, key=lambda variable: variable.serial))
+        term = release(state, term, last := max(moving, key=lambda variable: variable.serial))
         if last in variables_of(term):
             raise Undecided("a derivative by the end of a range")
     return term
 
 
-def at(world: World, binder: Atom, *indices: Expr) -> Expr:
-    return substitute(world, binder.body, dict(zip(binder.binds, indices, strict=True)))
+def at(state: ProofState, binder: Atom, *indices: Expr) -> Expr:
+    return substitute(state, binder.body, dict(zip(binder.binds, indices, strict=True)))
 
 
-def opened(world: World, binder: Atom) -> tuple[Indices, Expr]:
+def opened(state: ProofState, binder: Atom) -> tuple[Indices, Expr]:
     """A binder's body, over indices that nothing else mentions."""
-    indices = tuple(map(world.fresh, binder.binds))
-    return indices, at(world, binder, *indices)
+    indices = tuple(map(state.fresh, binder.binds))
+    return indices, at(state, binder, *indices)
 
 
 @dataclass
 class _Rebuild:
-    world: World
+    state: ProofState
     values: Values
     released: Variable | None = None
     everything: bool = False
@@ -125,20 +125,20 @@ class _Rebuild:
             return term
         if not term.is_Pow:
             return term.func(*parts)
-        return power(*parts) if term.exp.is_Integer else term.base.kind.power(self.world, *parts)
+        return power(*parts) if term.exp.is_Integer else term.base.kind.power(self.state, *parts)
 
     def atom(self, atom: Atom) -> Expr:
         if atom in self.values:
             return self.values[atom]
         if atom.kind is INDEX:
-            return rewrite(self.world, atom) if self.everything else atom
+            return rewrite(self.state, atom) if self.everything else atom
         values = {old: new for old, new in self.values.items() if old in atom.inside}
         if not (values or self.everything or self.released in atom.variables):
             return atom
         key = (atom, frozenset(values.items()), self.released, self.everything)
-        memo = self.world.memo
+        memo = self.state.memo
         if key not in memo:
-            inner = _Rebuild(self.world, values, self.released, self.everything)
+            inner = _Rebuild(self.state, values, self.released, self.everything)
             memo[key] = inner.binder(atom) if atom.binds else inner.plain(atom)
         return memo[key]
 
@@ -146,8 +146,8 @@ class _Rebuild:
         parts = [self.term(part) for part in atom.parts]
         if self.released and self.released.near and atom.head is self.released:
             indices, point = self.released.near
-            return substitute(self.world, point, dict(zip(indices, parts, strict=True)))
-        return build(self.world, atom, *parts)
+            return substitute(self.state, point, dict(zip(indices, parts, strict=True)))
+        return build(self.state, atom, *parts)
 
     def binder(self, atom: Atom) -> Expr:
         taken = frozenset().union(*map(inside, self.values.values()))
@@ -155,22 +155,22 @@ class _Rebuild:
         for index in atom.binds:
             first, last = (normal(self.term(end)) for end in index.parts)
             if index in taken or (first, last) != index.parts:
-                values[index] = self.world.index(first, last, index.head.continuous)
+                values[index] = self.state.index(first, last, index.head.continuous)
             indices.append(values.get(index, index))
         body = replace(self, values=values).term(atom.body)
-        return atom.kind.build(self.world, tuple(indices), body)
+        return atom.kind.build(self.state, tuple(indices), body)
 
 
-def instances(world: World, pattern: Pattern, target: Expr) -> Iterator[Values]:
+def instances(state: ProofState, pattern: IndexedFact, target: Expr) -> Iterator[Values]:
     """Ways to give the pattern's indices values that occur in `target`, within their ranges."""
     choices = product(subscripts(target), repeat=len(pattern.indices))
     for choice in islice(choices, MOST_INSTANCES):
         values = dict(zip(pattern.indices, choice, strict=True))
-        if all(fits(world, index, values) for index in pattern.indices):
+        if all(fits(state, index, values) for index in pattern.indices):
             yield values
 
 
-def fits(world: World, index: Atom, values: Values) -> bool:
+def fits(state: ProofState, index: Atom, values: Values) -> bool:
     value = values[index]
     if is_whole(index) and not is_whole(value):
         return False
@@ -178,23 +178,23 @@ def fits(world: World, index: Atom, values: Values) -> bool:
         if not any(mentions(end, *values) for end in index.parts):
             return True
     bounds = index.kind.bounds(index)
-    return all(signs.has(world, substitute(world, bound, values), sign) for bound, sign in bounds)
+    return all(signs.has(state, substitute(state, bound, values), sign) for bound, sign in bounds)
 
 
-def rewrite(world: World, atom: Atom) -> Expr:
+def rewrite(state: ProofState, atom: Atom) -> Expr:
     """What the assumed equations make of a newly built atom."""
-    if atom in world.rules:
-        return refresh(world, world.rules[atom])
-    for rule in world.general_rules:
+    if atom in state.rules:
+        return refresh(state, state.rules[atom])
+    for rule in state.general_rules:
         if not may_match(rule.term, atom.kind, len(atom.binds), atom.variables):
             continue
-        for values in instances(world.literal(), rule, atom):
+        for values in instances(state.literal(), rule, atom):
             try:
-                ratio = substitute(world.literal(), rule.term, values) / atom
+                ratio = substitute(state.literal(), rule.term, values) / atom
             except Undecided:
                 continue
             if ratio.is_Rational and ratio != 0:
-                return refresh(world, substitute(world, rule.value, values)) / ratio
+                return refresh(state, substitute(state, rule.value, values)) / ratio
     return atom
 
 

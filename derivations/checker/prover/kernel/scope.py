@@ -15,9 +15,9 @@ from . import binders, certificates, facts, rewriting, signs
 from .atoms import Atom, Indices, Undecided, Variable, is_moving
 from .rational import normal
 from .sign_sets import OF_RELATION, ZERO
-from .world import Impossible, World
+from .state import Impossible, ProofState
 
-Meaning = Callable[..., Expr]  # of a world and subscripts
+Meaning = Callable[..., Expr]  # of a state and subscripts
 Place = Sequence[Expr]  # one index for each axis
 
 
@@ -45,8 +45,8 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Scope:
-    world: World
+class ProofScope:
+    state: ProofState
     record: Record
     bound: dict[tree.Symbol, Meaning] = field(default_factory=dict)
     indices: Indices = ()  # of the binders that are open
@@ -55,35 +55,35 @@ class Scope:
     trusting: bool = False  # reading an assumption, which is defined because it holds
     wary: bool = False  # reading a part of one that may be undefined all the same
     # Under a limit, a condition need hold only near its point: these tell whether it does.
-    nearby: tuple[Callable[[World, Expr, int], bool], ...] = ()
+    nearby: tuple[Callable[[ProofState, Expr, int], bool], ...] = ()
     trail: tuple[object, ...] = ()  # the moves that led here
 
-    def branch(self) -> Scope:
-        return replace(self, world=self.world.branch())
+    def branch(self) -> ProofScope:
+        return replace(self, state=self.state.branch())
 
-    def sandbox(self) -> Scope:
+    def sandbox(self) -> ProofScope:
         """A copy for a tactic: nothing that happens there reaches the proof."""
         record = Record(self.record.claimed, dict(self.record.variables))
-        return replace(self, world=self.world.sandbox(), record=record, bound=dict(self.bound))
+        return replace(self, state=self.state.sandbox(), record=record, bound=dict(self.bound))
 
-    def warily(self) -> Scope:
+    def warily(self) -> ProofScope:
         """For conditions that an assumption can hold without: they must be shown, or it is lost."""
         return replace(self, trusting=False, wary=True) if self.trusting else self
 
-    def at(self, symbol: tree.Symbol, value: Expr) -> Scope:
-        return replace(self, bound={**self.bound, symbol: lambda world: value})
+    def at(self, symbol: tree.Symbol, value: Expr) -> ProofScope:
+        return replace(self, bound={**self.bound, symbol: lambda state: value})
 
-    def standing_for(self, symbol: tree.Symbol, variable: Variable) -> Scope:
-        def meaning(world: World, *place: Expr) -> Expr:
-            return rewriting.entry(world, variable, *place)
+    def standing_for(self, symbol: tree.Symbol, variable: Variable) -> ProofScope:
+        def meaning(state: ProofState, *place: Expr) -> Expr:
+            return rewriting.entry(state, variable, *place)
 
         return replace(self, bound={**self.bound, symbol: meaning})
 
-    def over(self, *indices: Atom) -> Scope:
+    def over(self, *indices: Atom) -> ProofScope:
         return replace(self, indices=(*self.indices, *indices))
 
     @contextmanager
-    def region(self) -> Iterator[Scope]:
+    def region(self) -> Iterator[ProofScope]:
         """For a part that may not exist: what is impossible there is not impossible outside."""
         try:
             yield self.branch()
@@ -92,8 +92,8 @@ class Scope:
 
     def lower(self, node: tree.Expr, *place: Expr) -> Expr:
         """One entry of a node's value, as a term."""
-        self.world.spend()
-        if (reading := self.world.store.rules.readings.get(type(node))) is None:
+        self.state.spend()
+        if (reading := self.state.store.rules.readings.get(type(node))) is None:
             raise Undecided(f"the prover has no rule for {type(node).__name__}")
         return reading(self, node, place)
 
@@ -101,8 +101,8 @@ class Scope:
         return normal(self.lower(axis.first)), normal(self.lower(axis.last))
 
     def indices_for(self, shape: tree.Shape, bound: bool = True) -> Indices:
-        indices = tuple(self.world.index(*self.ends(axis), bound=bound) for axis in shape.axes)
-        if not all(signs.positive(self.world, binders.length(index)) for index in indices):
+        indices = tuple(self.state.index(*self.ends(axis), bound=bound) for axis in shape.axes)
+        if not all(signs.positive(self.state, binders.length(index)) for index in indices):
             raise Undecided("a vector may have no entries")
         return indices
 
@@ -131,17 +131,17 @@ class Scope:
         self, gap: Expr, left: tree.Expr, relation: tree.Relation, right: tree.Expr = tree.ZERO
     ) -> None:
         """The formula is defined only if this holds; `gap` is left less right. Go on as if so."""
-        world, sign, scope = self.world, OF_RELATION[relation], self
+        state, sign, scope = self.state, OF_RELATION[relation], self
         if is_moving(gap):  # to have a derivative, it must be defined all around the point
             scope = self.warily() if sign & ZERO else self
-            gap, sign = rewriting.at_the_point(world, gap), sign & ~ZERO
+            gap, sign = rewriting.at_the_point(state, gap), sign & ~ZERO
             relation = _STRICT.get(relation, relation)
-        if not (scope.trusting or certificates.shows(world, gap, sign)):
-            if not any(holds(world, gap, sign) for holds in self.nearby):
+        if not (scope.trusting or certificates.shows(state, gap, sign)):
+            if not any(holds(state, gap, sign) for holds in self.nearby):
                 if scope.wary:
                     raise Undecided("an assumption may hold where the prover cannot read it")
                 self.record.missing.append(tree.Compare(relation, left, right))
-        facts.assume(world, gap, sign, self.indices)
+        facts.assume(state, gap, sign, self.indices)
 
 
 _STRICT: dict[str, tree.Relation] = {">=": ">", "<=": "<"}

@@ -12,8 +12,8 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import rewriting, signs
 from ..kernel.atoms import Atom, Undecided, by_age, descend, inside, mentions
 from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal, terms
-from ..kernel.scope import Scope, finite_ends
-from ..kernel.world import Split, World
+from ..kernel.scope import ProofScope, finite_ends
+from ..kernel.state import ProofState, Split
 from ..theories import calls
 from ..theories.derivatives import derivative
 from ..theories.integrals import exponent_in
@@ -21,9 +21,11 @@ from ..theories.integrals import exponent_in
 HIGHEST_DEGREE = 3
 
 
-def primitives(scope: Scope, node: tree.Integral, index: Atom, integrand: Expr) -> Iterator[Expr]:
+def primitives(
+    scope: ProofScope, node: tree.Integral, index: Atom, integrand: Expr
+) -> Iterator[Expr]:
     """What the integrand differentiates; with powers of the variable, to integrate by parts."""
-    world = scope.world
+    state = scope.state
     for part in tree.walk(node.body):
         is_slope = isinstance(part, tree.Derivative) and part.point == node.variable
         if isinstance(part, tree.Derivative) and is_slope and not part.shape.axes:
@@ -34,41 +36,42 @@ def primitives(scope: Scope, node: tree.Integral, index: Atom, integrand: Expr) 
     for atom in dict.fromkeys(descend(integrand)):
         if atom.kind is calls.CALL and index in atom.inside:
             own = atom.parts[: atom.head.arguments + atom.head.value_indices]
-            value = calls.call(world, replace(atom.head, by=()), *own)
+            value = calls.call(state, replace(atom.head, by=()), *own)
             for order in range(len(atom.head.by)):
                 yield from (value * index**k for k in range(min(degree, order, HIGHEST_DEGREE) + 1))
-                value = derivative(world, value, index)
+                value = derivative(state, value, index)
 
 
-def centres(world: World, integrand: Expr, x: Atom) -> Iterator[Expr]:
+def centres(state: ProofState, integrand: Expr, x: Atom) -> Iterator[Expr]:
     """The kink of an absolute value, or the peak of a Gaussian."""
     for atom in by_age(inside(integrand)):
         if (
             atom.kind.has_kink
             and (line := linear_in(atom.body, x))
-            and signs.nonzero(world, line[0])
+            and signs.nonzero(state, line[0])
         ):
             yield normal(-line[1] * reciprocal(line[0]))
     powers = coefficients(exponent_in(next(iter(terms(integrand)), S.One), x)[0], x) or {}
-    if 2 in powers and signs.nonzero(world, powers[2]):
+    if 2 in powers and signs.nonzero(state, powers[2]):
         yield normal(-powers.get(1, S.Zero) * reciprocal(2 * powers[2]))
 
 
-def best_points(scope: Scope, best: tree.Optimum) -> Iterator[Fraction | tree.Expr]:
+def best_points(scope: ProofScope, best: tree.Optimum) -> Iterator[Fraction | tree.Expr]:
     """Rational zeros of the slope, the ends of the range, and the names of the right shape."""
     symbol = best.variables[0]
     if not symbol.shape.axes:
-        x = rewriting.entry(scope.world, variable := scope.declare(symbol))
+        x = rewriting.entry(scope.state, variable := scope.declare(symbol))
         with suppress(Undecided, Split):
             objective = scope.standing_for(symbol, variable).lower(best.body)
-            for factor, _ in factorise(derivative(scope.world, objective, x))[1]:
+            for factor, _ in factorise(derivative(scope.state, objective, x))[1]:
                 if (line := linear_in(factor, x)) and (root := -line[1] / line[0]).is_Rational:
                     yield Fraction(root.p, root.q)
-        yield from (*filter(None, finite_ends(symbol.domain)), Fraction(0))
+        yield from (end for end in finite_ends(symbol.domain) if end)
+        yield Fraction(0)
     yield from (other for other in tree.free_symbols(best) if other.shape == symbol.shape)
 
 
-def ratios(world: World, one: Expr, other: Expr) -> Iterator[Expr]:
+def ratios(state: ProofState, one: Expr, other: Expr) -> Iterator[Expr]:
     """Candidates for a constant c with one = c * other."""
     if other != 0:
         found = [normal(term * reciprocal(terms(other)[0])) for term in terms(one)[:12]]

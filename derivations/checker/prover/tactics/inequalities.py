@@ -22,7 +22,7 @@ from ..kernel.certificates import (
 )
 from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal
 from ..kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Case
-from ..kernel.world import OutOfPatience, Pattern, World
+from ..kernel.state import IndexedFact, OutOfPatience, ProofState
 from ..theories import equality
 from ..theories.inequalities import OneSum, OneTerm, Tangent
 from ..theories.jumps import ABS
@@ -34,18 +34,20 @@ from . import convexity, multipliers
 MOST_MOVES = 3
 
 
-def certificates(world: World, term: Expr, wanted: int) -> Iterator[tuple[set[str], Certificate]]:
+def certificates(
+    state: ProofState, term: Expr, wanted: int
+) -> Iterator[tuple[set[str], Certificate]]:
     """Without the hints and then with them, each within the work that one search may take."""
-    store, offered = world.store, {hint.theorem for hint in world.hints}
+    store, offered = state.store, {hint.theorem for hint in state.hints}
     every = offered and offered | {""}
     if store.search_ends is not None:  # a hint has a question of its own
-        found = _Search(hinted(world, every)).run(term, wanted, MOST_MOVES)
+        found = _Search(hinted(state, every)).run(term, wanted, MOST_MOVES)
         yield from [(every, found)] if found else []
         return
     for theorems, share in ((set[str](), 4), (every, 1)) if every else ((every, 1),):
         store.search_ends, found = store.work + store.patience // share, None
         try:
-            search = _Search(hinted(world, theorems))
+            search = _Search(hinted(state, theorems))
             tries = (search.run(term, wanted, moves) for moves in range(MOST_MOVES + 1))
             found = next(filter(None, tries), None)
         except OutOfPatience:
@@ -54,26 +56,26 @@ def certificates(world: World, term: Expr, wanted: int) -> Iterator[tuple[set[st
             store.search_ends = None
         if found:
             for theorem in sorted(theorems - {""}):  # a proof should cite only what it needs
-                if confirms(world, term, wanted, theorems - {theorem}, found):
+                if confirms(state, term, wanted, theorems - {theorem}, found):
                     theorems = theorems - {theorem}
             yield theorems, found
 
 
 @dataclass
 class _Search:
-    world: World
+    state: ProofState
     failed: dict[Case, int] = field(default_factory=dict)  # with how many moves
 
     def run(self, term: Expr, wanted: int, moves: int) -> Certificate | None:
-        if signs.has(self.world, term, wanted):
+        if signs.has(self.state, term, wanted):
             return Certificate()
-        polynomial, wanted = question = oriented(self.world, term, wanted)
+        polynomial, wanted = question = oriented(self.state, term, wanted)
         if polynomial.is_Number or self.failed.get(question, -1) >= moves:
             return None
         is_new, self.failed[question] = question not in self.failed, moves
         if wanted == NONZERO:
             found = self._by_factors(polynomial, wanted, moves)
-        elif is_new and (move := multipliers.products(self.world, polynomial, wanted == POSITIVE)):
+        elif is_new and (move := multipliers.products(self.state, polynomial, wanted == POSITIVE)):
             found = Certificate(move)
         else:
             found = self._by_moves(polynomial, wanted, moves - 1) if moves else None
@@ -87,7 +89,7 @@ class _Search:
                 return found
         for propose in _PROPOSERS:
             with suppress(Undecided):
-                for move in propose(self.world, polynomial):
+                for move in propose(self.state, polynomial):
                     if found := self._after(move, polynomial, wanted, moves):
                         return found
         return None
@@ -97,7 +99,7 @@ class _Search:
     ) -> Certificate | None:
         parts = []
         with suppress(Undecided):
-            for premise in move.premises(self.world, polynomial, wanted):
+            for premise in move.premises(self.state, polynomial, wanted):
                 if not (part := self.run(*premise, moves)):
                     return None
                 parts.append(part)
@@ -111,7 +113,7 @@ class _Search:
                 options = [NONNEGATIVE, NONPOSITIVE] if exponent % 2 else []
             else:
                 may_be_either = wanted == NONZERO or exponent % 2 == 0
-                is_plain = may_be_either and signs.nonzero(self.world, base)
+                is_plain = may_be_either and signs.nonzero(self.state, base)
                 options = [NONZERO] if is_plain else [POSITIVE, NEGATIVE]
             chosen.append(next((side for side in options if self.run(base, side, moves)), ANY))
         return self._after(Factors(tuple(chosen)), polynomial, wanted, moves)
@@ -122,57 +124,59 @@ def _lines(polynomial: Expr, atoms: list[Atom]) -> Iterator[tuple[Atom, Expr, Ex
     return ((atom, *line) for atom in atoms if (line := linear_in(polynomial, atom)))
 
 
-def _increasing(world: World, polynomial: Expr) -> Iterator[SignMove]:
+def _increasing(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     products = [atom for atom in of_kind(polynomial, EXP) if of_kind(atom.body, SUM)]
     return map(Increasing, (*of_kind(polynomial, LOG)[:1], *products[:1]))
 
 
-def _squaring(world: World, polynomial: Expr) -> Iterator[SignMove]:
+def _squaring(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     for atom, a, b in _lines(polynomial, of_kind(polynomial, ROOT, ABS)):
         if atom.relation and atom.relation[0] == 2 and b != 0:
-            yield from map(Outweighs, (a * atom, b) if signs.nonnegative(world, a) else (b,))
+            yield from map(Outweighs, (a * atom, b) if signs.nonnegative(state, a) else (b,))
 
 
-def _completing_the_square(world: World, polynomial: Expr) -> Iterator[SignMove]:
+def _completing_the_square(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     for atom in atoms_of(polynomial):
         powers = coefficients(polynomial, atom) or {}
-        if {1, 2} <= set(powers) <= {0, 1, 2} and signs.positive(world, powers[2]):
+        if {1, 2} <= set(powers) <= {0, 1, 2} and signs.positive(state, powers[2]):
             yield Subtract(reciprocal(4 * powers[2]), (2 * powers[2] * atom + powers[1]) ** 2)
 
 
-def _one_term(world: World, polynomial: Expr) -> Iterator[SignMove]:
+def _one_term(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     for atom, a, _ in _lines(polynomial, of_kind(polynomial, SUM, MAX)):
-        if len(atom.binds) == 1 and signs.nonnegative(world, a):
-            for values in rewriting.instances(world, Pattern(atom.binds, atom.body), polynomial):
+        if len(atom.binds) == 1 and signs.nonnegative(state, a):
+            for values in rewriting.instances(
+                state, IndexedFact(atom.binds, atom.body), polynomial
+            ):
                 yield OneTerm(a, atom, *values.values())
 
 
-def _one_sum(world: World, polynomial: Expr) -> Iterator[SignMove]:
-    for index in map(world.fresh, equality.ranges_in(polynomial)):
+def _one_sum(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
+    for index in map(state.fresh, equality.ranges_in(polynomial)):
         yield OneSum(index, with_the_rest=True)
-        if equality.as_one_sum(world, polynomial, index)[1] != S.Zero:
+        if equality.as_one_sum(state, polynomial, index)[1] != S.Zero:
             yield OneSum(index, with_the_rest=False)
 
 
-def _tangents(world: World, polynomial: Expr) -> Iterator[SignMove]:
+def _tangents(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     """For a logarithm in a term of a sum. Elsewhere the hints give its bounds."""
     for atom, a, _ in _lines(polynomial, of_kind(polynomial, LOG)):
         if not is_ground(atom):
             yield from (Tangent(-a, atom, is_upper=True), Tangent(a, atom, is_upper=False))
 
 
-def _eliminating(world: World, polynomial: Expr) -> Iterator[SignMove]:
+def _eliminating(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     """Take away that multiple of a bound on a logarithm which cancels one of its terms."""
-    for bound in known_about(world, polynomial)[1] if of_kind(polynomial, LOG) else ():
+    for bound in known_about(state, polynomial)[1] if of_kind(polynomial, LOG) else ():
         for atom in atoms_of(bound) if of_kind(bound, LOG) and not bound.is_Atom else ():
             ours, its = polynomial.coeff(atom), bound.coeff(atom)
             if atom.kind is not EXP and ours != 0 and its != 0 and bound.coeff(atom, 2) == 0:
                 multiplier = normal(ours * reciprocal(its))
-                if not of_kind(multiplier, LOG) and signs.nonnegative(world, multiplier):
+                if not of_kind(multiplier, LOG) and signs.nonnegative(state, multiplier):
                     yield Subtract(multiplier, bound)
 
 
-_PROPOSERS: tuple[Callable[[World, Expr], Iterator[SignMove]], ...] = (
+_PROPOSERS: tuple[Callable[[ProofState, Expr], Iterator[SignMove]], ...] = (
     _eliminating,
     _increasing,
     _squaring,

@@ -9,21 +9,21 @@ from ..kernel import bounds, signs
 from ..kernel.certificates import Products, known_about, product_of
 from ..kernel.rational import monomials
 from ..kernel.sign_sets import is_one_sided
-from ..kernel.world import World
+from ..kernel.state import ProofState
 
 MOST_PRODUCTS = 160
 
 
-def products(world: World, polynomial: Expr, strict: bool) -> Products | None:
-    facts, known = known_about(world, polynomial)
+def products(state: ProofState, polynomial: Expr, strict: bool) -> Products | None:
+    facts, known = known_about(state, polynomial)
     every, targets = dict(known), list(monomials(polynomial))
     sources: dict[Expr, tuple[Expr, ...]] = {}
 
     def add(candidates: Iterable[tuple[Expr, ...]]) -> list[Expr]:
         found: list[Expr] = []
         for parts in candidates:
-            if is_one_sided((case := product_of(world, facts, known, parts))[1]):
-                for bound, is_strict in bounds.as_bounds(world, [case]).items():
+            if is_one_sided((case := product_of(state, facts, known, parts))[1]):
+                for bound, is_strict in bounds.as_bounds(state, [case]).items():
                     if is_strict > every.get(bound, -1):
                         every[bound], sources[bound] = is_strict, parts
                     found.append(bound)
@@ -34,19 +34,19 @@ def products(world: World, polynomial: Expr, strict: bool) -> Products | None:
     short = [bound for bound in known if len(monomials(bound)) <= 4][:14]
     for turn in range(3):
         size = len(sources)
-        found = add(_multiples(world, known, targets) if turn < 2 else combinations(short, 2))
+        found = add(_multiples(state, known, targets) if turn < 2 else combinations(short, 2))
         if turn == 0 or len(sources) > size:
-            if (used := bounds.combination(world, polynomial, every, strict)) is not None:
+            if (used := bounds.combination(state, polynomial, every, strict)) is not None:
                 return Products(tuple(sources[bound] for bound in used if bound in sources))
         targets = [m for bound in found for m in monomials(bound) if m not in targets]
     return None
 
 
-def _multiples(world: World, known: bounds.Bounds, targets: list[Expr]) -> Iterator[tuple]:
+def _multiples(state: ProofState, known: bounds.Bounds, targets: list[Expr]) -> Iterator[tuple]:
     """Those that share a monomial with the targets."""
     for bound in known:
         for ratio in dict.fromkeys(target / own for target in targets for own in monomials(bound)):
-            world.spend()
+            state.spend()
             divisors = [base for base, k in ratio.as_powers_dict().items() if k < 0]
-            if ratio != 1 and all(signs.nonzero(world, base) for base in divisors):
+            if ratio != 1 and all(signs.nonzero(state, base) for base in divisors):
                 yield ratio, bound

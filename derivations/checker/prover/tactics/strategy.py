@@ -10,8 +10,8 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import goals
 from ..kernel.atoms import atoms_of, by_age, inside, is_ground, variables_of
 from ..kernel.lemmas import UseLemmas
-from ..kernel.scope import Scope
-from ..kernel.world import Tactics, World
+from ..kernel.scope import ProofScope
+from ..kernel.state import ProofState, Tactics
 from ..theories import restating
 from ..theories.comparisons import Contradiction, Directly
 from ..theories.induction import SIZES, Induction
@@ -23,7 +23,7 @@ MOST_MULTIPLIERS = 4
 _LINEAR = tree.Compare | tree.Named | tree.Add | tree.Negate | tree.Divide | tree.Multiply
 
 
-def moves(scope: Scope, goal: tree.Compare) -> Iterator[goals.Move]:
+def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     sides = [tree.unnamed(side) for side in (goal.left, goal.right)]
     for best in (side for side in sides if isinstance(side, tree.Optimum)):
         points = calculus.best_points(scope, best)
@@ -66,7 +66,7 @@ def _is_array(node: tree.Node) -> bool:
     return isinstance(node, tree.Expr) and bool(node.shape.axes)
 
 
-def _multipliers(scope: Scope, goal: tree.Compare) -> Iterator[goals.Move]:
+def _multipliers(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     """The matrices that the goal or the givens invert. Once is enough."""
     if any(isinstance(move, restating.MultiplyThrough) for move in scope.trail):
         return
@@ -77,14 +77,14 @@ def _multipliers(scope: Scope, goal: tree.Compare) -> Iterator[goals.Move]:
     yield from (restating.MultiplyThrough(*pair) for pair in product(lefts, rights) if any(pair))
 
 
-def splits(world: World, residue: Expr) -> Iterator[tuple[Expr, bool]]:
+def splits(state: ProofState, residue: Expr) -> Iterator[tuple[Expr, bool]]:
     """A term, and whether to split by its value rather than its sign."""
     for atom in filter(is_ground, by_age(inside(residue))):
         if atom.kind.has_kink:
             yield atom.body, False
         elif goals.few_values(atom):
             yield atom, True
-    for atom in (atom for fact in world.facts for atom in atoms_of(fact)):
+    for atom in (atom for fact in state.facts for atom in atoms_of(fact)):
         if atom.kind is ABS and is_ground(atom) and atom.variables & variables_of(residue):
             yield atom.body, False
 

@@ -10,18 +10,18 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import rewriting
 from ..kernel.atoms import INDEX, Undecided, kind_of
 from ..kernel.rational import normal, reciprocal
-from ..kernel.scope import Place, Scope
+from ..kernel.scope import Place, ProofScope
 from . import norms, powers, sums
 from .trigonometry import PI
 
 
-def _symbol(scope: Scope, node: tree.Symbol, place: Place) -> Expr:
+def _symbol(scope: ProofScope, node: tree.Symbol, place: Place) -> Expr:
     if node in scope.bound:
-        return scope.bound[node](scope.world, *place)
-    return rewriting.entry(scope.world, scope.variable(node), *place)
+        return scope.bound[node](scope.state, *place)
+    return rewriting.entry(scope.state, scope.variable(node), *place)
 
 
-def _subscripts(scope: Scope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -> list[Expr]:
+def _subscripts(scope: ProofScope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -> list[Expr]:
     place = [normal(scope.lower(node)) for node in nodes]
     for node, index, axis in zip(nodes, place, axes, strict=True):
         own = index.parts if kind_of(index) is INDEX else None
@@ -31,22 +31,22 @@ def _subscripts(scope: Scope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -
     return place
 
 
-def _member(scope: Scope, node: tree.Member, place: Place) -> Expr:
+def _member(scope: ProofScope, node: tree.Member, place: Place) -> Expr:
     which = _subscripts(scope, node.indices, node.family.family)
     return _symbol(scope, node.family, [*which, *place])
 
 
-def _entry(scope: Scope, node: tree.Entry, place: Place) -> Expr:
+def _entry(scope: ProofScope, node: tree.Entry, place: Place) -> Expr:
     return scope.lower(node.operand, *_subscripts(scope, node.indices, node.operand.shape.axes))
 
 
-def _constant(scope: Scope, node: tree.Constant, place: Place) -> Expr:
+def _constant(scope: ProofScope, node: tree.Constant, place: Place) -> Expr:
     if node.name == "infinity":
         raise Undecided("infinity is not a number")
-    return powers.exp(scope.world, S.One) if node.name == "e" else rewriting.entry(scope.world, PI)
+    return powers.exp(scope.state, S.One) if node.name == "e" else rewriting.entry(scope.state, PI)
 
 
-def _multiply(scope: Scope, node: tree.Multiply, place: Place) -> Expr:
+def _multiply(scope: ProofScope, node: tree.Multiply, place: Place) -> Expr:
     left, right = node.left.shape, node.right.shape
     if not left.axes or not right.axes or left.columns is None:
         split = len(left.axes)
@@ -56,23 +56,23 @@ def _multiply(scope: Scope, node: tree.Multiply, place: Place) -> Expr:
     first = inner.lower(node.left, *place[:split], index)
     second = inner.lower(node.right, index, *place[split:])
     if place:
-        return sums.total(scope.world, (index,), first * second)
-    return norms.inner_product(scope.world, index, first, second)
+        return sums.total(scope.state, (index,), first * second)
+    return norms.inner_product(scope.state, index, first, second)
 
 
-def _divide(scope: Scope, node: tree.Divide, place: Place) -> Expr:
+def _divide(scope: ProofScope, node: tree.Divide, place: Place) -> Expr:
     above, below = scope.lower(node.numerator, *place), scope.lower(node.denominator)
     scope.require(below, node.denominator, "!=")
     return above * reciprocal(below)
 
 
-def _table(scope: Scope, node: tree.Table, place: Place) -> Expr:
+def _table(scope: ProofScope, node: tree.Table, place: Place) -> Expr:
     for symbol, index in zip(tree.bound_by(node), place, strict=True):
         scope = scope.at(symbol, index)
     return scope.lower(node.body)
 
 
-READINGS: dict[type, Callable[[Scope, Any, Place], Expr]] = {
+READINGS: dict[type, Callable[[ProofScope, Any, Place], Expr]] = {
     tree.Number: lambda scope, node, place: Rational(node.value),
     tree.Constant: _constant,
     tree.Symbol: _symbol,

@@ -9,8 +9,8 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import rewriting
 from ..kernel.atoms import Atom, Kind, Undecided, Variable, kind_of
 from ..kernel.rational import normal
-from ..kernel.scope import Place, Scope
-from ..kernel.world import World
+from ..kernel.scope import Place, ProofScope
+from ..kernel.state import ProofState
 from . import matrices, sums
 from .derivatives import Differential
 
@@ -30,14 +30,14 @@ class Partial:
         return (self.function,)
 
 
-def read(scope: Scope, node: tree.Call, place: Place) -> Expr:
+def read(scope: ProofScope, node: tree.Call, place: Place) -> Expr:
     if node.function in scope.bound:
         raise Undecided("a function is bound")
     head = Partial(scope.variable(node.function), len(node.arguments), len(place))
-    return call(scope.world, head, *(matrices.whole(scope, a) for a in node.arguments), *place)
+    return call(scope.state, head, *(matrices.whole(scope, a) for a in node.arguments), *place)
 
 
-def call(world: World, head: Partial, *parts: Expr) -> Expr:
+def call(state: ProofState, head: Partial, *parts: Expr) -> Expr:
     """A smooth function's partial derivatives commute, so they are kept in one order."""
     fixed = head.arguments + head.value_indices
     normalised = [normal(part) for part in parts]
@@ -47,7 +47,7 @@ def call(world: World, head: Partial, *parts: Expr) -> Expr:
     slots.sort(key=lambda slot: (slot[0], [order.index(index) for index in slot[1]]))
     head = replace(head, by=tuple((place, len(indices)) for place, indices in slots))
     indices = [index for _, own in slots for index in own]
-    return rewriting.inert(world, CALL, *normalised[:fixed], *indices, head=head)
+    return rewriting.inert(state, CALL, *normalised[:fixed], *indices, head=head)
 
 
 def _derivative(d: Differential, atom: Atom) -> Expr:
@@ -55,10 +55,10 @@ def _derivative(d: Differential, atom: Atom) -> Expr:
     for place, argument in enumerate(atom.parts[: atom.head.arguments]):
         if d.varies(argument):
             is_table = kind_of(argument) is matrices.TABLE
-            indices, value = rewriting.opened(d.world, argument) if is_table else ((), argument)
+            indices, value = rewriting.opened(d.state, argument) if is_table else ((), argument)
             head = replace(atom.head, by=(*atom.head.by, (place, len(indices))))
-            slope = call(d.world, head, *atom.parts, *indices)
-            parts.append(sums.total(d.world, indices, slope * d(value)))
+            slope = call(d.state, head, *atom.parts, *indices)
+            parts.append(sums.total(d.state, indices, slope * d(value)))
     return Add(*parts)
 
 

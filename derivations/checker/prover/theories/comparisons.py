@@ -10,15 +10,15 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import certificates, goals, hypotheses, rewriting
 from ..kernel.certificates import admit, require
 from ..kernel.rational import normal
-from ..kernel.scope import Place, Scope, as_scalar, difference, infinity
+from ..kernel.scope import Place, ProofScope, as_scalar, difference, infinity
 from ..kernel.sign_sets import OF_RELATION, ZERO, within
-from ..kernel.world import Split, proposals
+from ..kernel.state import Split, proposals
 from . import definite, equality, limits, matrices
 
 
 @dataclass(frozen=True)
 class Directly(goals.Move):
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         goal = as_scalar(goal)
         if goal.relation in definite.SIGNS:
             return _is_definite(scope, goal)
@@ -35,7 +35,7 @@ class Contradiction(goals.Move):
 
     method = "contradiction"
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         require(goal.relation == "!=")
         matrices.whole(scope, difference(goal))  # both sides must be defined
         hypotheses.suppose(
@@ -44,38 +44,38 @@ class Contradiction(goals.Move):
         return False
 
 
-def _at(goal: tree.Compare, place: Place, scope: Scope) -> bool:
-    world, record, sign = scope.world, scope.record, OF_RELATION[goal.relation]
-    place = tuple(rewriting.refresh(world, index) for index in place)
+def _at(goal: tree.Compare, place: Place, scope: ProofScope) -> bool:
+    state, record, sign = scope.state, scope.record, OF_RELATION[goal.relation]
+    place = tuple(rewriting.refresh(state, index) for index in place)
 
     def learnt() -> int:
-        return len(world.rules) + len(world.general_rules) + len(record.missing)
+        return len(state.rules) + len(state.general_rules) + len(record.missing)
 
     before = learnt()
     left, right = (scope.lower(side, *place) for side in (goal.left, goal.right))
     gap = left - right
     if learnt() > before and normal(gap) != 0:
-        gap = rewriting.refresh(world, gap)
-    residue = equality.reduced(world, gap)
+        gap = rewriting.refresh(state, gap)
+    residue = equality.reduced(state, gap)
     record.sides, record.residue = record.sides or (left, right), residue
     if residue == 0:
         return bool(sign & ZERO)
     forms: dict[Expr, None] = dict.fromkeys([gap, residue] if sign != ZERO else [])
-    if any(certificates.shows(world, form, sign) for form in forms):
+    if any(certificates.shows(state, form, sign) for form in forms):
         record.methods.append("signs")
         return True
-    for term, by_value in proposals(world.store.tactics.splits, world.sandbox(), residue):
-        admit(world, [residue, *world.facts], term)
+    for term, by_value in proposals(state.store.tactics.splits, state.sandbox(), residue):
+        admit(state, [residue, *state.facts], term)
         raise Split(term, by_value)
     return False
 
 
-def _is_definite(scope: Scope, goal: tree.Compare) -> bool:
+def _is_definite(scope: ProofScope, goal: tree.Compare) -> bool:
     gap, sign = difference(goal), definite.SIGNS[goal.relation]
     scope.record.methods.append("signs")
     if not Directly().proves(scope, tree.Compare("=", gap, tree.Transpose(gap))):
         return False
-    if definite.form_has_sign(scope.world, matrices.whole(scope, gap), sign):
+    if definite.form_has_sign(scope.state, matrices.whole(scope, gap), sign):
         return True
     left = tree.unnamed(goal.left)
     terms = list(left.terms) if isinstance(left, tree.Add) else [left]

@@ -8,8 +8,8 @@ from derivations.checker.tree import nodes as tree
 
 from ..kernel import rewriting
 from ..kernel.atoms import INDEX, Atom, Undecided, Variable, mentions, variables_of
-from ..kernel.scope import Place, Scope
-from ..kernel.world import World
+from ..kernel.scope import Place, ProofScope
+from ..kernel.state import ProofState
 from .jumps import delta
 
 
@@ -17,7 +17,7 @@ from .jumps import delta
 class Differential:
     """By an entry of a variable, or by the variable of an integral."""
 
-    world: World
+    state: ProofState
     by: Atom
     done: dict[Expr, Expr] = field(default_factory=dict)
 
@@ -27,7 +27,7 @@ class Differential:
 
     def __call__(self, term: Expr) -> Expr:
         if term not in self.done:
-            self.world.spend()
+            self.state.spend()
             self.done[term] = self._of_varying(term) if self.varies(term) else S.Zero
         return self.done[term]
 
@@ -41,7 +41,7 @@ class Differential:
             return term.exp * term.base ** (term.exp - 1) * self(term.base)
         if term.head == self.by.head:
             pairs = zip(term.parts, self.by.parts, strict=True) if term.kind is not INDEX else ()
-            return Mul(*(delta(self.world, own - other) for own, other in pairs))
+            return Mul(*(delta(self.state, own - other) for own, other in pairs))
         if any(self.varies(end) for index in term.binds for end in index.parts):
             raise Undecided("a derivative by the end of a range")
         if term.kind.derivative is None:
@@ -49,15 +49,15 @@ class Differential:
         return term.kind.derivative(self, term)
 
 
-def derivative(world: World, term: Expr, by: Atom) -> Expr:
-    return Differential(world, by)(term)
+def derivative(state: ProofState, term: Expr, by: Atom) -> Expr:
+    return Differential(state, by)(term)
 
 
-def read(scope: Scope, node: tree.Derivative, place: Place) -> Expr:
+def read(scope: ProofScope, node: tree.Derivative, place: Place) -> Expr:
     generic = scope.indices_for(node.variable.shape)
     point = scope.over(*generic).lower(node.point, *generic)
     variable = Variable(node.variable.name, bound=True, near=(generic, point))
     split = len(node.body.shape.axes)
     body = scope.standing_for(node.variable, variable).lower(node.body, *place[:split])
-    by = rewriting.entry(scope.world, variable, *place[split:])
-    return rewriting.release(scope.world, derivative(scope.world, body, by), variable)
+    by = rewriting.entry(scope.state, variable, *place[split:])
+    return rewriting.release(scope.state, derivative(scope.state, body, by), variable)

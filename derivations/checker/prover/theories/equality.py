@@ -8,28 +8,28 @@ from ..kernel import bounds, rewriting, signs
 from ..kernel.atoms import Atom, descend, is_ground, kind_of, mentions, of_kind
 from ..kernel.rational import fraction, normal, remainder, terms
 from ..kernel.sign_sets import NONPOSITIVE, POSITIVE, ZERO, within
-from ..kernel.world import Split, World
+from ..kernel.state import ProofState, Split
 from . import sums
 
 Choice = Callable[[Atom, Atom], bool]  # of a sum and one of its indices
 
 
-def reduced(world: World, term: Expr) -> Expr:
+def reduced(state: ProofState, term: Expr) -> Expr:
     """A term that is zero exactly when `term` is, and is 0 if that can be shown."""
-    term = merged(world, term)
-    if term != 0 and (cuts := _cuts(world, term)):
-        world = world.branch()
-        world.cuts, world.memo = cuts, {}
-        term = merged(world, rewriting.refresh(world, term))
+    term = merged(state, term)
+    if term != 0 and (cuts := _cuts(state, term)):
+        state = state.branch()
+        state.cuts, state.memo = cuts, {}
+        term = merged(state, rewriting.refresh(state, term))
     if term == 0:
         return term
-    equations = [fact for fact, sign in bounds.facts_about(world, term).items() if sign == ZERO]
+    equations = [fact for fact, sign in bounds.facts_about(state, term).items() if sign == ZERO]
     if equations and remainder(fraction(term)[0], equations) == 0:
         return S.Zero
-    return S.Zero if world.facts and signs.sign(world, term) == ZERO else term
+    return S.Zero if state.facts and signs.sign(state, term) == ZERO else term
 
 
-def merged(world: World, term: Expr) -> Expr:
+def merged(state: ProofState, term: Expr) -> Expr:
     """Add the summands that have denominators, which may then cancel."""
 
     def divides(atom: Atom, index: Atom) -> bool:
@@ -39,9 +39,9 @@ def merged(world: World, term: Expr) -> Expr:
     for _ in range(2):
         numerator, denominator = fraction(term)
         for like in ranges_in(numerator, divides):
-            index = world.fresh(like)
-            summand, rest = as_one_sum(world, numerator, index, divides)
-            numerator = normal(sums.total(world, (index,), summand) + rest)
+            index = state.fresh(like)
+            summand, rest = as_one_sum(state, numerator, index, divides)
+            numerator = normal(sums.total(state, (index,), summand) + rest)
         before, term = term, normal(numerator * Mul(*(base**-k for base, k in denominator)))
         if term in (before, 0):
             break
@@ -55,7 +55,7 @@ def ranges_in(term: Expr, wanted: Choice = lambda atom, index: True) -> list[Ato
 
 
 def as_one_sum(
-    world: World, term: Expr, index: Atom, wanted: Choice = lambda atom, index: True
+    state: ProofState, term: Expr, index: Atom, wanted: Choice = lambda atom, index: True
 ) -> tuple[Expr, Expr]:
     """A summand over `index`, and what is left of `term` beside that sum.
 
@@ -73,14 +73,14 @@ def as_one_sum(
         ]
         for atom, own in options:
             others = tuple(other for other in atom.binds if other != own)
-            body = rewriting.substitute(world, atom.body, {own: index})
-            summands.append(part / atom * sums.total(world, others, body) / len(options))
+            body = rewriting.substitute(state, atom.body, {own: index})
+            summands.append(part / atom * sums.total(state, others, body) / len(options))
         if not options:
             rest.append(part)
     return Add(*summands), Add(*rest)
 
 
-def _cuts(world: World, term: Expr) -> list[Expr]:
+def _cuts(state: ProofState, term: Expr) -> list[Expr]:
     """Where the ranges in `term` begin and end, if they differ. The proof splits on their order."""
     indices = (index for atom in descend(term) if atom.kind is sums.SUM for index in atom.binds)
     ranges = {
@@ -93,7 +93,7 @@ def _cuts(world: World, term: Expr) -> list[Expr]:
         for cut in ends:
             gaps = [cut - first, last + 1 - cut]
             for gap, other in (gaps, gaps[::-1]):
-                sign = signs.sign(world, gap)
+                sign = signs.sign(state, gap)
                 unsure = sign != POSITIVE and not within(sign, NONPOSITIVE)
                 if unsure and normal(other).is_Integer and other > 0:
                     raise Split(gap)

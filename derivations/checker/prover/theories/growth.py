@@ -8,15 +8,17 @@ from ..kernel import certificates, rewriting, signs
 from ..kernel.atoms import Atom, Undecided, Variable, atoms_of, is_ground, kind_of, mentions
 from ..kernel.rational import fraction, linear_in, normal, reciprocal, terms
 from ..kernel.sign_sets import NEGATIVE, POSITIVE, ZERO
-from ..kernel.world import Split, World
+from ..kernel.state import ProofState, Split
 from .jumps import ABS
 from .powers import EXP, LOG, POWER, ROOT, log
 
 SMALL = "o(1)"  # the name of each variable that stands for something that tends to 0
 
 
-def decided(world: World, term: Expr, wanted: tuple[int, ...] = (POSITIVE, NEGATIVE, ZERO)) -> int:
-    sign = signs.sign(world, term)
+def decided(
+    state: ProofState, term: Expr, wanted: tuple[int, ...] = (POSITIVE, NEGATIVE, ZERO)
+) -> int:
+    sign = signs.sign(state, term)
     if sign in wanted:
         return sign
     if is_ground(term) and sign != ZERO:
@@ -33,40 +35,40 @@ class _Order:
     small: bool
 
 
-def at_infinity(world: World, term: Expr, s: Atom) -> Expr:
+def at_infinity(state: ProofState, term: Expr, s: Atom) -> Expr:
     """The limit as the positive `s` grows without bound."""
     if not mentions(term, s):
         return term
     numerator, denominator = fraction(term)
     bottom = Mul(*(base**k for base, k in denominator))
-    top, below = (_orders(world, part, s) for part in (numerator, bottom))
-    world.theorems.append("growth" if len({o.growth for o in (*top, *below)}) > 1 else "")
-    lead, base = _dominant(world, top), _dominant(world, below)
+    top, below = (_orders(state, part, s) for part in (numerator, bottom))
+    state.theorems.append("growth" if len({o.growth for o in (*top, *below)}) > 1 else "")
+    lead, base = _dominant(state, top), _dominant(state, below)
     if base.small:
         raise Undecided("no rule for this limit")
-    decided(world, base.coefficient, (POSITIVE, NEGATIVE, POSITIVE | NEGATIVE))
-    order, ratio = _compare(world, lead, base), lead.coefficient * reciprocal(base.coefficient)
+    decided(state, base.coefficient, (POSITIVE, NEGATIVE, POSITIVE | NEGATIVE))
+    order, ratio = _compare(state, lead, base), lead.coefficient * reciprocal(base.coefficient)
     if order == NEGATIVE or (order == ZERO and lead.small):
         return S.Zero
     if order == ZERO:
         return ratio
     if lead.small:
         raise Undecided("no rule for this limit")
-    return oo if decided(world, ratio, (POSITIVE, NEGATIVE)) == POSITIVE else -oo
+    return oo if decided(state, ratio, (POSITIVE, NEGATIVE)) == POSITIVE else -oo
 
 
-def _compare(world: World, first: _Order, second: _Order) -> int:
-    found = (decided(world, a - b) for a, b in zip(first.growth, second.growth, strict=True))
+def _compare(state: ProofState, first: _Order, second: _Order) -> int:
+    found = (decided(state, a - b) for a, b in zip(first.growth, second.growth, strict=True))
     return next((sign for sign in found if sign != ZERO), ZERO)
 
 
-def _dominant(world: World, orders: list[_Order]) -> _Order:
+def _dominant(state: ProofState, orders: list[_Order]) -> _Order:
     """The terms that grow fastest, added up."""
     while orders:
         best = orders[0]
         for order in orders[1:]:
-            best = order if _compare(world, order, best) == POSITIVE else best
-        peers = [order for order in orders if _compare(world, order, best) == ZERO]
+            best = order if _compare(state, order, best) == POSITIVE else best
+        peers = [order for order in orders if _compare(state, order, best) == ZERO]
         coefficient = normal(Add(*(order.coefficient for order in peers if not order.small)))
         if coefficient != 0 or any(order.small for order in peers):
             return _Order(coefficient, best.growth, coefficient == 0)
@@ -74,11 +76,11 @@ def _dominant(world: World, orders: list[_Order]) -> _Order:
     return _Order(S.Zero, (S.Zero, S.Zero, S.Zero), True)
 
 
-def _orders(world: World, polynomial: Expr, s: Atom) -> list[_Order]:
-    logarithm = log(world, s)
+def _orders(state: ProofState, polynomial: Expr, s: Atom) -> list[_Order]:
+    logarithm = log(state, s)
     # Each atom gets an infinitesimal of its own, so that two of them never cancel.
     settled = {
-        atom: _settled(world, atom, s)
+        atom: _settled(state, atom, s)
         for atom in atoms_of(polynomial)
         if s in atom.inside and _growth(atom, s, logarithm) is None
     }
@@ -112,26 +114,26 @@ def _growth(atom: Expr, s: Atom, logarithm: Expr) -> tuple[Expr, ...] | None:
     return None
 
 
-def _settled(world: World, atom: Atom, s: Atom) -> Expr:
+def _settled(state: ProofState, atom: Atom, s: Atom) -> Expr:
     """An atom as terms of known growth, plus something that tends to 0."""
-    small = rewriting.entry(world, Variable(SMALL, bound=True))
+    small = rewriting.entry(state, Variable(SMALL, bound=True))
     if atom.kind is LOG:
-        lead = _dominant(world, _orders(world, atom.body, s))
+        lead = _dominant(state, _orders(state, atom.body, s))
         if not fraction(atom.body)[1] and not lead.small:
-            decided(world, lead.coefficient, (POSITIVE,))
+            decided(state, lead.coefficient, (POSITIVE,))
             rate, degree, logs = lead.growth
             if logs == 0:
-                constant = log(world, lead.coefficient)
-                return constant + rate * s + degree * log(world, s) + small
+                constant = log(state, lead.coefficient)
+                return constant + rate * s + degree * log(state, s) + small
     elif atom.kind is POWER and not mentions(atom.body, s):
         base, exponent = atom.parts
-        grows = at_infinity(world, exponent, s) == oo
-        if grows and certificates.shows(world, 1 - base**2, POSITIVE):
+        grows = at_infinity(state, exponent, s) == oo
+        if grows and certificates.shows(state, 1 - base**2, POSITIVE):
             return small
     elif atom.kind in (ROOT, ABS) or _is_smooth_function(atom):
-        value = at_infinity(world, atom.body, s)
+        value = at_infinity(state, atom.body, s)
         if value not in (oo, -oo):
-            return rewriting.build(world, atom, value) + small
+            return rewriting.build(state, atom, value) + small
         if atom.kind is EXP and value == -oo:
             return small
     raise Undecided("no rule for this limit")

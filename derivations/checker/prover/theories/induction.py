@@ -6,7 +6,7 @@ from derivations.checker.tree import nodes as tree
 
 from ..kernel import goals
 from ..kernel.certificates import require
-from ..kernel.scope import Scope
+from ..kernel.scope import ProofScope
 from .restating import is_sum, new_symbol
 
 SIZES = tree.Domain(True, tree.ONE)
@@ -22,7 +22,7 @@ class Induction(goals.Move):
     method = theorem = "induction"
     size: tree.Symbol
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         size = self.size
         require(goal.relation == "=" and not goal.left.shape.axes)
         require(size in tree.free_symbols(goal) and size.domain == SIZES and not size.family)

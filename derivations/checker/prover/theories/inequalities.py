@@ -9,15 +9,15 @@ from ..kernel.atoms import INDEX, Atom, is_whole, kind_of, mentions
 from ..kernel.certificates import SignMove, admit, less, require
 from ..kernel.rational import normal, reciprocal
 from ..kernel.sign_sets import NONNEGATIVE, Case, of_product
-from ..kernel.world import World
+from ..kernel.state import ProofState
 from . import equality, powers, sums
 from .reductions import MAX
 
 # Convex functions, and whether their argument must be positive.
 CONVEX = {
-    "square": (lambda world, u: u**2, False),
+    "square": (lambda state, u: u**2, False),
     "exp": (powers.exp, False),
-    "-log": (lambda world, u: -powers.log(world, u), True),
+    "-log": (lambda state, u: -powers.log(state, u), True),
 }
 
 
@@ -26,9 +26,11 @@ def tangents(u: Expr, logarithm: Expr) -> tuple[Expr, Expr]:
     return u - 1 - logarithm, logarithm - 1 + reciprocal(u)
 
 
-def _less_multiple(world: World, polynomial: Expr, wanted: int, times: Expr, bound: Expr) -> list:
+def _less_multiple(
+    state: ProofState, polynomial: Expr, wanted: int, times: Expr, bound: Expr
+) -> list:
     return less(
-        polynomial, wanted, times * bound, of_product(signs.sign(world, times), NONNEGATIVE)
+        polynomial, wanted, times * bound, of_product(signs.sign(state, times), NONNEGATIVE)
     )
 
 
@@ -41,13 +43,13 @@ class Tangent(SignMove):
     logarithm: Atom
     is_upper: bool
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
-        admit(world, [polynomial], self.multiplier, self.logarithm)
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        admit(state, [polynomial], self.multiplier, self.logarithm)
         require(
-            kind_of(self.logarithm) is powers.LOG and signs.positive(world, self.logarithm.body)
+            kind_of(self.logarithm) is powers.LOG and signs.positive(state, self.logarithm.body)
         )
         bound = tangents(self.logarithm.body, self.logarithm)[not self.is_upper]
-        return _less_multiple(world, polynomial, wanted, self.multiplier, bound)
+        return _less_multiple(state, polynomial, wanted, self.multiplier, bound)
 
 
 @dataclass(frozen=True)
@@ -58,28 +60,28 @@ class OneTerm(SignMove):
     total: Atom
     place: Expr
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
         total, place = self.total, self.place
-        admit(world, [polynomial], self.multiplier, total, place)
+        admit(state, [polynomial], self.multiplier, total, place)
         require(kind_of(total) in (sums.SUM, MAX) and len(total.binds) == 1)
         (index,) = total.binds
         require(
-            is_whole(index) and is_whole(place) and rewriting.fits(world, index, {index: place})
+            is_whole(index) and is_whole(place) and rewriting.fits(state, index, {index: place})
         )
-        require(total.kind is MAX or signs.nonnegative(world, total.body))
-        rest = total - rewriting.at(world, total, place)
-        return _less_multiple(world, polynomial, wanted, self.multiplier, rest)
+        require(total.kind is MAX or signs.nonnegative(state, total.body))
+        rest = total - rewriting.at(state, total, place)
+        return _less_multiple(state, polynomial, wanted, self.multiplier, rest)
 
 
-def under_one_sum(world: World, polynomial: Expr, index: Atom) -> tuple[Expr, Expr]:
+def under_one_sum(state: ProofState, polynomial: Expr, index: Atom) -> tuple[Expr, Expr]:
     """`index` must be new, so that what is shown of it holds for its whole range."""
     require(kind_of(index) is INDEX and index.is_bound)
     require(any(own.parts == index.parts for own in equality.ranges_in(polynomial)))
-    known = [pattern.term for pattern in (*world.general_facts, *world.general_rules)]
-    require(index not in world.mentioned())
+    known = [pattern.term for pattern in (*state.general_facts, *state.general_rules)]
+    require(index not in state.mentioned())
     require(not any(mentions(term, index) for term in (polynomial, *known)))
-    require(signs.positive(world, binders.length(index)))
-    return equality.as_one_sum(world, polynomial, index)
+    require(signs.positive(state, binders.length(index)))
+    return equality.as_one_sum(state, polynomial, index)
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,8 @@ class OneSum(SignMove):
     index: Atom
     with_the_rest: bool
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
-        summand, rest = under_one_sum(world, polynomial, self.index)
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        summand, rest = under_one_sum(state, polynomial, self.index)
         if self.with_the_rest:
             return [(summand + rest / binders.length(self.index), wanted)]
         return [(rest, wanted), (summand, NONNEGATIVE)]
@@ -106,17 +108,17 @@ class Jensen(SignMove):
     weight: Expr
     argument: Expr
 
-    def premises(self, world: World, polynomial: Expr, wanted: int) -> list[Case]:
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
         def total(term: Expr) -> Expr:
-            return sums.total(world, (self.index,), term)
+            return sums.total(state, (self.index,), term)
 
         weight, argument = self.weight, self.argument
-        summand, rest = under_one_sum(world, polynomial, self.index)
-        admit(world, [summand], weight, argument)
-        require(self.function in CONVEX and signs.nonnegative(world, weight))
-        require(signs.positive(world, mass := total(weight)))
+        summand, rest = under_one_sum(state, polynomial, self.index)
+        admit(state, [summand], weight, argument)
+        require(self.function in CONVEX and signs.nonnegative(state, weight))
+        require(signs.positive(state, mass := total(weight)))
         convex, needs_positive = CONVEX[self.function]
         mean = normal(total(weight * argument) * reciprocal(mass))
-        require(not needs_positive or all(signs.positive(world, u) for u in (argument, mean)))
-        others = total(summand - weight * convex(world, argument))
-        return [(mass * convex(world, mean) + others + rest, wanted)]
+        require(not needs_positive or all(signs.positive(state, u) for u in (argument, mean)))
+        others = total(summand - weight * convex(state, argument))
+        return [(mass * convex(state, mean) + others + rest, wanted)]

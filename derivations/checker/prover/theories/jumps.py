@@ -8,43 +8,43 @@ from ..kernel import rewriting, signs
 from ..kernel.atoms import Atom, Kind, between, is_whole
 from ..kernel.rational import factorise, reciprocal
 from ..kernel.sign_sets import NONNEGATIVE, NONZERO, POSITIVE, ZERO, is_one_sided
-from ..kernel.world import World
+from ..kernel.state import ProofState
 
 
-def absolute(world: World, argument: Expr) -> Expr:
+def absolute(state: ProofState, argument: Expr) -> Expr:
     def of_factor(base: Expr) -> Expr:
-        if is_one_sided(signs.sign(world, base)):
-            return base if signs.nonnegative(world, base) else -base
-        return rewriting.inert(world, ABS, base)
+        if is_one_sided(signs.sign(state, base)):
+            return base if signs.nonnegative(state, base) else -base
+        return rewriting.inert(state, ABS, base)
 
     number, factors = factorise(argument)
     return abs(number) * Mul(*(of_factor(base) ** k for base, k in factors))
 
 
-def delta(world: World, argument: Expr) -> Expr:
+def delta(state: ProofState, argument: Expr) -> Expr:
     """1 where the argument is zero, else 0."""
-    sign = signs.sign(world, argument)
+    sign = signs.sign(state, argument)
     if sign == ZERO or not sign & ZERO:
         return S(int(sign == ZERO))
-    return rewriting.inert(world, DELTA, signs.core(world, argument)[0])
+    return rewriting.inert(state, DELTA, signs.core(state, argument)[0])
 
 
-def step(world: World, argument: Expr) -> Expr:
+def step(state: ProofState, argument: Expr) -> Expr:
     """1 where the argument is positive, else 0."""
-    sign = signs.sign(world, argument)
+    sign = signs.sign(state, argument)
     if sign == POSITIVE or not sign & POSITIVE:
         return S(int(sign == POSITIVE))
     if sign == NONNEGATIVE:
-        return 1 - delta(world, argument)
+        return 1 - delta(state, argument)
     if sign == NONZERO and not is_whole(argument):
-        return (1 + absolute(world, argument) * reciprocal(argument)) / 2
-    core, flipped = signs.core(world, argument)
-    atom = world.intern(STEP, None, core)
-    return 1 - atom - delta(world, core) if flipped else atom
+        return (1 + absolute(state, argument) * reciprocal(argument)) / 2
+    core, flipped = signs.core(state, argument)
+    atom = state.intern(STEP, None, core)
+    return 1 - atom - delta(state, core) if flipped else atom
 
 
-def sign_of_a_size(world: World, atom: Atom) -> int:
-    return POSITIVE if signs.nonzero(world, atom.body) else NONNEGATIVE
+def sign_of_a_size(state: ProofState, atom: Atom) -> int:
+    return POSITIVE if signs.nonzero(state, atom.body) else NONNEGATIVE
 
 
 _KINKED: dict[str, Any] = {"has_kink": True, "smooth_where": lambda atom: [(atom.body, NONZERO)]}
@@ -53,7 +53,7 @@ _INDICATOR: dict[str, Any] = {
     "values": lambda atom: (S.Zero, S.One),
     "bounds": lambda atom: between(atom, S.Zero, S.One),
     "is_whole": lambda atom: True,
-    "relation": lambda world, atom: (2, atom),
+    "relation": lambda state, atom: (2, atom),
     "derivative": lambda d, atom: S.Zero,
 }
 DELTA = Kind("delta", delta, solved_rank=8, **_INDICATOR)
@@ -64,8 +64,8 @@ ABS = Kind(
     sign=sign_of_a_size,
     bounds=lambda atom: between(atom.body, -atom, atom),
     is_whole=lambda atom: is_whole(atom.body),
-    relation=lambda world, atom: (2, atom.body**2),
-    if_zero=lambda world, atom, polynomial: [(atom.body, ZERO, ())] if polynomial == atom else [],
+    relation=lambda state, atom: (2, atom.body**2),
+    if_zero=lambda state, atom, polynomial: [(atom.body, ZERO, ())] if polynomial == atom else [],
     derivative=lambda d, atom: atom * reciprocal(atom.body) * d(atom.body),
     **_KINKED,
 )

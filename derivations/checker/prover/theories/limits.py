@@ -10,21 +10,21 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import rewriting
 from ..kernel.atoms import Atom, Undecided, Variable, is_moving
 from ..kernel.rational import fraction, normal, reciprocal
-from ..kernel.scope import Place, Scope, infinity
+from ..kernel.scope import Place, ProofScope, infinity
 from ..kernel.sign_sets import NEGATIVE, POSITIVE
-from ..kernel.world import World
+from ..kernel.state import ProofState
 from . import equality, growth
 from .derivatives import derivative
 from .smoothness import HIGHEST_ORDER, holds_near_zero, is_smooth_at_zero
 
 
-def read(scope: Scope, node: tree.Limit, place: Place) -> Expr:
+def read(scope: ProofScope, node: tree.Limit, place: Place) -> Expr:
     if (value := limit(scope, node)) in (oo, -oo):
         raise Undecided("a limit is infinite")
     return value
 
 
-def limit(scope: Scope, node: tree.Limit) -> Expr:
+def limit(scope: ProofScope, node: tree.Limit) -> Expr:
     """A term, or an infinity."""
     try:
         return _directly(scope, node)
@@ -55,16 +55,16 @@ def _inwards(node: tree.Limit) -> tree.Expr:
     raise Undecided("no rule for this limit")
 
 
-def _directly(scope: Scope, node: tree.Limit) -> Expr:
+def _directly(scope: ProofScope, node: tree.Limit) -> Expr:
     far = infinity(node.point)
     sides = [far] if far else {"both": [1, -1], "above": [1], "below": [-1]}[node.side]
     values = []
     for side in sides:
         with scope.region() as region:
-            world, whole = region.world, bool(far) and node.variable.domain.integer
+            state, whole = region.state, bool(far) and node.variable.domain.integer
             lower = S.One if whole else S.Zero
             variable = Variable(node.variable.name, whole, lower, lower_open=not whole, bound=True)
-            s = rewriting.entry(world, variable)
+            s = rewriting.entry(state, variable)
             if far:
                 body = region.at(node.variable, side * s).lower(node.body)
             else:
@@ -73,31 +73,31 @@ def _directly(scope: Scope, node: tree.Limit) -> Expr:
                 body = near.at(node.variable, point + side * s).lower(node.body)
             if is_moving(body):
                 raise Undecided("a derivative of a limit")
-            values.append(growth.at_infinity(world, body, s) if far else _at_zero(world, body, s))
+            values.append(growth.at_infinity(state, body, s) if far else _at_zero(state, body, s))
     first, last = values[0], values[-1]
-    if first != last and ({first, last} & {oo, -oo} or equality.reduced(scope.world, first - last)):
+    if first != last and ({first, last} & {oo, -oo} or equality.reduced(scope.state, first - last)):
         raise Undecided("the limits from the two sides differ")
     return first
 
 
-def _by_growth(world: World, term: Expr, s: Atom) -> Expr:
+def _by_growth(state: ProofState, term: Expr, s: Atom) -> Expr:
     """In a new variable, because what is known of `s` holds only while it is small."""
-    large = rewriting.entry(world, Variable(s.head.name, lower=S.Zero, lower_open=True, bound=True))
-    return growth.at_infinity(world, rewriting.substitute(world, term, {s: 1 / large}), large)
+    large = rewriting.entry(state, Variable(s.head.name, lower=S.Zero, lower_open=True, bound=True))
+    return growth.at_infinity(state, rewriting.substitute(state, term, {s: 1 / large}), large)
 
 
-def _at_zero(world: World, term: Expr, s: Atom) -> Expr:
-    if not is_smooth_at_zero(world, term, s):
-        return _by_growth(world, term, s)
+def _at_zero(state: ProofState, term: Expr, s: Atom) -> Expr:
+    if not is_smooth_at_zero(state, term, s):
+        return _by_growth(state, term, s)
     top, factors = fraction(term)
     bottom = Mul(*(base**k for base, k in factors))
     for _ in range(HIGHEST_ORDER):
-        above, below = (rewriting.substitute(world, part, {s: S.Zero}) for part in (top, bottom))
+        above, below = (rewriting.substitute(state, part, {s: S.Zero}) for part in (top, bottom))
         if normal(below) != 0:
-            growth.decided(world, below, (POSITIVE, NEGATIVE, POSITIVE | NEGATIVE))
+            growth.decided(state, below, (POSITIVE, NEGATIVE, POSITIVE | NEGATIVE))
             return above * reciprocal(below)
-        if equality.reduced(world, above) != 0:
-            return _by_growth(world, term, s)
-        world.theorems.append("taylor")
-        top, bottom = (derivative(world, part, s) for part in (top, bottom))
+        if equality.reduced(state, above) != 0:
+            return _by_growth(state, term, s)
+        state.theorems.append("taylor")
+        top, bottom = (derivative(state, part, s) for part in (top, bottom))
     raise Undecided("no rule for this limit")

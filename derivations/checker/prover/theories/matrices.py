@@ -11,8 +11,8 @@ from ..kernel import binders, facts, rewriting
 from ..kernel.atoms import Atom, Indices, Kind, mentions
 from ..kernel.rational import coefficients, factorise, normal, reciprocal
 from ..kernel.rewriting import at
-from ..kernel.scope import Scope
-from ..kernel.world import World
+from ..kernel.scope import ProofScope
+from ..kernel.state import ProofState
 from . import equality, reductions, sums
 from .derivatives import Differential
 from .jumps import delta
@@ -22,130 +22,132 @@ Found = TypeVar("Found")
 LARGEST_EXPANDED = 4
 
 
-def table(world: World, indices: Indices, body: Expr) -> Atom:
-    return binders.bind(world, TABLE, indices, body)
+def table(state: ProofState, indices: Indices, body: Expr) -> Atom:
+    return binders.bind(state, TABLE, indices, body)
 
 
-def whole(scope: Scope, node: tree.Expr) -> Expr:
+def whole(scope: ProofScope, node: tree.Expr) -> Expr:
     """A scalar, or a vector or matrix as one atom."""
     indices = scope.indices_for(node.shape)
     value = scope.over(*indices).lower(node, *indices)
-    return table(scope.world, indices, value) if indices else value
+    return table(scope.state, indices, value) if indices else value
 
 
-def _expanded(world: World, matrix: Atom) -> Matrix | None:
+def _expanded(state: ProofState, matrix: Atom) -> Matrix | None:
     places = binders.written_out(matrix.binds[0])
     if places is None or len(places) > LARGEST_EXPANDED:
         return None
-    return Matrix([[at(world, matrix, i, j) for j in places] for i in places])
+    return Matrix([[at(state, matrix, i, j) for j in places] for i in places])
 
 
-def _remembered(analyse: Callable[[World, Atom], Found]) -> Callable[[World, Atom], Found]:
-    def remembered(world: World, matrix: Atom) -> Found:
-        if (analyse, matrix) not in world.memo:
-            found = analyse(world, matrix)
-            world.memo[analyse, matrix] = found
-        return world.memo[analyse, matrix]
+def _remembered(
+    analyse: Callable[[ProofState, Atom], Found],
+) -> Callable[[ProofState, Atom], Found]:
+    def remembered(state: ProofState, matrix: Atom) -> Found:
+        if (analyse, matrix) not in state.memo:
+            found = analyse(state, matrix)
+            state.memo[analyse, matrix] = found
+        return state.memo[analyse, matrix]
 
     return remembered
 
 
 @_remembered
-def diagonal_of(world: World, matrix: Atom) -> tuple[Atom, Expr] | None:
-    (i, j), body = rewriting.opened(world, matrix)
-    same = delta(world, i - j)
+def diagonal_of(state: ProofState, matrix: Atom) -> tuple[Atom, Expr] | None:
+    (i, j), body = rewriting.opened(state, matrix)
+    same = delta(state, i - j)
     powers = coefficients(body, same) if isinstance(same, Atom) else None
-    return (i, at(world, matrix, i, i)) if powers is not None and 0 not in powers else None
+    return (i, at(state, matrix, i, i)) if powers is not None and 0 not in powers else None
 
 
 @_remembered
-def _standard(world: World, matrix: Atom) -> tuple[Expr, Atom, Atom]:
+def _standard(state: ProofState, matrix: Atom) -> tuple[Expr, Atom, Atom]:
     """A number c and a matrix M such that `matrix` is c M; and the transpose of M."""
-    (i, j), body = rewriting.opened(world, matrix)
+    (i, j), body = rewriting.opened(state, matrix)
     number, factors = factorise(body)
     scale = number * Mul(*(base**k for base, k in factors if not mentions(base, i, j)))
     # The sign of the leading coefficient depends on the names of the indices.
     body = normal(body * reciprocal(scale))
     if all(part.could_extract_minus_sign() for part in Add.make_args(body)):
         scale, body = -scale, -body
-    own, transposed = (_known(world, table(world, order, body)) for order in ((i, j), (j, i)))
+    own, transposed = (_known(state, table(state, order, body)) for order in ((i, j), (j, i)))
     return scale, own, transposed
 
 
-def _known(world: World, matrix: Atom) -> Atom:
+def _known(state: ProofState, matrix: Atom) -> Atom:
     """The matrix, or an earlier one that is equal to it but written another way."""
-    seen = world.memo.get("matrices", ())
+    seen = state.memo.get("matrices", ())
     for other in seen:
         alike = other.binds == matrix.binds and other.variables == matrix.variables
-        if other is matrix or (alike and equality.merged(world, other.body - matrix.body) == 0):
+        if other is matrix or (alike and equality.merged(state, other.body - matrix.body) == 0):
             return other
-    world.memo["matrices"] = (*seen, matrix)
+    state.memo["matrices"] = (*seen, matrix)
     return matrix
 
 
-def determinant(world: World, matrix: Atom) -> Expr:
+def determinant(state: ProofState, matrix: Atom) -> Expr:
     if normal(matrix.body) == 0:
         return S.Zero
-    if (expanded := _expanded(world, matrix)) is not None:
+    if (expanded := _expanded(state, matrix)) is not None:
         return expanded.det(method="laplace")
-    if diagonal := diagonal_of(world, matrix):
-        return reductions.product(world, *diagonal)
-    scale, *forms = _standard(world, matrix)
-    atom = world.intern(DETERMINANT, None, rewriting.in_order(forms)[0])
+    if diagonal := diagonal_of(state, matrix):
+        return reductions.product(state, *diagonal)
+    scale, *forms = _standard(state, matrix)
+    atom = state.intern(DETERMINANT, None, rewriting.in_order(forms)[0])
     size = binders.length(matrix.binds[0])
-    return raised(world, scale, size) * rewriting.rewrite(world, atom)
+    return raised(state, scale, size) * rewriting.rewrite(state, atom)
 
 
-def inverse(world: World, matrix: Atom, row: Expr, column: Expr) -> Expr:
+def inverse(state: ProofState, matrix: Atom, row: Expr, column: Expr) -> Expr:
     """An entry of the inverse of an invertible matrix."""
-    if (expanded := _expanded(world, matrix)) is not None:
+    if (expanded := _expanded(state, matrix)) is not None:
         first, size = matrix.binds[0].parts[0], expanded.rows
         cofactors = expanded.adjugate(method="laplace") if size > 1 else Matrix([[1]])
         entries = (
-            delta(world, row - first - i) * delta(world, column - first - j) * cofactors[i, j]
+            delta(state, row - first - i) * delta(state, column - first - j) * cofactors[i, j]
             for i in range(size)
             for j in range(size)
         )
         return Add(*entries) * reciprocal(expanded.det(method="laplace"))
-    if diagonal_of(world, matrix):
-        return delta(world, row - column) * reciprocal(at(world, matrix, row, row))
-    scale, own, transposed = _standard(world, matrix)
+    if diagonal_of(state, matrix):
+        return delta(state, row - column) * reciprocal(at(state, matrix, row, row))
+    scale, own, transposed = _standard(state, matrix)
     places = [normal(row), normal(column)]
     chosen = rewriting.in_order([own, transposed])[0]
     if own is transposed:
         places = rewriting.in_order(places)
     elif chosen is transposed:
         places.reverse()
-    if world.rewrites and chosen not in world.inverted:
-        _learn_inverse(world, chosen)
-    atom = world.intern(INVERSE, None, chosen, *places)
-    return rewriting.rewrite(world, atom) * reciprocal(scale)
+    if state.rewrites and chosen not in state.inverted:
+        _learn_inverse(state, chosen)
+    atom = state.intern(INVERSE, None, chosen, *places)
+    return rewriting.rewrite(state, atom) * reciprocal(scale)
 
 
-def _learn_inverse(world: World, matrix: Atom) -> None:
-    world.inverted.append(matrix)
-    plain = world.literal()
+def _learn_inverse(state: ProofState, matrix: Atom) -> None:
+    state.inverted.append(matrix)
+    plain = state.literal()
     i, j, k = (plain.fresh(matrix.binds[0]) for _ in range(3))
     for summand in (
         at(plain, matrix, i, k) * inverse(plain, matrix, k, j),
         inverse(plain, matrix, i, k) * at(plain, matrix, k, j),
     ):
         identity = sums.total(plain, (k,), summand) - delta(plain, i - j)
-        facts.add_rule(world, normal(identity), (i, j), only=sums.SUM)
+        facts.add_rule(state, normal(identity), (i, j), only=sums.SUM)
 
 
 def _derivative_of_a_determinant(d: Differential, atom: Atom) -> Expr:
     """Whoever differentiates it has required that the matrix is invertible."""
-    d.world.theorems.append("jacobi")
-    (i, j), value = rewriting.opened(d.world, atom.body)
-    return atom * sums.total(d.world, (i, j), inverse(d.world, atom.body, j, i) * d(value))
+    d.state.theorems.append("jacobi")
+    (i, j), value = rewriting.opened(d.state, atom.body)
+    return atom * sums.total(d.state, (i, j), inverse(d.state, atom.body, j, i) * d(value))
 
 
 def _derivative_of_an_inverse(d: Differential, atom: Atom) -> Expr:
-    world, (matrix, row, column) = d.world, atom.parts
-    (i, j), value = rewriting.opened(world, matrix)
-    left, right = inverse(world, matrix, row, i), inverse(world, matrix, j, column)
-    return -sums.total(world, (i, j), left * d(value) * right)
+    state, (matrix, row, column) = d.state, atom.parts
+    (i, j), value = rewriting.opened(state, matrix)
+    left, right = inverse(state, matrix, row, i), inverse(state, matrix, j, column)
+    return -sums.total(state, (i, j), left * d(value) * right)
 
 
 TABLE = Kind("table", table, smooth_where=lambda atom: ())

@@ -11,13 +11,13 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import certificates, goals, lemmas, signs
 from ..kernel.atoms import Undecided, Variable, variables_of
 from ..kernel.rational import reciprocal
-from ..kernel.scope import Place, Scope
+from ..kernel.scope import Place, ProofScope
 from ..kernel.sign_sets import POSITIVE
-from ..kernel.world import World, proposals
+from ..kernel.state import ProofState, proposals
 from . import equality, powers
 
 
-def read(scope: Scope, node: tree.Optimum, place: Place) -> Expr:
+def read(scope: ProofScope, node: tree.Optimum, place: Place) -> Expr:
     raise Undecided("no rule for the best value of a function")
 
 
@@ -36,7 +36,7 @@ class BestValue(goals.Move):
     method = "signs"
     point: Fraction | tree.Expr
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         best, value = _sides(goal, argument=False)
         certificates.require(len(best.variables) == 1)
         point = tree.Number(self.point) if isinstance(self.point, Fraction) else self.point
@@ -54,7 +54,7 @@ class SameOptima(goals.Move):
 
     method = "monotone"
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         best, other = _sides(goal, argument=True)
         if not isinstance(other, tree.Optimum):
             return _is_only_optimum(scope, best, other)
@@ -62,7 +62,7 @@ class SameOptima(goals.Move):
         return other.argument and kinds[0] == kinds[1] and _same_order(scope, best, other)
 
 
-def _is_only_optimum(scope: Scope, optimum: tree.Optimum, point: tree.Expr) -> bool:
+def _is_only_optimum(scope: ProofScope, optimum: tree.Optimum, point: tree.Expr) -> bool:
     if len(optimum.variables) > 1:
         return False
     (symbol,) = optimum.variables
@@ -73,43 +73,43 @@ def _is_only_optimum(scope: Scope, optimum: tree.Optimum, point: tree.Expr) -> b
     return is_allowed and goals.establish(scope, tree.ForAll((symbol,), elsewhere))
 
 
-def _same_order(scope: Scope, first: tree.Optimum, second: tree.Optimum) -> bool:
+def _same_order(scope: ProofScope, first: tree.Optimum, second: tree.Optimum) -> bool:
     """Between any two points, one objective changes by a positive constant times the other."""
-    world, own, forms = scope.world, set[Variable](), []
+    state, own, forms = scope.state, set[Variable](), []
     for _ in range(2):
         inner = scope
         for one, other in zip(first.variables, second.variables, strict=True):
             own.add(variable := inner.declare(one))
             inner = inner.standing_for(one, variable).standing_for(other, variable)
-        forms.append([_monotone(world, inner.lower(side.body)) for side in (first, second)])
+        forms.append([_monotone(state, inner.lower(side.body)) for side in (first, second)])
     scope.record.sides = (forms[0][0]["itself"], forms[0][1]["itself"])
     changes = [
-        [equality.merged(world, here[k] - there[k]) for k in here if k in there]
+        [equality.merged(state, here[k] - there[k]) for k in here if k in there]
         for here, there in zip(*forms, strict=True)
     ]
     orientation = 1 if first.sense == second.sense else -1
     for one, other in product(*changes):
-        for ratio in proposals(world.store.tactics.ratios, world.sandbox(), one, other):
+        for ratio in proposals(state.store.tactics.ratios, state.sandbox(), one, other):
             try:
-                certificates.admit(world, [one, other], ratio)
+                certificates.admit(state, [one, other], ratio)
             except Undecided:
                 continue
-            if variables_of(ratio) & own or not signs.sign(world, orientation * ratio) & POSITIVE:
+            if variables_of(ratio) & own or not signs.sign(state, orientation * ratio) & POSITIVE:
                 continue
-            is_multiple = equality.reduced(world, one - ratio * other) == 0
-            if is_multiple and certificates.shows(world, orientation * ratio, POSITIVE):
+            is_multiple = equality.reduced(state, one - ratio * other) == 0
+            if is_multiple and certificates.shows(state, orientation * ratio, POSITIVE):
                 scope.record.residue = S.Zero
                 return True
     return False
 
 
-def _monotone(world: World, objective: Expr) -> dict[str, Expr]:
+def _monotone(state: ProofState, objective: Expr) -> dict[str, Expr]:
     """Strictly increasing functions of the objective, by name."""
     forms = {"itself": objective}
     for side in (1, -1):
-        if signs.positive(world, side * objective):
-            forms[f"log {side}"] = side * powers.log(world, side * objective)
+        if signs.positive(state, side * objective):
+            forms[f"log {side}"] = side * powers.log(state, side * objective)
             forms[f"reciprocal {side}"] = -reciprocal(objective)
-        if signs.nonnegative(world, side * objective):
+        if signs.nonnegative(state, side * objective):
             forms[f"square {side}"] = side * objective**2
     return forms

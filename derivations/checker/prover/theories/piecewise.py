@@ -11,21 +11,21 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import facts, rewriting, signs
 from ..kernel.atoms import Undecided, is_ground, is_moving, of_kind
 from ..kernel.rational import fraction, normal
-from ..kernel.scope import Place, Scope, as_scalar
+from ..kernel.scope import Place, ProofScope, as_scalar
 from ..kernel.sign_sets import ANY, NEGATIVE, OF_RELATION, POSITIVE, ZERO, Case
-from ..kernel.world import Impossible, Split, World
+from ..kernel.state import Impossible, ProofState, Split
 from .jumps import DELTA, STEP, delta, step
 
 
-def _indicator(world: World, term: Expr, sign: int) -> Expr:
+def _indicator(state: ProofState, term: Expr, sign: int) -> Expr:
     if sign == ZERO:
-        return delta(world, term)
+        return delta(state, term)
     if sign in (POSITIVE, NEGATIVE):
-        return step(world, term if sign == POSITIVE else -term)
-    return 1 - _indicator(world, term, ANY & ~sign)
+        return step(state, term if sign == POSITIVE else -term)
+    return 1 - _indicator(state, term, ANY & ~sign)
 
 
-def _condition(scope: Scope, condition: tree.Statement) -> tuple[Expr, list[Case], list[Case]]:
+def _condition(scope: ProofScope, condition: tree.Statement) -> tuple[Expr, list[Case], list[Case]]:
     """Its indicator, what follows where it holds, and what follows where it does not."""
     if isinstance(condition, tree.Connect) and condition.connective in ("and", "or"):
         parts = [_condition(scope, part) for part in condition.parts]
@@ -37,12 +37,14 @@ def _condition(scope: Scope, condition: tree.Statement) -> tuple[Expr, list[Case
     gap = scope.lower(condition.left) - scope.lower(condition.right)
     if is_moving(gap):
         scope.require(gap, condition.left, "!=", condition.right)
-        gap = rewriting.at_the_point(scope.world, gap)
+        gap = rewriting.at_the_point(scope.state, gap)
     sign = OF_RELATION[as_scalar(condition).relation]
-    return _indicator(scope.world, gap, sign), [(gap, sign)], [(gap, ANY & ~sign)]
+    return _indicator(scope.state, gap, sign), [(gap, sign)], [(gap, ANY & ~sign)]
 
 
-def _guarded(scope: Scope, weight: Expr, known: list[Case], read: Callable[[Scope], Expr]) -> Expr:
+def _guarded(
+    scope: ProofScope, weight: Expr, known: list[Case], read: Callable[[ProofScope], Expr]
+) -> Expr:
     """`weight` times a value that needs to be defined only where the weight is 1."""
     weight = normal(weight)
     if weight.is_Number:
@@ -52,18 +54,18 @@ def _guarded(scope: Scope, weight: Expr, known: list[Case], read: Callable[[Scop
     with scope.region() as region:
         try:
             for term, sign in known:
-                facts.restrict(region.world, term, sign)
+                facts.restrict(region.state, term, sign)
         except Impossible:
             return S.Zero
         # What is learnt here holds for these indices only, not for all in their ranges.
         value = read(replace(region, indices=()))
     # No divisor may be 0 where the weight is, or clearing it would lose that case.
     top, below = fraction(value)
-    safe = [(b if signs.nonzero(scope.world, b) else weight * (b - 1) + 1, k) for b, k in below]
+    safe = [(b if signs.nonzero(scope.state, b) else weight * (b - 1) + 1, k) for b, k in below]
     return weight * (value if tuple(safe) == below else top * Mul(*(b**-k for b, k in safe)))
 
 
-def cases(scope: Scope, node: tree.Cases, place: Place) -> Expr:
+def cases(scope: ProofScope, node: tree.Cases, place: Place) -> Expr:
     excluded: list[Case] = []
     parts, remaining = [], S.One
     for condition, value in node.branches:
@@ -78,11 +80,11 @@ def cases(scope: Scope, node: tree.Cases, place: Place) -> Expr:
     return Add(*parts, _guarded(scope, remaining, excluded, otherwise))
 
 
-def _no_case(scope: Scope) -> Expr:
+def _no_case(scope: ProofScope) -> Expr:
     raise Undecided("the cases may leave something out")
 
 
-def blocks(scope: Scope, node: tree.Blocks, place: Place) -> Expr:
+def blocks(scope: ProofScope, node: tree.Blocks, place: Place) -> Expr:
     indices = iter(place)
     row, column = (
         next(indices) if axis else None for axis in (node.shape.rows, node.shape.columns)
@@ -97,26 +99,26 @@ def blocks(scope: Scope, node: tree.Blocks, place: Place) -> Expr:
     return Add(*parts)
 
 
-def _read(node: tree.Expr, place: Place, scope: Scope) -> Expr:
+def _read(node: tree.Expr, place: Place, scope: ProofScope) -> Expr:
     return scope.lower(node, *place)
 
 
 def _bands(
-    scope: Scope, axis: tree.Axis | None, own_axes: list[tree.Axis | None], index: Expr | None
+    scope: ProofScope, axis: tree.Axis | None, own_axes: list[tree.Axis | None], index: Expr | None
 ) -> list[tuple[Expr, list[Case], list[Expr]]]:
     """For each cell along an axis: whether `index` is in it, what follows, and its index there."""
     if axis is None or index is None:
         return [(S.One, [], [])]
-    world, start = scope.world, scope.ends(axis)[0]
+    state, start = scope.state, scope.ends(axis)[0]
     bands: list[tuple[Expr, list[Case], list[Expr]]] = []
     for own in own_axes:
         if own is None:
-            bands.append((delta(world, index - start), [], []))
+            bands.append((delta(state, index - start), [], []))
             start += 1
             continue
         first, last = scope.ends(own)
         inner = normal(index - start + first)
         known = [(inner - first + 1, POSITIVE), (last + 1 - inner, POSITIVE)]
-        bands.append((Mul(*(step(world, term) for term, _ in known)), known, [inner]))
+        bands.append((Mul(*(step(state, term) for term, _ in known)), known, [inner]))
         start += last - first + 1
     return bands

@@ -8,36 +8,36 @@ from ..kernel.atoms import Atom, Kind, Undecided, atoms_of, is_whole, kind_of, o
 from ..kernel.rational import factorise, linear_in, monomials, normal, power, reciprocal, terms
 from ..kernel.rewriting import inert
 from ..kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, is_one_sided
-from ..kernel.world import World
+from ..kernel.state import ProofState
 from .derivatives import Differential
 from .jumps import absolute, delta, sign_of_a_size
 
 
-def exp(world: World, argument: Expr) -> Expr:
+def exp(state: ProofState, argument: Expr) -> Expr:
     factors = []
     for term in terms(argument):
         number, rest = term.as_coeff_Mul()
         if kind_of(rest) is LOG:
-            factors.append(_rational_power(world, rest.body, number))
+            factors.append(_rational_power(state, rest.body, number))
             continue
-        base = world.intern(EXP, None, rest)
-        value = rewriting.rewrite(world, base)
-        factors.append(base**number if value is base else _rational_power(world, value, number))
+        base = state.intern(EXP, None, rest)
+        value = rewriting.rewrite(state, base)
+        factors.append(base**number if value is base else _rational_power(state, value, number))
     return Mul(*factors)
 
 
-def _oriented(world: World, argument: Expr, allowed: int) -> list[tuple[Expr, Expr]]:
+def _oriented(state: ProofState, argument: Expr, allowed: int) -> list[tuple[Expr, Expr]]:
     """Factors of an argument whose sign is in `allowed`, each of which has such a sign too."""
     number, factors = factorise(argument)
     known, unknown = [], []
     for base, exponent in factors:
-        sign = signs.sign(world, base)
+        sign = signs.sign(state, base)
         if is_one_sided(sign):
             negative = sign & NEGATIVE
             number *= (-1) ** exponent if negative else 1
             known.append((normal(-base) if negative else base, exponent, sign))
         elif exponent % 2 == 0:
-            known.append((absolute(world, base), exponent, sign))
+            known.append((absolute(state, base), exponent, sign))
         else:
             unknown.append((base, exponent))
     # A factor that may vanish says nothing about the sign of the others.
@@ -56,20 +56,20 @@ def _oriented(world: World, argument: Expr, allowed: int) -> list[tuple[Expr, Ex
     return [*parts, *((S(prime), S(k)) for prime, k in primes.items())]
 
 
-def log(world: World, argument: Expr) -> Expr:
+def log(state: ProofState, argument: Expr) -> Expr:
     def of_factor(base: Expr) -> Expr:
         if kind_of(base) is EXP:
             return base.body
         if kind_of(base) is ROOT:
-            return log(world, base.body) / base.head
-        if kind_of(base) is POWER and signs.positive(world, base.body):
-            return base.parts[1] * log(world, base.body)
-        return inert(world, LOG, base)
+            return log(state, base.body) / base.head
+        if kind_of(base) is POWER and signs.positive(state, base.body):
+            return base.parts[1] * log(state, base.body)
+        return inert(state, LOG, base)
 
-    return Add(*(k * of_factor(base) for base, k in _oriented(world, argument, POSITIVE)))
+    return Add(*(k * of_factor(base) for base, k in _oriented(state, argument, POSITIVE)))
 
 
-def _rational_power(world: World, base: Expr, exponent: Expr) -> Expr:
+def _rational_power(state: ProofState, base: Expr, exponent: Expr) -> Expr:
     if exponent.is_Integer:
         return power(base, exponent)
     if normal(base) == 0 and exponent > 0:
@@ -78,68 +78,68 @@ def _rational_power(world: World, base: Expr, exponent: Expr) -> Expr:
     def of_factor(factor: Expr, share: Expr) -> Expr:
         if share.is_Integer or kind_of(factor) is EXP:
             return power(factor, share) if share.is_Integer else factor**share
-        return power(inert(world, ROOT, factor, head=share.q), S(share.p))
+        return power(inert(state, ROOT, factor, head=share.q), S(share.p))
 
-    return Mul(*(of_factor(f, k * exponent) for f, k in _oriented(world, base, NONNEGATIVE)))
+    return Mul(*(of_factor(f, k * exponent) for f, k in _oriented(state, base, NONNEGATIVE)))
 
 
-def raised(world: World, base: Expr, exponent: Expr) -> Expr:
+def raised(state: ProofState, base: Expr, exponent: Expr) -> Expr:
     exponent = normal(exponent)
     if exponent.is_Rational:
-        return _rational_power(world, base, exponent)
-    if signs.positive(world, base):
-        return exp(world, exponent * log(world, base))
+        return _rational_power(state, base, exponent)
+    if signs.positive(state, base):
+        return exp(state, exponent * log(state, base))
     if not is_whole(exponent):
-        return inert(world, POWER, base, exponent)
-    if not signs.nonnegative(world, exponent) and not signs.nonzero(world, base):
+        return inert(state, POWER, base, exponent)
+    if not signs.nonnegative(state, exponent) and not signs.nonzero(state, base):
         raise Undecided("a power of what may be zero")
     number, factors = factorise(base)
     if number == 0:
-        return delta(world, exponent)
+        return delta(state, exponent)
     bases = [*factors, (abs(number), S.One), (sympy.sign(number), S.One)]
-    return Mul(*(power(_whole_power(world, f, exponent), k) for f, k in bases if f != 1))
+    return Mul(*(power(_whole_power(state, f, exponent), k) for f, k in bases if f != 1))
 
 
-def _whole_power(world: World, base: Expr, exponent: Expr) -> Expr:
-    sign = signs.sign(world, base)
+def _whole_power(state: ProofState, base: Expr, exponent: Expr) -> Expr:
+    sign = signs.sign(state, base)
     if sign == POSITIVE:
-        return exp(world, exponent * log(world, base))
+        return exp(state, exponent * log(state, base))
     if sign == NEGATIVE and base != -1:
-        return raised(world, -base, exponent) * _whole_power(world, S.NegativeOne, exponent)
+        return raised(state, -base, exponent) * _whole_power(state, S.NegativeOne, exponent)
     parts = [term.as_coeff_Mul() for term in terms(exponent)]
     if not sign & ZERO and all(k.is_Integer for k, _ in parts):
-        return Mul(*(power(_unit_power(world, base, rest), k) for k, rest in parts))
+        return Mul(*(power(_unit_power(state, base, rest), k) for k, rest in parts))
     # The base may be 0, so take out only as many factors as leave the exponent at least 0.
-    if not all(k > 0 and signs.nonnegative(world, rest) for k, rest in parts):
+    if not all(k > 0 and signs.nonnegative(state, rest) for k, rest in parts):
         parts = [(S.One, exponent)]
     found = []
     for k, rest in parts:
-        spare = spare_of(world, rest)
-        left = 1 if rest == spare else inert(world, POWER, base, rest - spare)
+        spare = spare_of(state, rest)
+        left = 1 if rest == spare else inert(state, POWER, base, rest - spare)
         found.append(power(base**spare * left, k))
     return Mul(*found)
 
 
-def _unit_power(world: World, base: Expr, exponent: Expr) -> Expr:
-    return base if exponent == 1 else world.intern(POWER, None, base, exponent)
+def _unit_power(state: ProofState, base: Expr, exponent: Expr) -> Expr:
+    return base if exponent == 1 else state.intern(POWER, None, base, exponent)
 
 
-def spare_of(world: World, count: Expr) -> int:
+def spare_of(state: ProofState, count: Expr) -> int:
     """How much can be taken from `count`, at the least. Counts known to be large stay whole."""
-    return next((k for k in range(8) if not signs.nonnegative(world, count - k - 1)), 0)
+    return next((k for k in range(8) if not signs.nonnegative(state, count - k - 1)), 0)
 
 
-def _by_logarithms(world: World, atom: Atom, polynomial: Expr) -> Expr | None:
+def _by_logarithms(state: ProofState, atom: Atom, polynomial: Expr) -> Expr | None:
     sides = Add.make_args(polynomial)
     for more, less in (sides, sides[::-1]) if len(sides) == 2 else ():
-        if signs.positive(world, more) and signs.positive(world, -less):
-            return log(world, more) - log(world, -less)
+        if signs.positive(state, more) and signs.positive(state, -less):
+            return log(state, more) - log(state, -less)
     return None
 
 
-def _by_exponentials(world: World, atom: Atom, polynomial: Expr) -> Expr | None:
+def _by_exponentials(state: ProofState, atom: Atom, polynomial: Expr) -> Expr | None:
     is_plain = all(part.is_Atom or not of_kind(part, LOG) for part in monomials(polynomial))
-    return exp(world, polynomial) - 1 if is_plain else None
+    return exp(state, polynomial) - 1 if is_plain else None
 
 
 def _isolated(root: Atom, polynomial: Expr) -> tuple[Expr, Expr] | None:
@@ -152,20 +152,20 @@ def _isolated(root: Atom, polynomial: Expr) -> tuple[Expr, Expr] | None:
     return None
 
 
-def _without_root(world: World, root: Atom, polynomial: Expr) -> Expr | None:
-    if (found := _isolated(root, polynomial)) and signs.nonnegative(world, found[1]):
+def _without_root(state: ProofState, root: Atom, polynomial: Expr) -> Expr | None:
+    if (found := _isolated(root, polynomial)) and signs.nonnegative(state, found[1]):
         return found[0] * (root.body - found[1] ** root.head)
-    return _by_logarithms(world, root, polynomial)
+    return _by_logarithms(state, root, polynomial)
 
 
-def _root_solved(world: World, root: Atom, polynomial: Expr) -> list[tuple[Expr, int, tuple]]:
+def _root_solved(state: ProofState, root: Atom, polynomial: Expr) -> list[tuple[Expr, int, tuple]]:
     if not (found := _isolated(root, polynomial)):
         return []
     return [(found[1], NONNEGATIVE, ()), (root.body - found[1] ** root.head, ZERO, ())]
 
 
-def sign_of_many_factors(world: World, atom: Atom) -> int:
-    own = signs.sign(world, atom.body)
+def sign_of_many_factors(state: ProofState, atom: Atom) -> int:
+    own = signs.sign(state, atom.body)
     return own | POSITIVE | (ANY if own & NEGATIVE and own & ZERO else 0)
 
 
@@ -173,13 +173,13 @@ def _derivative_of_a_power(d: Differential, atom: Atom) -> Expr:
     base, exponent = atom.parts
     if d.varies(exponent):
         raise Undecided("a derivative by the exponent of what may not be positive")
-    return exponent * raised(d.world, base, exponent - 1) * d(base)
+    return exponent * raised(d.state, base, exponent - 1) * d(base)
 
 
 EXP = Kind(
     "exp",
     exp,
-    sign=lambda world, atom: POSITIVE,
+    sign=lambda state, atom: POSITIVE,
     power=raised,
     same_sign=_by_logarithms,
     derivative=lambda d, atom: atom * d(atom.body),
@@ -189,7 +189,7 @@ EXP = Kind(
 LOG = Kind(
     "log",
     log,
-    sign=lambda world, atom: signs.sign(world, atom.body - 1),
+    sign=lambda state, atom: signs.sign(state, atom.body - 1),
     same_sign=_by_exponentials,
     derivative=lambda d, atom: reciprocal(atom.body) * d(atom.body),
     smooth_where=lambda atom: [(atom.body, POSITIVE)],
@@ -197,9 +197,9 @@ LOG = Kind(
 )
 ROOT = Kind(
     "root",
-    lambda world, degree, body: raised(world, body, Rational(1, degree)),
+    lambda state, degree, body: raised(state, body, Rational(1, degree)),
     sign=sign_of_a_size,
-    relation=lambda world, atom: (atom.head, atom.body),
+    relation=lambda state, atom: (atom.head, atom.body),
     same_sign=_without_root,
     if_zero=_root_solved,
     derivative=lambda d, atom: atom * reciprocal(atom.body) / atom.head * d(atom.body),
@@ -210,7 +210,7 @@ POWER = Kind(
     "power",
     raised,
     sign=sign_of_many_factors,
-    relation=lambda world, a: (2, S.One) if a.body == -1 and is_whole(a.parts[1]) else None,
+    relation=lambda state, a: (2, S.One) if a.body == -1 and is_whole(a.parts[1]) else None,
     derivative=_derivative_of_a_power,
     smooth_where=lambda atom: [(atom.body, NONZERO if is_whole(atom.parts[1]) else POSITIVE)],
 )

@@ -8,7 +8,7 @@ from derivations.checker.tree import nodes as tree
 
 from ..kernel import goals
 from ..kernel.certificates import require
-from ..kernel.scope import Scope, difference, infinity
+from ..kernel.scope import ProofScope, difference, infinity
 
 Range = tuple[type, tree.Expr, tree.Expr]
 _LOOSE: dict[str, tree.Relation] = {"<": "<=", ">": ">="}
@@ -30,7 +30,7 @@ class TermByTerm(goals.Move):
     method = "term-by-term"
     total: tree.Expr
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         require(goal.relation in ("=", "<", "<=", ">", ">=") and not goal.left.shape.axes)
         if not goals.quoted(scope, goal, self.total) or not (over := range_of(self.total)):
             return False
@@ -94,7 +94,7 @@ class BeforeTheLimit(goals.Move):
     method = "signs"
     on_the_left: bool
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         limit = tree.unnamed(goal.left if self.on_the_left else goal.right)
         if not isinstance(limit, tree.Limit) or goal.relation not in ("<=", ">="):
             return False
@@ -118,7 +118,7 @@ class MultiplyThrough(goals.Move):
     left: tree.Inverse | None
     right: tree.Inverse | None
 
-    def proves(self, scope: Scope, goal: tree.Compare) -> bool:
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         used, shape = [each for each in (self.left, self.right) if each], goal.left.shape
         require(goal.relation == "=" and all(type(each) is tree.Inverse for each in used))
         require(goals.quoted(scope, goal, *used))

@@ -6,10 +6,10 @@ from ..kernel.atoms import Kind, Undecided, is_moving, is_whole
 from ..kernel.rational import terms
 from ..kernel.rewriting import inert
 from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
-from ..kernel.world import World
+from ..kernel.state import ProofState
 
 
-def floor(world: World, argument: Expr) -> Expr:
+def floor(state: ProofState, argument: Expr) -> Expr:
     """Whole terms come out."""
     if is_moving(argument):
         raise Undecided("no rule for a derivative of what is rounded")
@@ -17,7 +17,7 @@ def floor(world: World, argument: Expr) -> Expr:
     whole = Add(*(part // 1 for part in parts if part.is_Number))
     whole += Add(*(part for part in parts if is_whole(part) and not part.is_Number))
     rest = Add(*parts) - whole
-    return whole if rest.is_Number else whole + inert(world, FLOOR, rest)
+    return whole if rest.is_Number else whole + inert(state, FLOOR, rest)
 
 
 FLOOR = Kind(

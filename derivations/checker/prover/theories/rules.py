@@ -3,7 +3,7 @@
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import certificates, lemmas
-from ..kernel.world import Rules
+from ..kernel.state import Rules
 from . import (
     arithmetic,
     calls,

@@ -8,7 +8,7 @@ from ..kernel import rewriting, signs
 from ..kernel.atoms import Atom, Undecided, descend, mentions, variables_of
 from ..kernel.rational import fraction, normal
 from ..kernel.sign_sets import NONZERO, ZERO, Case
-from ..kernel.world import World
+from ..kernel.state import ProofState
 from .derivatives import derivative
 
 HIGHEST_ORDER = 6
@@ -28,26 +28,26 @@ def conditions(atoms: Iterable[Atom]) -> list[Case]:
     return found
 
 
-def is_smooth_at_zero(world: World, term: Expr, s: Atom) -> bool:
+def is_smooth_at_zero(state: ProofState, term: Expr, s: Atom) -> bool:
     try:
         return all(
-            signs.has(world, rewriting.substitute(world, part, {s: S.Zero}), sign)
+            signs.has(state, rewriting.substitute(state, part, {s: S.Zero}), sign)
             for part, sign in conditions(a for a in descend(term) if s in a.inside and a != s)
         )
     except Undecided:
         return False
 
 
-def holds_near_zero(s: Atom, world: World, term: Expr, sign: int) -> bool:
+def holds_near_zero(s: Atom, state: ProofState, term: Expr, sign: int) -> bool:
     # How near is near enough must not depend on the variable of an inner limit or integral.
     has_inner = any(v.bound and v.serial > s.head.serial for v in variables_of(term))
-    if has_inner or not mentions(term, s) or not is_smooth_at_zero(world, term, s):
+    if has_inner or not mentions(term, s) or not is_smooth_at_zero(state, term, s):
         return False
     numerator, denominator = fraction(term)
     product = numerator * Mul(*(base**k for base, k in denominator))
     for _ in range(HIGHEST_ORDER):
-        leading = rewriting.substitute(world, product, {s: S.Zero})
+        leading = rewriting.substitute(state, product, {s: S.Zero})
         if normal(leading) != 0:
-            return signs.has(world, leading, sign & ~ZERO)
-        product = derivative(world, product, s)
+            return signs.has(state, leading, sign & ~ZERO)
+        product = derivative(state, product, s)
     return False

@@ -29,7 +29,7 @@ from ..kernel.binders import length, written_out
 from ..kernel.rational import fraction, linear_in, normal, reciprocal, terms
 from ..kernel.rewriting import ENTRY
 from ..kernel.sign_sets import ANY, NONNEGATIVE, POSITIVE, ZERO, is_one_sided
-from ..kernel.world import World
+from ..kernel.state import ProofState
 from . import jumps, powers
 from .counting import BINOMIAL
 from .derivatives import Differential, derivative
@@ -37,44 +37,46 @@ from .derivatives import Differential, derivative
 MOST_INDICES = 8
 
 
-def total(world: World, indices: Indices, body: Expr) -> Expr:
+def total(state: ProofState, indices: Indices, body: Expr) -> Expr:
     """The ranges must not depend on each other, nor have a length below zero."""
     body = normal(body)
     if not indices or body == 0:
         return body
     key = ("total", indices, body)
-    if key not in world.memo:
-        world.spend()
-        value = _by_pieces(world, indices, body)
+    if key not in state.memo:
+        state.spend()
+        value = _by_pieces(state, indices, body)
         if value is None:
-            value = _by_labels(world, indices, body)
+            value = _by_labels(state, indices, body)
         if value is None:
-            value = Add(*(_of_monomial(world, indices, term) for term in terms(body)))
-        world.memo[key] = value
+            value = Add(*(_of_monomial(state, indices, term) for term in terms(body)))
+        state.memo[key] = value
         return value
-    return world.memo[key]
+    return state.memo[key]
 
 
 def _without(indices: Indices, *dropped: Atom) -> Indices:
     return tuple(index for index in indices if index not in dropped)
 
 
-def _over(world: World, indices: Indices, body: Expr, index: Atom, first: Expr, last: Expr) -> Expr:
+def _over(
+    state: ProofState, indices: Indices, body: Expr, index: Atom, first: Expr, last: Expr
+) -> Expr:
     """The sum with `index` kept to a part of its range."""
-    part = world.index(normal(first), normal(last), index.head.continuous)
+    part = state.index(normal(first), normal(last), index.head.continuous)
     return total(
-        world, (*_without(indices, index), part), rewriting.substitute(world, body, {index: part})
+        state, (*_without(indices, index), part), rewriting.substitute(state, body, {index: part})
     )
 
 
-def _by_pieces(world: World, indices: Indices, body: Expr) -> Expr | None:
+def _by_pieces(state: ProofState, indices: Indices, body: Expr) -> Expr | None:
     """Write out a short range; split one where a condition changes, or where other sums end."""
     for index in indices:
         if length(index) == 0:
             return S.Zero
         if (values := written_out(index)) is not None:
-            parts = (rewriting.substitute(world, body, {index: value}) for value in values)
-            return total(world, _without(indices, index), Add(*parts))
+            parts = (rewriting.substitute(state, body, {index: value}) for value in values)
+            return total(state, _without(indices, index), Add(*parts))
         if index.head.continuous:
             continue
         first, last = index.parts
@@ -83,12 +85,12 @@ def _by_pieces(world: World, indices: Indices, body: Expr) -> Expr | None:
         cuts = [
             c + k for c in changes if c is not None and not mentions(c, *indices) for k in (1, 0)
         ]
-        for cut in [*cuts, *world.cuts]:
+        for cut in [*cuts, *state.cuts]:
             sides = [normal(cut - first), normal(last + 1 - cut)]
             allowed = (POSITIVE, NONNEGATIVE) if cut in cuts else (POSITIVE,)
-            if all(signs.sign(world, side) in allowed for side in sides):
-                before = _over(world, indices, body, index, first, cut - 1)
-                return before + _over(world, indices, body, index, cut, last)
+            if all(signs.sign(state, side) in allowed for side in sides):
+                before = _over(state, indices, body, index, first, cut - 1)
+                return before + _over(state, indices, body, index, cut, last)
     return None
 
 
@@ -100,21 +102,21 @@ def _solution(term: Expr, index: Atom) -> Expr | None:
     return normal(-line[1] / line[0])
 
 
-def _by_labels(world: World, indices: Indices, body: Expr) -> Expr | None:
+def _by_labels(state: ProofState, indices: Indices, body: Expr) -> Expr | None:
     """Write f(y), for y in {a, b}, as the line through f(a) and f(b)."""
     buried = [a.inside - {a} for a in atoms_of(body)] + [inside(f) for f, _ in fraction(body)[1]]
     for label in by_age(frozenset().union(*buried)):
         if len(values := label.kind.values(label)) == 2 and mentions(label, *indices):
             a, b = values
             try:
-                at_a, at_b = (rewriting.substitute(world, body, {label: value}) for value in (a, b))
+                at_a, at_b = (rewriting.substitute(state, body, {label: value}) for value in (a, b))
             except Undecided:
                 continue
             old, *new = (dict(fraction(term)[1]) for term in (body, at_a, at_b))
-            if not all(f in old or signs.nonzero(world, f) for below in new for f in below):
+            if not all(f in old or signs.nonzero(state, f) for below in new for f in below):
                 continue
             parts = ((label - b) * at_a, (a - label) * at_b)
-            return Add(*(total(world, indices, part) for part in parts)) / (a - b)
+            return Add(*(total(state, indices, part) for part in parts)) / (a - b)
     return None
 
 
@@ -125,22 +127,22 @@ def separate(term: Expr, indices: Sequence[Atom]) -> tuple[Expr, Expr]:
     return Mul(*(factor for factor in factors if factor not in varying)), Mul(*varying)
 
 
-def _of_monomial(world: World, indices: Indices, term: Expr) -> Expr:
+def _of_monomial(state: ProofState, indices: Indices, term: Expr) -> Expr:
     constant, varying = separate(term, indices)
     key = ("monomial", indices, varying)
-    if key in world.memo:
-        return constant * world.memo[key]
-    value = _contracted(world, indices, varying)
+    if key in state.memo:
+        return constant * state.memo[key]
+    value = _contracted(state, indices, varying)
     if value is None:
-        value = _flattened(world, indices, varying)
+        value = _flattened(state, indices, varying)
     if value is None:
         groups = binders.components(indices, varying)
-        value = Mul(*(_connected(world, *group) for group in groups))
-    world.memo[key] = value
+        value = Mul(*(_connected(state, *group) for group in groups))
+    state.memo[key] = value
     return constant * value
 
 
-def _contracted(world: World, indices: Indices, term: Expr) -> Expr | None:
+def _contracted(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
     """A Kronecker delta picks one term, if that term is in the range."""
     options = []
     for delta in (f for f in Mul.make_args(term) if kind_of(f) is jumps.DELTA):
@@ -148,18 +150,18 @@ def _contracted(world: World, indices: Indices, term: Expr) -> Expr | None:
             value = None if index.head.continuous else _solution(delta.body, index)
             if value is not None:
                 gaps = (value - index.parts[0] + 1, index.parts[1] - value + 1)
-                present = Mul(*(jumps.step(world, gap) for gap in gaps))
+                present = Mul(*(jumps.step(state, gap) for gap in gaps))
                 options.append((present, delta, index, value))
     if not options:
         return None
     present, delta, index, value = min(options, key=lambda option: not option[0].is_Number)
     if present == 0:
         return S.Zero
-    picked = rewriting.substitute(world, term / delta, {index: value})
-    return total(world, _without(indices, index), present * picked)
+    picked = rewriting.substitute(state, term / delta, {index: value})
+    return total(state, _without(indices, index), present * picked)
 
 
-def _flattened(world: World, indices: Indices, term: Expr) -> Expr | None:
+def _flattened(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
     for factor in Mul.make_args(term):
         inner, exponent = factor.as_base_exp()
         if kind_of(inner) is not SUM or exponent < 0:
@@ -168,29 +170,29 @@ def _flattened(world: World, indices: Indices, term: Expr) -> Expr | None:
             continue
         if len(indices) + len(inner.binds) > MOST_INDICES:
             raise Undecided("sums nest too deeply")
-        more, body = rewriting.opened(world, inner)
-        return total(world, (*indices, *more), term / inner * body)
+        more, body = rewriting.opened(state, inner)
+        return total(state, (*indices, *more), term / inner * body)
     return None
 
 
-def _connected(world: World, indices: Indices, term: Expr) -> Expr:
+def _connected(state: ProofState, indices: Indices, term: Expr) -> Expr:
     if len(indices) == 1:
-        value = _closed_form(world, indices[0], term)
+        value = _closed_form(state, indices[0], term)
         if value is None:
-            value = _reversed(world, indices[0], term)
+            value = _reversed(state, indices[0], term)
         if value is None:
-            value = _shifted(world, indices[0], term)
+            value = _shifted(state, indices[0], term)
     else:
-        value = _by_inner_sum(world, indices, term)
+        value = _by_inner_sum(state, indices, term)
     if value is not None:
         return value
-    number, atom = binders.close(world, SUM, indices, term)
-    return number * rewriting.rewrite(world, atom)
+    number, atom = binders.close(state, SUM, indices, term)
+    return number * rewriting.rewrite(state, atom)
 
 
-def _by_inner_sum(world: World, indices: Indices, term: Expr) -> Expr | None:
+def _by_inner_sum(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
     """Sum over some indices first, where an assumption or a denominator then applies."""
-    lefts = [*world.rules, *(rule.term for rule in world.general_rules)]
+    lefts = [*state.rules, *(rule.term for rule in state.general_rules)]
     divisors = [base for base, _ in fraction(term)[1] if kind_of(base) is SUM]
     wanted = [atom for atom in (*lefts, *divisors) if atom.kind is SUM]
     for size in sorted({len(atom.binds) for atom in wanted if len(atom.binds) < len(indices)}):
@@ -199,10 +201,10 @@ def _by_inner_sum(world: World, indices: Indices, term: Expr) -> Expr | None:
             variables = variables_of(inner)
             if not any(rewriting.may_match(atom, SUM, size, variables) for atom in wanted):
                 continue
-            number, atom = binders.close(world, SUM, some, inner)
-            value = rewriting.rewrite(world, atom)
+            number, atom = binders.close(state, SUM, some, inner)
+            value = rewriting.rewrite(state, atom)
             if value != atom or atom in divisors:
-                return number * total(world, _without(indices, *some), outer * value)
+                return number * total(state, _without(indices, *some), outer * value)
     return None
 
 
@@ -212,7 +214,7 @@ def _sum_of_powers(degree: int) -> list[Expr]:
     return sympy.Poly(sympy.summation(k**degree, (k, 1, n)), n).all_coeffs()[::-1]
 
 
-def _closed_form(world: World, index: Atom, term: Expr) -> Expr | None:
+def _closed_form(state: ProofState, index: Atom, term: Expr) -> Expr | None:
     """Of a power of the index, or of a geometric term."""
     first, last = index.parts
     if term == 1:
@@ -223,22 +225,22 @@ def _closed_form(world: World, index: Atom, term: Expr) -> Expr | None:
             return (last ** (degree + 1) - first ** (degree + 1)) / (degree + 1)
         numbers = enumerate(_sum_of_powers(int(degree)))
         return Add(*(number * (last**k - (first - 1) ** k) for k, number in numbers))
-    if base == index and degree == -1 and index.head.continuous and signs.positive(world, first):
-        return powers.log(world, last) - powers.log(world, first)
+    if base == index and degree == -1 and index.head.continuous and signs.positive(state, first):
+        return powers.log(state, last) - powers.log(state, first)
     if not all(atom.kind in (powers.EXP, powers.POWER) for atom in atoms_of(term)):
         return None
     if index.head.continuous:
-        change, end = derivative(world, term, index), last
+        change, end = derivative(state, term, index), last
     else:
-        change, end = rewriting.substitute(world, term, {index: index + 1}) - term, last + 1
+        change, end = rewriting.substitute(state, term, {index: index + 1}) - term, last + 1
     rate = normal(change * reciprocal(term))
-    if mentions(rate, index) or not signs.nonzero(world, rate):
+    if mentions(rate, index) or not signs.nonzero(state, rate):
         return None
-    at_end, at_first = (rewriting.substitute(world, term, {index: e}) for e in (end, first))
+    at_end, at_first = (rewriting.substitute(state, term, {index: e}) for e in (end, first))
     return (at_end - at_first) * reciprocal(rate)
 
 
-def _reversed(world: World, index: Atom, term: Expr) -> Expr | None:
+def _reversed(state: ProofState, index: Atom, term: Expr) -> Expr | None:
     """Turn the range round if the first variable, by name, is read backwards."""
     slopes: dict[str, set[Expr | None]] = {}
     for atom in descend(term):
@@ -248,52 +250,54 @@ def _reversed(world: World, index: Atom, term: Expr) -> Expr | None:
                 slopes.setdefault(atom.head.name, set()).add(line and line[0])
     if index.head.continuous or not slopes or slopes[min(slopes)] != {S.NegativeOne}:
         return None
-    turned = world.fresh(index)
+    turned = state.fresh(index)
     value = Add(*index.parts) - turned
-    return total(world, (turned,), rewriting.substitute(world, term, {index: value}))
+    return total(state, (turned,), rewriting.substitute(state, term, {index: value}))
 
 
-def _shifted(world: World, index: Atom, term: Expr) -> Expr | None:
+def _shifted(state: ProofState, index: Atom, term: Expr) -> Expr | None:
     """Move the range until the lowest subscript is the index itself."""
     places = [p for a in descend(term) if a.kind in (ENTRY, BINOMIAL) for p in a.parts]
     offsets = [place - index for place in places if (place - index).is_Integer]
     if index.head.continuous or not offsets or min(offsets) == 0:
         return None
     shift = min(offsets)
-    moved = world.index(*(normal(end + shift) for end in index.parts))
-    return total(world, (moved,), rewriting.substitute(world, term, {index: moved - shift}))
+    moved = state.index(*(normal(end + shift) for end in index.parts))
+    return total(state, (moved,), rewriting.substitute(state, term, {index: moved - shift}))
 
 
-def sign_of_total(world: World, indices: Indices, summand: Expr) -> int:
-    if not is_one_sided(sign := signs.sign(world, summand)):
+def sign_of_total(state: ProofState, indices: Indices, summand: Expr) -> int:
+    if not is_one_sided(sign := signs.sign(state, summand)):
         return ANY
-    return sign if all(signs.positive(world, length(index)) for index in indices) else sign | ZERO
+    return sign if all(signs.positive(state, length(index)) for index in indices) else sign | ZERO
 
 
-def _sign(world: World, atom: Atom) -> int:
-    result = sign_of_total(world, atom.binds, atom.body)
+def _sign(state: ProofState, atom: Atom) -> int:
+    result = sign_of_total(state, atom.binds, atom.body)
     # Summing over all indices but one may leave a square, as it does for a Gram matrix.
     for index in atom.binds if len(atom.binds) > 2 else ():
         if result == ANY:
-            inner = total(world, _without(atom.binds, index), atom.body)
+            inner = total(state, _without(atom.binds, index), atom.body)
             if any(exponent == 2 for exponent in inner.as_powers_dict().values()):
-                result = sign_of_total(world, (index,), inner)
+                result = sign_of_total(state, (index,), inner)
     return result
 
 
-def _vanishing_terms(world: World, atom: Atom, polynomial: Expr) -> list[tuple[Expr, int, Indices]]:
+def _vanishing_terms(
+    state: ProofState, atom: Atom, polynomial: Expr
+) -> list[tuple[Expr, int, Indices]]:
     is_integral = any(index.head.continuous for index in atom.binds)
-    if polynomial != atom or is_integral or not signs.nonnegative(world, atom.body):
+    if polynomial != atom or is_integral or not signs.nonnegative(state, atom.body):
         return []
-    indices, body = rewriting.opened(world, atom)
+    indices, body = rewriting.opened(state, atom)
     return [(body, ZERO, indices)]
 
 
 def _derivative(d: Differential, atom: Atom) -> Expr:
     if any(index.head.continuous for index in atom.binds):
-        d.world.theorems.append("leibniz")
-    indices, body = rewriting.opened(d.world, atom)
-    return total(d.world, indices, d(body))
+        d.state.theorems.append("leibniz")
+    indices, body = rewriting.opened(d.state, atom)
+    return total(d.state, indices, d(body))
 
 
 SUM = Kind(

@@ -7,12 +7,12 @@ from ..kernel import signs
 from ..kernel.atoms import Kind, Variable, between
 from ..kernel.rational import factorise, normal, reciprocal, terms
 from ..kernel.rewriting import inert
-from ..kernel.world import World
+from ..kernel.state import ProofState
 
 PI = Variable("pi", lower=S(3), upper=S(4), exact=S.Pi)
 
 
-def _sine_and_cosine(world: World, angle: Expr) -> tuple[Expr, Expr]:
+def _sine_and_cosine(state: ProofState, angle: Expr) -> tuple[Expr, Expr]:
     sine, cosine = S.Zero, S.One
     for term in terms(angle):
         number, rest = term.as_coeff_Mul()
@@ -21,31 +21,31 @@ def _sine_and_cosine(world: World, angle: Expr) -> tuple[Expr, Expr]:
         else:
             turns = abs(number.p) if abs(number.p) <= 6 else 1
             unit = normal(abs(number) / turns * rest)
-            unit_sine, unit_cosine = (world.intern(kind, None, unit) for kind in (SIN, COS))
+            unit_sine, unit_cosine = (state.intern(kind, None, unit) for kind in (SIN, COS))
             own = (sympy.sign(number) * unit_sine, unit_cosine)
         for _ in range(turns):
             sine, cosine = sine * own[1] + cosine * own[0], cosine * own[1] - sine * own[0]
     return sine, cosine
 
 
-def sin(world: World, angle: Expr) -> Expr:
-    return _sine_and_cosine(world, angle)[0]
+def sin(state: ProofState, angle: Expr) -> Expr:
+    return _sine_and_cosine(state, angle)[0]
 
 
-def cos(world: World, angle: Expr) -> Expr:
-    return _sine_and_cosine(world, angle)[1]
+def cos(state: ProofState, angle: Expr) -> Expr:
+    return _sine_and_cosine(state, angle)[1]
 
 
-def arctan(world: World, argument: Expr) -> Expr:
+def arctan(state: ProofState, argument: Expr) -> Expr:
     number, _ = factorise(argument)
-    return sympy.sign(number) * inert(world, ARCTAN, sympy.sign(number) * argument)
+    return sympy.sign(number) * inert(state, ARCTAN, sympy.sign(number) * argument)
 
 
 SIN = Kind(
     "sin",
     sin,
     bounds=lambda atom: between(atom, -1, 1),
-    derivative=lambda d, atom: cos(d.world, atom.body) * d(atom.body),
+    derivative=lambda d, atom: cos(d.state, atom.body) * d(atom.body),
     smooth_where=lambda atom: (),
     exact=lambda atom, u: sympy.sin(u),
 )
@@ -53,15 +53,15 @@ COS = Kind(
     "cos",
     cos,
     bounds=lambda atom: between(atom, -1, 1),
-    relation=lambda world, atom: (2, 1 - world.intern(SIN, None, atom.body) ** 2),
-    derivative=lambda d, atom: -sin(d.world, atom.body) * d(atom.body),
+    relation=lambda state, atom: (2, 1 - state.intern(SIN, None, atom.body) ** 2),
+    derivative=lambda d, atom: -sin(d.state, atom.body) * d(atom.body),
     smooth_where=lambda atom: (),
     exact=lambda atom, u: sympy.cos(u),
 )
 ARCTAN = Kind(
     "arctan",
     arctan,
-    sign=lambda world, atom: signs.sign(world, atom.body),
+    sign=lambda state, atom: signs.sign(state, atom.body),
     derivative=lambda d, atom: reciprocal(1 + atom.body**2) * d(atom.body),
     smooth_where=lambda atom: (),
     exact=lambda atom, u: sympy.atan(u),

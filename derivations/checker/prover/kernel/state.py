@@ -63,7 +63,7 @@ def proposals(tactic: Callable[..., Iterable[Any]], *arguments: Any) -> Iterator
 
 
 @dataclass(frozen=True)
-class Pattern:
+class IndexedFact:
     """For all `indices` in their ranges, `term` has the sign `sign`, or equals `value`."""
 
     indices: Indices
@@ -77,12 +77,12 @@ class Hint:
     """A standard inequality about what has been read. Costly, so drawn only when it is needed."""
 
     theorem: str  # empty if it needs no name
-    draw: Callable[[World], None]
+    draw: Callable[[ProofState], None]
 
 
 @dataclass
 class Store:
-    """What all the worlds of one proof share. Work is counted, so no verdict depends on time."""
+    """What all the states of one proof share. Work is counted, so no verdict depends on time."""
 
     rules: Rules
     tactics: Tactics
@@ -96,39 +96,39 @@ class Store:
 
 
 @dataclass
-class World:
+class ProofState:
     store: Store
     facts: dict[Expr, int] = field(default_factory=dict)  # monic polynomial -> sign
-    general_facts: list[Pattern] = field(default_factory=list)
+    general_facts: list[IndexedFact] = field(default_factory=list)
     rules: dict[Atom, Expr] = field(default_factory=dict)
-    general_rules: list[Pattern] = field(default_factory=list)
+    general_rules: list[IndexedFact] = field(default_factory=list)
     symmetric: list[Variable] = field(default_factory=list)
     definite: list[tuple[Atom, int]] = field(default_factory=list)  # matrix, sign of its form
     inverted: list[Atom] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
-    totals: list[Pattern] = field(default_factory=list)  # sums as written: summand, and value
+    totals: list[IndexedFact] = field(default_factory=list)  # sums as written: summand, and value
     cuts: list[Expr] = field(default_factory=list)  # a sum is split before each of these
     theorems: list[str] = field(default_factory=list)  # used so far, by this proof as a whole
     memo: dict[Hashable, Any] = field(default_factory=dict)
     rewrites: bool = True
 
-    def branch(self) -> World:
+    def branch(self) -> ProofState:
         """A copy that can learn more without this one doing so."""
         own: Any = {k: v.copy() for k, v in vars(self).items() if isinstance(v, list | dict)}
-        return World(**{**vars(self), **own, "theorems": self.theorems})
+        return ProofState(**{**vars(self), **own, "theorems": self.theorems})
 
-    def sandbox(self) -> World:
+    def sandbox(self) -> ProofState:
         """A copy for a tactic: nothing that happens there reaches the proof."""
-        world = self.branch()
-        world.theorems, world.memo = [], {k: v for k, v in world.memo.items() if k != "literal"}
-        return world
+        state = self.branch()
+        state.theorems, state.memo = [], {k: v for k, v in state.memo.items() if k != "literal"}
+        return state
 
-    def literal(self) -> World:
-        """This world without its rules, in which the left side of a rule can be spelled."""
+    def literal(self) -> ProofState:
+        """This state without its rules, in which the left side of a rule can be spelled."""
         if "literal" not in self.memo:
-            world = self.branch()
-            world.rules, world.general_rules, world.rewrites, world.memo = {}, [], False, {}
-            self.memo["literal"] = world
+            state = self.branch()
+            state.rules, state.general_rules, state.rewrites, state.memo = {}, [], False, {}
+            self.memo["literal"] = state
         return self.memo["literal"]
 
     def mentioned(self) -> frozenset[Atom]:
