@@ -61,7 +61,8 @@ def restatements_of(page: Page, steps: Sequence[Step]) -> tuple[list[Restatement
         origin = origins[facts[0]] if facts and not unfounded else None
         at = formula.position()
         if step := checked.get(formula):
-            origin = origin or Origin(step.label or "", "result", number)
+            if not origin or origin.formula == number:  # then it leads to the whole of itself
+                origin = Origin(step.label or "", "result", number)
         elif any(relation != UPDATE for _, relation, _ in unfounded):
             message = "repeats no checked step, no two lines of a chain, and no given"
             failures.append(Failure(page.file, at.line, f"${formula.latex}$ {message}"))
@@ -71,9 +72,9 @@ def restatements_of(page: Page, steps: Sequence[Step]) -> tuple[list[Restatement
 
 
 def _origins(page: Page, steps: Sequence[Step]) -> dict[Fact, Origin]:
-    """All that may be repeated, each with the first place where it is shown."""
+    """All that may be repeated, each with the first place where it is shown most generally."""
     origins: dict[Fact, Origin] = {}
-    for number, formula in enumerate(page.formulas):
+    for number, formula in sorted(enumerate(page.formulas), key=lambda x: _narrowness(x[1])):
         kinds = [block.kind for block in formula.blocks]
         own = [step for step in steps if step.formula is formula and step.claim]
         if "pitfall" in kinds:
@@ -89,6 +90,12 @@ def _origins(page: Page, steps: Sequence[Step]) -> dict[Fact, Origin]:
                 origins.setdefault((left, relation, right), origin)
                 origins.setdefault((right, MIRRORED[relation], left), origin)
     return origins
+
+
+def _narrowness(formula: Formula) -> tuple[bool, bool, int]:
+    """A worked example often comes before the general case, and has the same letters."""
+    around = formula.admonitions
+    return "summary" in around, bool({"exercise", "solution"} & {*around}), around.count("suppose")
 
 
 def _of_given(page: Page, number: int, steps: Sequence[Step]) -> Origin:

@@ -50,6 +50,13 @@ def test_a_summary_may_repeat(latex, anchor):
     assert [each.anchor for each in found.restatements] == [anchor]
 
 
+@pytest.mark.parametrize("block", ["suppose", "exercise"])
+def test_a_summary_repeats_the_general_case_rather_than_an_example_before_it(block):
+    example = f"!!! {block}\n\n    $$ (a + b)^2 = (a + b)(a + b) \\label{{example}} $$\n\n$$"
+    page = PAGE.replace("$$", example, 1) + "\n!!! summary\n    So $(a + b)^2 = (a + b)(a + b)$.\n"
+    assert [each.anchor for each in outline(page).restatements] == ["square-1"]
+
+
 @pytest.mark.parametrize(
     "latex",
     [
