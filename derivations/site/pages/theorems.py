@@ -21,7 +21,11 @@ class Theorem:
     def standing(self) -> str:
         if not self.steps:
             return "in_words"
-        return "proved" if all(step.verdict == "proved" for step in self.steps) else "cited"
+        if any(step.verdict != "proved" for step in self.steps):
+            return "cited"
+        # What the prover takes as known may be this very theorem.
+        rests = any(step.checked.result.theorems for step in self.steps)
+        return "built_in" if rests else "proved"
 
 
 def theorems(document: Document) -> Iterator[Theorem]:
