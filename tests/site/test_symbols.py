@@ -106,6 +106,7 @@ def test_a_summary_keeps_the_meanings_of_what_it_repeats(writer_of):
         ("再取步长", "步长"),
         ("设设计矩阵", "设计矩阵"),
         ("，设计矩阵", "设计矩阵"),
+        ("设计数", "计数"),
         ("损失定义为", "损失"),
     ],
 )
