@@ -132,7 +132,7 @@ def test_the_addresses_of_the_pages_are_pinned(site):
         ),
         *(f"notebooks/{name}" for name in ("diabetes", "longley", "breast-cancer", "wine")),
         *(f"manual/{name}" for name in manual.split()),
-        *("formula-sheet", "map", "glossary", "status"),
+        *("formula-sheet", "map", "glossary", "status", "book-equations"),
     ]
     english = {"", *(f"{name}/" for name in names)}
     assert set(pages(site)) == english | {f"zh/{path}" for path in english}

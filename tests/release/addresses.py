@@ -5,12 +5,13 @@
 
 import re
 import sys
+from functools import cache
+from html import unescape
 from pathlib import Path
 from tomllib import loads
 
-from bs4 import BeautifulSoup
-
 RELEASED = loads(Path(__file__).with_name("addresses.toml").read_text("utf-8"))
+ID = re.compile(r'<[^<>]* id="([^"]*)"')  # parsing a typeset chapter would take seconds
 LANGUAGES = {"en": "", "zh": "zh/"}
 
 
@@ -21,6 +22,7 @@ def spelled_out(anchors):
         yield from (f"{run[1]}-{n + 1}" for n in range(int(run[2]))) if run else [anchor]
 
 
+@cache
 def released():
     """The anchors at each address."""
     return {
@@ -37,8 +39,7 @@ def lost(site, address):
         return [address or "/"]
     anchors = released()[address]
     if anchors:
-        page = BeautifulSoup(file.read_text("utf-8"), "html.parser")
-        anchors -= {element["id"] for element in page.find_all(id=True)}
+        anchors = anchors - {*map(unescape, ID.findall(file.read_text("utf-8")))}
     return [f"{address}#{anchor}" for anchor in sorted(anchors)]
 
 
