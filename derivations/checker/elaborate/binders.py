@@ -1,4 +1,4 @@
-"""Sums, products, optima, integrals and limits: the operators that bind a name."""
+"""Sums, products, optima, integrals, limits and the bar of f|_{t = 0}: the operators that bind a name."""
 
 from __future__ import annotations
 
@@ -306,3 +306,33 @@ def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
     _check_scalar(context, name)
     [variable], body = _moved(context, {name: Kind(t.SCALAR, domain)}, operand, True)
     return t.Limit(variable, point, side, body)  # type: ignore[arg-type]
+
+
+def evaluated(context: Context, row: Row) -> t.Expr | None:
+    """f |_{t = 0}: all that stands before the bar, with t replaced."""
+    bars = [place for place, factor in enumerate(row) if factor.name == "|"]
+    if not bars:
+        return None
+    place = bars[-1]
+    under = row[place].script("sub")
+    if place == 0 or under is None or row[place].script("sup"):
+        raise unsupported("this bar is not read: write |_{x = a}", row[place].start)
+    start = place - 1 if row[place - 1].text == ". ." else 0
+    inner, values, meanings = context, {}, {}
+    for item in under.listed("items")[::2]:
+        parts = item.listed("relation")
+        name = as_name(parts[0])
+        if name is None or len(parts) != 3 or parts[1].text != "=":
+            raise unsupported("this bar is not read: write |_{x = a}", item.start)
+        if parts[2].mentions(r"\infty"):
+            raise unsupported(r"a value at infinity is a limit: write \lim", item.start)
+        value, known = context.read(parts[2]), context.scope.find(fixed_pattern(name))
+        if known and known.value:
+            value = context.algebra.compare("=", known.value, value).right
+        inner, variable = variable_for(inner, name, Kind(value.shape))
+        values[variable], meanings[variable] = value, known
+    body = inner.read(joined("product", row[start:place]))
+    for variable, meaning in meanings.items():
+        body = followed(inner, meaning, variable, body, True)
+    context, name = context.naming(t.substitute(body, values), row[start])
+    return context.read(joined("product", [*row[:start], name, *row[place + 1 :]]))

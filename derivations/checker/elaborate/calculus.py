@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from derivations.checker.elaborate.binders import variable_for
 from derivations.checker.elaborate.dependence import (
     along_one_curve,
     followed,
     implicit,
     value_names,
+)
+from derivations.checker.elaborate.differentials import (
+    awaits_operand,
+    is_total,
+    leibniz,
+    variables_of,
 )
 from derivations.checker.elaborate.marks import (
     derivative_order,
@@ -36,17 +41,15 @@ from derivations.checker.elaborate.patterns import (
 )
 from derivations.checker.elaborate.readings import Fork
 from derivations.checker.elaborate.scope import Context, Row
-from derivations.checker.elaborate.sets import Kind
 from derivations.checker.elaborate.standard import FUNCTIONS
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import CONSTANT_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, transpose
-from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
+from derivations.checker.tree.errors import ambiguous, undeclared, unsupported
 from derivations.checker.tree.sizes import constant, describe, difference, is_whole
 
 Body = Callable[[Context], t.Expr]
-_DIFFERENTIALS = ("d", r"\partial")
 _LAYOUTS = (
     "with gradients as columns and a Jacobian's rows from its numerator",
     r"in the numerator layout (write $\partial x^T$ below)",
@@ -54,64 +57,6 @@ _LAYOUTS = (
 )
 _CURVE = Fork(("with the other names constant", "with them depending on each other (use :=)"))
 _SECOND = Fork((r"with $\nabla^2$ as the Hessian", "with it as the Laplacian"), "customary")
-
-
-def awaits_operand(head: Syntax) -> bool:
-    """Whether it has nothing of its own to act on, as d/dx has not and dy/dx has."""
-    parts = leibniz(head.base)
-    return parts is None or len(parts[0]) == 1
-
-
-def is_total(head: Syntax) -> bool:
-    parts = leibniz(head.base)
-    return parts is not None and parts[0][0].name == "d"
-
-
-def variables_of(head: Syntax) -> list[Syntax]:
-    r"""None for a bare \nabla."""
-    if parts := leibniz(head.base):
-        return _variables(parts[1], derivative_order(parts[0][0].script("sup")))
-    if (under := head.script("sub")) is None and head.name != r"\nabla":
-        raise unsupported("this derivative names no variable", head.start)
-    return [under] * derivative_order(head.script("sup")) if under else []
-
-
-def leibniz(fraction: Syntax) -> tuple[Row, Row] | None:
-    if fraction.kind != "fraction":
-        return None
-    above, below = (part.listed("product") for part in fraction.parts)
-    signs = {above[0].name, below[0].name}
-    is_derivative = signs <= {*_DIFFERENTIALS} and (len(below) > 1 or r"\partial" in signs)
-    return (above, below) if is_derivative else None
-
-
-def _variables(below: Row, order: int) -> list[Syntax]:
-    """As written, so the last is the first to be applied."""
-    runs: list[list[Syntax]] = []
-    for factor in below:
-        if factor.name in _DIFFERENTIALS and (not runs or runs[-1]):
-            runs.append([subscript] if (subscript := factor.script("sub")) else [])
-        else:
-            runs[-1].append(factor)
-    if not all(runs):
-        raise Unreadable("syntax", "this derivative names no variable", below[0].start)
-    variables = [joined("product", run) for run in runs]
-    if len(variables) < order:
-        repeated = []
-        for variable in variables:
-            powers = [
-                s for s in variable.scripts if s.kind == "sup" and s.parts[0].kind == "number"
-            ]
-            name = joined(
-                "scripted", [variable.base, *(s for s in variable.scripts if s not in powers)]
-            )
-            repeated += [name] * derivative_order(
-                powers[0].parts[0] if powers else below[0].script("sup")
-            )
-        variables = repeated
-    if len(variables) != order:
-        raise unsupported("the orders above and below this derivative differ", below[0].start)
-    return variables
 
 
 def derivative(context: Context, head: Syntax, operand: Row) -> t.Expr:
@@ -375,33 +320,3 @@ def _is_positive(symbol: t.Symbol | None) -> bool:
     """Then its square determines it, and a derivative may be taken by that."""
     least = constant(symbol.domain.lower) if symbol and symbol.domain.lower else None
     return bool(symbol and least is not None and least >= 0 and (least or symbol.domain.lower_open))
-
-
-def evaluated(context: Context, row: Row) -> t.Expr | None:
-    """f |_{t = 0}: all that stands before the bar, with t replaced."""
-    bars = [place for place, factor in enumerate(row) if factor.name == "|"]
-    if not bars:
-        return None
-    place = bars[-1]
-    under = row[place].script("sub")
-    if place == 0 or under is None or row[place].script("sup"):
-        raise unsupported("this bar is not read: write |_{x = a}", row[place].start)
-    start = place - 1 if row[place - 1].text == ". ." else 0
-    inner, values, meanings = context, {}, {}
-    for item in under.listed("items")[::2]:
-        parts = item.listed("relation")
-        name = as_name(parts[0])
-        if name is None or len(parts) != 3 or parts[1].text != "=":
-            raise unsupported("this bar is not read: write |_{x = a}", item.start)
-        if parts[2].mentions(r"\infty"):
-            raise unsupported(r"a value at infinity is a limit: write \lim", item.start)
-        value, known = context.read(parts[2]), context.scope.find(fixed_pattern(name))
-        if known and known.value:
-            value = context.algebra.compare("=", known.value, value).right
-        inner, variable = variable_for(inner, name, Kind(value.shape))
-        values[variable], meanings[variable] = value, known
-    body = inner.read(joined("product", row[start:place]))
-    for variable, meaning in meanings.items():
-        body = followed(inner, meaning, variable, body, True)
-    context, name = context.naming(t.substitute(body, values), row[start])
-    return context.read(joined("product", [*row[:start], name, *row[place + 1 :]]))

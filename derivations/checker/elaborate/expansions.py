@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, takewhile
+from math import isqrt
 from typing import NamedTuple
 
 from derivations.checker.elaborate.dependence import value_names
@@ -21,6 +22,7 @@ from derivations.checker.tree.sizes import is_whole, number
 
 BEGINS_AS = "begins as"  # the relation that asks for `implied`; no page can write it
 _SMALL = ("h", r"\epsilon", r"\varepsilon", r"\delta", r"\eta", r"\Delta")
+_TERMS = 5000
 _DEGREES = range(-16, 17)
 
 
@@ -122,7 +124,7 @@ def _power_series(context: Context, gap: t.Expr, terms: Sequence[t.Expr]) -> Ite
 
 
 def _number_series(terms: Sequence[t.Expr], total: t.Expr) -> Iterator[t.Statement]:
-    """A geometric one has a sum. Any other goes on as its last signs do."""
+    """One of a usual pattern has a sum. Any other goes on as its signs do."""
     if len(terms) < 3 or any(node == t.Constant("infinity") for node in t.walk(total)):
         return
     rest, (before, last) = t.Add((total, *map(t.Negate, terms))), map(fingerprint, terms[-2:])
@@ -130,6 +132,9 @@ def _number_series(terms: Sequence[t.Expr], total: t.Expr) -> Iterator[t.Stateme
         ratio = t.Divide(terms[-1], terms[-2])
         converges = t.Compare("<", _size(ratio), t.ONE)
         yield connect("and", [converges, t.Compare("=", rest, _geometric_tail(terms))])
+    elif (tail := _reciprocal_tail(terms)) is not None:
+        miss = _size(t.Add((rest, t.Number(-tail))))
+        yield t.Compare("<", miss, t.Number(tail / 50))
     elif all(fingerprint(term) > 0 for term in terms):
         yield t.Compare(">", rest, t.ZERO)
     elif all(fingerprint(a) * fingerprint(b) < 0 for a, b in pairwise(terms)):
@@ -141,6 +146,20 @@ def _number_series(terms: Sequence[t.Expr], total: t.Expr) -> Iterator[t.Stateme
 def _is_geometric(terms: Sequence[t.Expr]) -> bool:
     marks = list(map(fingerprint, terms))
     return len(marks) > 2 and all(marks) and len({b / a for a, b in pairwise(marks)}) == 1
+
+
+def _reciprocal_tail(terms: Sequence[t.Expr]) -> Fraction | None:
+    """Roughly what follows 1 + 1/4 + 1/9, or any 1 / (pk + q)(rk + s) with whole p, q, r and s."""
+    below = [1 / mark for mark in map(fingerprint, terms) if mark > 0 and mark.numerator == 1]
+    if len(below) < len(terms):
+        return None
+    c, a = below[0], (below[0] - 2 * below[1] + below[2]) / 2
+    b = below[1] - c - a
+    square = int(4 * (b * b - 4 * a * c))
+    fits = all(a * k * k + b * k + c == each for k, each in enumerate(below))
+    if not fits or a <= 0 or b <= 0 or square < 0 or isqrt(square) ** 2 != square:
+        return None
+    return Fraction(sum(1 / float(a * k * k + b * k + c) for k in range(len(below), _TERMS)))
 
 
 def _geometric_tail(terms: Sequence[t.Expr]) -> t.Expr:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derivations.checker.elaborate import binders, calculus, reach, standard
+from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.elaborate.scope import Operator
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.spellings import word_of
@@ -29,6 +30,6 @@ OPERATORS = {spelling: each for spellings, each in _TABLE.items() for spelling i
 
 
 def operator_of(factor: Syntax) -> Operator | None:
-    if calculus.leibniz(factor.base):
+    if leibniz(factor.base):
         return OPERATORS[_LEIBNIZ]
     return OPERATORS.get(word_of(factor.name).lower() or factor.name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from math import gcd
 
-from derivations.checker.elaborate import calculus, dots, standard
+from derivations.checker.elaborate import binders, calculus, dots, standard
 from derivations.checker.elaborate.dependence import followed, value_names
 from derivations.checker.elaborate.groups import closed_factor
 from derivations.checker.elaborate.marks import marked
@@ -15,6 +15,7 @@ from derivations.checker.elaborate.readings import Rule
 from derivations.checker.elaborate.respelling import respelled
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import indicator, inner, multiply, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
@@ -31,7 +32,7 @@ _EXPECTATION = re.compile(
 
 def product(context: Context, factors: Row) -> t.Expr:
     context, rest = dots.multiplied(context, respelled(context, factors))
-    if (value := calculus.evaluated(context, rest)) is not None:
+    if (value := binders.evaluated(context, rest)) is not None:
         return value
     operands: Operands = []
     while rest:
@@ -140,11 +141,12 @@ def _factor(context: Context, row: Row) -> Taken:
 
 
 def _number(context: Context, first: Syntax, rest: Row) -> Taken | None:
-    r"""Digits side by side: 2\frac12 may be a mixed number, and 2^10 is a slip."""
+    r"""Digits side by side: 2\frac12 may be a mixed number, and 2^10 is a slip, unlike \log_28."""
     ending = first.scripts[-1] if first.scripts else first
     digit = ending.parts[0] if ending.kind in ("sub", "sup") else None
     if rest and rest[0].base.kind == "number":
-        if digit and digit.kind == "number" and digit.end == rest[0].start:
+        is_base = word_of(first.name) == "log" and ending.kind == "sub" and str(digit) != "1"
+        if digit and digit.kind == "number" and digit.end == rest[0].start and not is_base:
             raise Unreadable("syntax", "a script of several digits needs braces", digit.start)
         if first.kind == "number" and rest[0].kind == "number":
             raise Unreadable("syntax", "two numbers stand side by side", rest[0].start)

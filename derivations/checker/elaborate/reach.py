@@ -5,7 +5,7 @@ The grammar ends a term at each sign, so `\min_w a + b` and `\int a + b \, dx` a
 
 from __future__ import annotations
 
-from derivations.checker.elaborate import calculus
+from derivations.checker.elaborate import calculus, differentials
 from derivations.checker.elaborate.binders import first_name, integral_ends, is_discrete
 from derivations.checker.elaborate.marks import is_transposition
 from derivations.checker.elaborate.names import application, value_use
@@ -185,11 +185,11 @@ def up_to_dx(context: Context, head: Syntax, rest: Row) -> Reach:
 
 def differentiated(context: Context, head: Syntax, rest: Row) -> Reach:
     """A derivative takes the rest of its term, up to the next derivative."""
-    if not calculus.awaits_operand(head):
+    if not differentials.awaits_operand(head):
         return _at_a_point(context, head, rest)
     if not rest or rest[0].kind == "times" or (head.scripts and not head.name):
         raise Unreadable("syntax", "this derivative has nothing to act on", head.start)
-    variables = calculus.variables_of(head)
+    variables = differentials.variables_of(head)
     if head.name == r"\nabla" and (found := _gradient_of_call(context, variables, rest)):
         return found
     for place, factor in enumerate(rest[1:], 1):
@@ -307,10 +307,10 @@ def terms_with_name(context: Context, row: Row, later: Row) -> int:
 
 
 def terms_differentiated(context: Context, row: Row, later: Row) -> int:
-    if not calculus.awaits_operand(row[0]):
+    if not differentials.awaits_operand(row[0]):
         return 0
     is_alone = not any(_family(context, p) == "derivative" for part in later for p in part.walk())
-    variables = calculus.variables_of(row[0])
+    variables = differentials.variables_of(row[0])
     if is_alone and variables and row[1:] and [each.kind for each in row[1:]] != ["group"]:
         count = _last_use(context, variables[0].name, later)
         return count and count * _takes_terms(context, row, later[:count])

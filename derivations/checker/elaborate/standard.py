@@ -70,12 +70,24 @@ def _one_plus_exp(x: t.Expr) -> t.Expr:
     return t.Add((t.ONE, apply("exp", x)))
 
 
+def _arcsin(x: t.Expr) -> t.Expr:
+    """By the half angle, so that it is defined at -1 and 1 too."""
+    cosine = apply("sqrt", t.Add((t.ONE, t.Negate(t.Power(x, number(2))))))
+    return t.Multiply(number(2), apply("arctan", t.Divide(x, t.Add((t.ONE, cosine)))))
+
+
+def _arccos(x: t.Expr) -> t.Expr:
+    return t.Add((t.Divide(t.Constant("pi"), number(2)), t.Negate(_arcsin(x))))
+
+
 FUNCTIONS: dict[str, Builder] = {word: _primitive(name) for word, name in BY_WORD.items()} | {
     "lg": _primitive("log"),  # `call` gives it its base
     "cot": _entrywise(lambda x: t.Divide(apply("cos", x), apply("sin", x))),
     "coth": _entrywise(lambda x: t.Divide(apply("cosh", x), apply("sinh", x))),
     "sec": _entrywise(lambda x: t.Divide(t.ONE, apply("cos", x))),
     "csc": _entrywise(lambda x: t.Divide(t.ONE, apply("sin", x))),
+    "arcsin": _entrywise(_arcsin),
+    "arccos": _entrywise(_arccos),
     "sigmoid": _entrywise(lambda x: t.Divide(t.ONE, _one_plus_exp(t.Negate(x)))),
     "logit": _entrywise(lambda p: apply("log", t.Divide(p, t.Add((t.ONE, t.Negate(p)))))),
     "softplus": _entrywise(lambda x: apply("log", _one_plus_exp(x))),

@@ -134,7 +134,7 @@ TOKEN_KINDS = (
 _OPERATORS = (
     " ".join(sorted(BY_WORD.keys() - {"abs"})) + " det max min lim arg argmax argmin tr Tr diag"
 )
-FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf cot sec csc coth")
+FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf cot sec csc coth arcsin arccos")
 # Letters for a spread, which is positive even where a page introduces only its square.
 DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
 # Letters that stand for constants, unless the page says otherwise.
