@@ -1,4 +1,4 @@
-"""Sums, products, optima, integrals, limits and the bar of f|_{t = 0}: the operators that bind a name."""
+"""Sums, products, optima, integrals, limits and f|_{t = 0}: the operators that bind a name."""
 
 from __future__ import annotations
 

@@ -55,7 +55,7 @@ def implied(context: Context, left: Syntax, right: Syntax) -> t.Statement:
     gap = context.algebra.add([*first, *map(t.Negate, second)] or [t.ZERO])
     ways: list[t.Statement] = []
     for terms, ending in ((first, one), (second, other)):
-        if ending is None or not terms:
+        if ending is None or not terms or (ending.kind == "number" and one and other):
             continue
         if ending.kind == "number":
             unit = Fraction(1, 10 ** len(ending.text.partition(".")[2]))
