@@ -37,7 +37,8 @@ def rounded(claim: Claim, link: Link) -> Rounded:
     if not half and (half := _half_unit(link.left)):
         left, right = right, left
     gap, size = (t.Apply("abs", (each,)) for each in (t.Add((left, t.Negate(right))), right))
-    near = t.Compare("<=", t.Multiply(t.Number(Fraction(100)), gap), size)
+    share = Fraction(1, 100) if half else _coarsest(decimals)
+    near = t.Compare("<=", gap, t.Multiply(t.Number(share), size))
     if not half:
         return (
             Rounded(claim, _ROUNDED, replace(claim, statement=near))
@@ -63,6 +64,12 @@ def roughly(claim: Claim, link: Link) -> Claim | None:
         return None
     gap = max(2 * half, abs(constant(statement.right) or Fraction(0)) / 20)
     return _within(claim, statement.left, statement.right, gap, ">=", "<=")
+
+
+def _coarsest(decimals: list[str]) -> Fraction:
+    """By what share a unit in the last place changes one, as in 1.8 × 10^19. 0.5 is exact."""
+    wholes = [int(each.replace(".", "")) for each in decimals]
+    return Fraction(1, min([100, *(each for each in wholes if each >= 10)]))
 
 
 def _half_unit(side: Side) -> Fraction | None:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations.checker.elaborate import decimals, roles
-from derivations.checker.elaborate.claims import Read, claim_of, guessed_claim, latex_of, mentioned
+from derivations.checker.elaborate.arrows import as_limit
+from derivations.checker.elaborate.claims import (
+    Read,
+    attempt,
+    claim_of,
+    guessed_claim,
+    latex_of,
+    mentioned,
+)
 from derivations.checker.elaborate.dots import counting
 from derivations.checker.elaborate.expansions import BEGINS_AS
 from derivations.checker.elaborate.hints import Hint, hints_on
@@ -25,7 +33,7 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     """A firm link can be nothing but a claim, as one in a theorem or a pitfall is."""
     read = claim_of(context, link)
     if isinstance(read, str):
-        return _inexact(context, link, read)
+        return _as_limit(context, chain, link, read) or _inexact(context, link, read)
     if not isinstance(read, Read):
         return _undeclared_run(context, link) or Outcome(problem=read)
     claim, rounding, probe = decimals.rounded(read.claim, link)
@@ -59,6 +67,19 @@ def _inexact(context: Context, link: Link, note: str) -> Outcome:
     near = claim_of(context, read_as("=")) if link.relation.text == r"\approx" else None
     probe = decimals.roughly(near.claim, link) if isinstance(near, Read) else None
     return Outcome(note, probe=probe, doubt="≈ does not say how near" if probe else "")
+
+
+def _as_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:
+    """Only of a formula: a sequence or a function that is merely declared may tend anywhere."""
+    limit = attempt(as_limit, chain, link) if link.relation.text == r"\to" else None
+    if not isinstance(limit, Link):
+        return None
+    read = guessed_claim(counting(context, letters(link.left.tokens)), limit)
+    if read is None or _hints(context, chain, link, read):
+        return None
+    if roles.holds(read.claim.statement, t.Member, t.Call, t.Entry):
+        return None
+    return Outcome(note, probe=read.claim, doubt="→ may mean no limit")
 
 
 def _undeclared_run(context: Context, link: Link) -> Outcome | None:
