@@ -124,7 +124,9 @@ def _sentence(chain: Chain) -> Sentence:
 
 def _is_excused(chain: Chain) -> bool:
     is_asked = chain.formula.after[:1] in ("?", "？") or role_of(chain.formula) == "pitfall"
-    return is_asked or _sentence(chain).excuses(has_conditions=bool(chain.nearby))
+    return (
+        is_asked or bool(chain.doubt) or _sentence(chain).excuses(has_conditions=bool(chain.nearby))
+    )
 
 
 def _is_stressed(chain: Chain) -> bool:

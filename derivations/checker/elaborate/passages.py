@@ -56,7 +56,21 @@ def passages_of(
         _find_sentence(passages[max(0, at - _REACH) : at + 1][::-1], passages[at : at + _REACH])
     for _, paragraph in groupby(passages, lambda p: (p.formula.blocks, p.formula.paragraph)):
         _join_givens([each for each in paragraph if each.formula.is_given])
+    _doubt_under_conventions(passages)
     return passages
+
+
+def _doubt_under_conventions(passages: Sequence[Passage]) -> None:
+    found = None
+    for passage in passages:
+        formula = passage.formula
+        found = found or words.CONVENTION.search(
+            f"{formula.before} {formula.latex} {formula.lead_out}"
+        )
+        for chain in (each for each in passage.chains if not (each.label or each.doubt)):
+            chain.doubt = (
+                f"the page speaks of “{found[0]}”, which may change its meaning" if found else ""
+            )
 
 
 def _join_givens(passages: Sequence[Passage]) -> None:

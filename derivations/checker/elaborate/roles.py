@@ -37,6 +37,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     last = link is chain.links[-1] and not chain.goes_on
     if first and last and not link.reason and words.DENIED.search(said):
         return "its sentence may say so"
+    if last and not is_argued and words.AWAITED.search(chain.sentence.lead):
+        return "it may be a condition"
     if is_argued or chain.leading or words.UNIVERSAL.search(said):
         return ""
     is_asked = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
@@ -77,6 +79,10 @@ def _is_unrestricted(claim: Claim) -> bool:
     return bool(t.free_symbols(claim.statement)) and not is_restricted
 
 
+def _is_tuple_of_names(expr: t.Expr) -> bool:
+    return isinstance(expr, t.Blocks) and all(_is_bare(cell) for row in expr.cells for cell in row)
+
+
 def _is_bare(expr: t.Expr) -> bool:
     inner = expr.operand if isinstance(expr, t.Entry) else expr
     return isinstance(inner, t.Symbol | t.Member | t.Call)
@@ -96,6 +102,8 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
     left, right = _unknowns(statement.left), _unknowns(statement.right)
     if first and last and _is_differential_equation(statement):
         return EQUATION
+    if first and is_equation and _is_tuple_of_names(statement.left):
+        return _UPDATE
     if first and _is_bare(statement.left):
         name = t.free_symbols(statement.left)[-1]
         if name not in t.free_symbols(statement.right):

@@ -158,6 +158,20 @@ CONDITIONS_BEFORE = _pattern(
 )
 CONDITIONS_AFTER = _pattern(rf"[\s,，]*(?:{_FOR}|where|其中){_LISTED}\s*")
 DEFINED = _pattern(_any(r"defin\w+|denot\w+", "定义|记"))
+# From such words on, + and = may not mean what they do for real numbers.
+CONVENTION = _pattern(
+    _any(
+        r"""boolean|modulo|modular arithmetic|mod \d+|finite field|galois|gf\(\d+\)
+        |einstein (?:summation|notation)|summation convention|repeated ind\w+|floating.point
+        |tropical|quaternions?|in (?:base \w+|binary|octal|hexadecimal)|abuse of notation
+        |up to (?:an? )?(?:\w+ )?constants?""",
+        "布尔|逻辑代数|有限域|同余|取模|求和约定|重复指标|浮点|[二八]进制|十六进制|四元数|相差一个常数",
+    )
+    + r"|\\mathbb\s*\{?[FZ]\}?_\{?[2-9pq]"
+)
+AWAITED = _pattern(
+    _any("until|while|if|when|whenever|unless", "直到|直至|只要|若|如果|当") + r"[\s:：]*$"
+)
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
