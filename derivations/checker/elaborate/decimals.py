@@ -36,9 +36,8 @@ def rounded(claim: Claim, link: Link) -> Rounded:
     left, right, half = statement.left, statement.right, _half_unit(link.right)
     if not half and (half := _half_unit(link.left)):
         left, right = right, left
-    gap, size = (t.Apply("abs", (each,)) for each in (t.Add((left, t.Negate(right))), right))
-    share = Fraction(1, 100) if half else _coarsest(decimals)
-    near = t.Compare("<=", gap, t.Multiply(t.Number(share), size))
+    share = t.Number(Fraction(1, 100) if half else _coarsest(decimals))
+    near = _between(left, right, t.Multiply(share, t.Apply("abs", (right,))))
     if not half:
         return (
             Rounded(claim, _ROUNDED, replace(claim, statement=near))
@@ -64,6 +63,12 @@ def roughly(claim: Claim, link: Link) -> Claim | None:
         return None
     gap = max(2 * half, abs(constant(statement.right) or Fraction(0)) / 20)
     return _within(claim, statement.left, statement.right, gap, ">=", "<=")
+
+
+def _between(value: t.Expr, middle: t.Expr, gap: t.Expr) -> t.Statement:
+    """As two bounds, so that a counterexample shows no side that the page does not have."""
+    low, high = t.Add((middle, t.Negate(gap))), t.Add((middle, gap))
+    return t.Connect("and", (t.Compare(">=", value, low), t.Compare("<=", value, high)))
 
 
 def _coarsest(decimals: list[str]) -> Fraction:

@@ -41,3 +41,9 @@ def test_readings_that_agree_say_so():
 def test_too_many_readings_decide_nothing():
     sides = " + ".join(rf"\log q \, {k}" for k in range(2, 9))
     assert last_step(["q > 0"], f"{sides} = {sides}").verdict == "unchecked"
+
+
+def test_a_wrong_rounding_shows_no_number_that_the_page_lacks():
+    step = last_step([r"x \in \mathbb{R}"], r"2^{64} = 1.8 \times 10^{18}")
+    assert step.verdict == "refuted"
+    assert step.counterexample.left in ("false", "1.84467e+19")
