@@ -35,7 +35,15 @@ markdown_extensions:
   - pymdownx.details
   - pymdownx.highlight
   - pymdownx.superfences
-  - smarty
+  - smarty:
+      substitutions:  # the theme would escape an entity in a page's title a second time
+        left-single-quote: ‘
+        right-single-quote: ’
+        left-double-quote: “
+        right-double-quote: ”
+        ndash: –
+        mdash: —
+        ellipsis: …
   - toc:
       permalink: true
       permalink_title: ""
