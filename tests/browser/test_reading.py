@@ -177,6 +177,7 @@ def test_the_language_switch_keeps_the_page_and_the_step(visit, address):
 @pytest.mark.parametrize(("width", "beside"), [(1280, True), (375, False)])
 def test_a_reason_stands_beside_its_line_or_under_it(visit, width, beside):
     page = visit("sigmoid/", width=width)
+    page.wait_for_function("!document.querySelector('.dv-opening ~ :not([data-laid-out])')")
     line, reason = (
         page.locator(f"{STEP} .dv-{p}").first.bounding_box() for p in ("right", "reason")
     )
@@ -191,8 +192,8 @@ def test_relations_are_aligned(visit):
 
 
 def test_a_wide_line_scrolls_alone(visit):
-    page = visit("logistic-regression/", width=375)
-    page.locator(".dv-right[data-more]").first.focus()
+    page = visit("logistic-regression/", width=280)  # at 375 px every line fits
+    page.locator(".dv-right[data-more]:visible").first.focus()
     page.keyboard.press("ArrowRight")
     page.wait_for_function("document.activeElement.scrollLeft > 0")
     assert page.evaluate("scrollX") == 0
