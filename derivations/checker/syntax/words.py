@@ -99,9 +99,10 @@ PROPERTY = _pattern(
         r"""(?:skew-|anti)?symmetric|symmetry|(?:non-?)?(?:positive|negative|zero(?= [a-z]))
         |(?:semi-?)?definite|ortho(?:gonal|normal)|unit|normali[sz]ed|idempotent|diagonal|convex
         |concave|commute|commuting|even|odd|integers?|cent[er]+d|monotone|increasing
-        |decreasing|probability vector|eigenvector|small|large|interval""",
+        |decreasing|probability vector|eigenvector|small|large|interval
+        |(?:sums?|adds? up) to (?:one|zero|[01])""",
         "对称|正定|正交|单位|幂等|对角|凸函数|可交换|[正负]实?数|为[正负]|非[负零]|[偶奇整]数|归一|单调"
-        "|区间",
+        "|区间|和(?:为|等于)",
     )
 )
 _SUPPOSING = _any(
@@ -164,7 +165,8 @@ CONVENTION = _pattern(
         r"""boolean|modulo|modular arithmetic|mod \d+|finite field|galois|gf\(\d+\)
         |einstein (?:summation|notation)|summation convention|repeated ind\w+|floating.point
         |tropical|quaternions?|in (?:base \w+|binary|octal|hexadecimal)|abuse of notation
-        |up to (?:an? )?(?:\w+ )?constants?""",
+        |(?:integer|floor) division|overflows?|up to (?:an? )?(?:\w+ )?constants?""",
+        "整数除法|溢出|"
         "布尔|逻辑代数|有限域|同余|取模|求和约定|重复指标|浮点|[二八]进制|十六进制|四元数|相差一个常数",
     )
     + r"|\\mathbb\s*\{?[FZ]\}?_\{?[2-9pq]"
