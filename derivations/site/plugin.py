@@ -176,6 +176,11 @@ class DerivationsPlugin(BasePlugin[Options]):
             "words": words(language),
         }
 
+    def on_post_template(self, output: str, *, template_name: str, config: MkDocsConfig) -> None:
+        """Each language writes its 404 page over the last one's, so keep each in its own folder."""
+        if template_name == "404.html":
+            self._edition.files[_language(config)[1] + template_name] = output.encode()
+
     def on_post_page(self, output: str, *, page: Page, **_: Any) -> str:
         with _reported():
             return self._edition.finish(page.file.src_uri, _root(page), output)

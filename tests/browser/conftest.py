@@ -22,7 +22,7 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def site(chromium, tmp_path_factory):
+def site(tmp_path_factory):
     built = os.environ.get("DERIVATIONS_TEST_SITE")
     return Path(built) if built else build_site(tmp_path_factory.mktemp("site"))
 

@@ -65,8 +65,8 @@ class Build:
         contents = {}
         for edition in self.editions:
             write_files(site, edition.files)
-            if edition.sections:
-                files[f"search-{edition.language}.js"] = search.index_script(edition.sections)
+            if edition.indexed:
+                files[f"search-{edition.language}.js"] = search.index_script(edition.indexed)
             chapters = [[chapter.url, chapter.title] for chapter in edition.chapters]
             contents[edition.language] = {
                 "title": self.titles[edition.language],

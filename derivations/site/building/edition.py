@@ -50,7 +50,7 @@ class Edition:
     files: dict[str, Path | bytes] = field(default_factory=dict)
     generated: dict[str, GeneratedPage] = field(default_factory=dict)
     code_urls: dict[tuple[str, str], str] = field(default_factory=dict)
-    sections: list[list[str]] = field(default_factory=list)
+    indexed: list[search.PageIndex] = field(default_factory=list)
     _embedded: dict[str, list[Embedded]] = field(default_factory=dict)
 
     @property
@@ -108,7 +108,8 @@ class Edition:
         return html.replace("</head>", f"{head}\n</head>", 1)
 
     def index(self, url: str, title: str, html: str) -> None:
-        self.sections += search.sections(url, title, html)
+        is_chapter = any(chapter.url == url for chapter in self.chapters)
+        self.indexed.append(search.page_index(url, title, html, is_chapter))
 
     def _writer(self, path: str, root: str) -> PageWriter:
         document = self.documents.get(path)

@@ -1,1 +1,1 @@
-"""The index that the search dialog reads."""
+"""Search: the index of each language, and the script that ranks its sections."""

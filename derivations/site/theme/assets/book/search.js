@@ -1,70 +1,57 @@
-// Finds the sections of this language that hold every word typed, so Chinese needs no word breaks.
+// The search dialog. The index, which also ranks, is fetched when the dialog first opens.
 (() => {
   const dialog = document.querySelector(".book-search");
-  const [input, status, list] = ["input", "[role=status]", "ol"].map((part) => dialog.querySelector(part));
-  const MOST = 30;
-  let requested = false;
+  const parts = ["input", "[role=status]", ".book-retry", "ol"];
+  const [input, status, retry, list] = parts.map((part) => dialog.querySelector(part));
+  const words = JSON.parse(dialog.dataset.words);
+  const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  let loading = false;
+
+  function load() {
+    if (loading || window.dvSearch) return;
+    const script = create("script", { src: dialog.dataset.root + dialog.dataset.index });
+    script.onload = script.onerror = () => {
+      loading = false;
+      script.remove();
+      update();
+    };
+    loading = true;
+    document.head.append(script);
+    update();
+  }
 
   function open() {
     dialog.showModal();
     input.select();
-    if (requested) return;
-    requested = true;
-    const src = dialog.dataset.root + dialog.dataset.index;
-    document.head.append(Object.assign(document.createElement("script"), { src, onload: update }));
+    load();
   }
 
-  const count = (text, term) => text.toLowerCase().split(term).length - 1;
-
-  function score([, page, heading, text], terms, phrase) {
-    if (!terms.every((term) => count(`${page} ${heading} ${text}`, term))) return 0;
-    const weigh = (term) =>
-      8 * count(heading, term) + (heading ? 2 : 12) * count(page, term) + Math.min(count(text, term), 5);
-    return terms.reduce((sum, term) => sum + weigh(term), 3 * weigh(phrase));
-  }
-
-  function marked(tag, text, pattern) {
-    const element = document.createElement(tag);
-    text.split(pattern).forEach((part, i) => {
-      element.append(i % 2 ? Object.assign(document.createElement("mark"), { textContent: part }) : part);
-    });
+  function marked(tag, pieces) {
+    const element = create(tag);
+    element.append(...pieces.map((textContent, i) => (i % 2 ? create("mark", { textContent }) : textContent)));
     return element;
   }
 
-  function result([url, page, heading, text], pattern) {
-    const at = Math.max(text.search(pattern), 0);
-    const width = /[\u4e00-\u9fff]/.test(text) ? 80 : 170;
-    const space = text.indexOf(" ", at - width / 3);
-    const start = at < width / 3 ? 0 : space >= 0 && space < at ? space + 1 : Math.floor(at - width / 3);
-    const snippet = (start ? "…" : "") + text.slice(start, start + width);
-    const link = Object.assign(document.createElement("a"), { href: dialog.dataset.root + url });
-    link.append(
-      marked("b", heading || page, pattern),
-      marked("small", heading && page, pattern),
-      marked("span", snippet + (start + width < text.length ? "…" : ""), pattern),
-    );
-    const item = document.createElement("li");
-    item.append(link);
-    return item;
+  function item({ url, heading, page, excerpt }) {
+    const [element, link] = [create("li"), create("a", { href: dialog.dataset.root + url })];
+    link.append(marked("b", heading), marked("small", page), marked("span", excerpt));
+    element.append(link);
+    return element;
   }
 
   function update() {
-    const phrase = input.value.normalize("NFKC").toLowerCase().replace(/["“”]/g, "").trim();
-    status.textContent = "";
+    retry.hidden = loading || Boolean(window.dvSearch);
     list.replaceChildren();
-    if (!phrase || !window.dvSearchIndex) return;
-    const terms = phrase.split(/\s+/);
-    const escaped = [phrase, ...terms].map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-    const pattern = new RegExp(`(${escaped.join("|")})`, "i");
-    const found = window.dvSearchIndex
-      .map((section) => [score(section, terms, phrase), section])
-      .filter(([points]) => points)
-      .sort(([a], [b]) => b - a);
-    status.textContent = found.length ? dialog.dataset.found.replace("{count}", found.length) : dialog.dataset.none;
-    list.append(...found.slice(0, MOST).map(([, section]) => result(section, pattern)));
+    status.textContent = window.dvSearch ? "" : loading ? words.loading : words.failed;
+    if (!window.dvSearch || !input.value.trim()) return;
+    const { hits, isWhole } = window.dvSearch(input.value);
+    status.textContent = hits.length ? (isWhole ? words.found : words.closest).replace("{count}", hits.length) : words.none;
+    list.append(...hits.map(item));
+    dialog.scrollTop = 0;
   }
 
   document.querySelector(".book-search-button").addEventListener("click", open);
+  retry.addEventListener("click", () => (input.focus(), load()));
   input.addEventListener("input", update);
   dialog.addEventListener("click", ({ target }) => (target === dialog || target.closest("a")) && dialog.close());
   dialog.addEventListener("keydown", (event) => {
@@ -73,7 +60,7 @@
     const stops = [input, ...list.querySelectorAll("a")];
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (move) stops[stops.indexOf(event.target) + move]?.focus();
-    else if (event.key === "Enter" && event.target === input) stops[1]?.click();
+    else if (event.key === "Enter" && event.target === input) stops[1] ? stops[1].click() : load();
     else if (event.key === "Escape") dialog.close();
     else return;
     event.preventDefault();
