@@ -9,13 +9,17 @@ import subprocess
 import sys
 import tempfile
 from html import escape
+from itertools import count
 from pathlib import Path
 from urllib.parse import urljoin
+
+from pypdfium2 import PdfDocument, raw
 
 from derivations.site.errors import SiteError
 from derivations.site.pages.assets import ASSETS
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+# Chrome first: Ubuntu allows it a sandbox, and denies one to a Chromium that is not the snap.
+BROWSERS = ("google-chrome", "chromium", "chromium-browser", "chrome", "msedge")
 _FLAGS = (
     "--headless",
     "--disable-background-networking",
@@ -29,7 +33,13 @@ _STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="([^"]*)">')
 _ATTRIBUTE = re.compile(r' (href|src|id)="([^"]*)"')
 
 
-def book_html(site: Path, language: str, title: str, chapters: list[list[str]]) -> str:
+def book_html(
+    site: Path,
+    language: str,
+    title: str,
+    chapters: list[list[str]],
+    pages: dict[int, int] | None = None,
+) -> str:
     """One document of all the chapters, whose links to each other stay within it."""
     home = site.resolve().as_uri() + "/"
     numbers = {urljoin(home, url): number for number, (url, _) in enumerate(chapters, 1)}
@@ -40,11 +50,12 @@ def book_html(site: Path, language: str, title: str, chapters: list[list[str]]) 
         styles += [urljoin(address, style) for style in _STYLE_SHEET.findall(html)]
         article = _relink(_ARTICLE.findall(html)[0], address, numbers)
         articles.append(f'<div class="book-chapter" id="c{number}">{article}</div>')
-        contents.append(f'<li><a href="#c{number}">{escape(name)}</a></li>')
+        page = f"<span>{(pages or {}).get(number, '')}</span>"
+        contents.append(f'<li><a href="#c{number}">{escape(name)}{page}</a></li>')
     links = "".join(f'<link rel="stylesheet" href="{style}">' for style in dict.fromkeys(styles))
     return (
         f'<!doctype html><html lang="{language}"><meta charset="utf-8">'
-        f"<title>{escape(title)}</title>{links}"
+        f"<title>{escape(title)}</title>{links}<style>@page {{ size: A4; }}</style>"
         '<body dir="ltr" data-md-color-scheme="default"><div class="md-typeset book-cover">'
         f"<h1>{escape(title)}</h1><ol>{''.join(contents)}</ol></div>{''.join(articles)}"
     )
@@ -78,26 +89,60 @@ def find_browser() -> str:
     )
 
 
+def scratch_parent(browser: str) -> Path | None:
+    """Where the browser sees our files. A snap, as Ubuntu's Chromium is, has its own /tmp."""
+    if not browser.startswith("/snap/bin/"):
+        return None
+    folder = Path.home() / "snap" / Path(browser).name / "common"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def print_books(site: Path, output: Path, browser: str) -> list[Path]:
     contents = site / ASSETS / "contents.json"
     if not contents.exists():
         raise SiteError(f"{site} holds no built site; run `mkdocs build` first.")
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     output.mkdir(parents=True, exist_ok=True)
     books = []
-    for language, edition in json.loads(contents.read_bytes()).items():
-        if not edition["chapters"]:
-            raise SiteError("No page names a `chapter` in its front matter: the book is empty.")
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            page, pdf = Path(scratch) / "book.html", Path(scratch) / "book.pdf"
-            page.write_text(book_html(site, language, **edition), "utf-8")
-            flags = [*_FLAGS, f"--user-data-dir={scratch}/profile", f"--print-to-pdf={pdf}"]
-            command = [browser, *flags, *["--no-sandbox"] * as_root, page.as_uri()]
-            run = subprocess.run(command, capture_output=True, text=True)
-            if not pdf.exists():
-                raise SiteError(f"{browser} printed nothing:\n{run.stderr}")
-            books.append(Path(shutil.move(pdf, output / f"book-{language}.pdf")))
+    with tempfile.TemporaryDirectory(
+        dir=scratch_parent(browser), ignore_cleanup_errors=True
+    ) as top:
+        scratch = Path(top)
+        copy = shutil.copytree(site, scratch / "site", ignore=shutil.ignore_patterns("code", ".*"))
+        for language, edition in json.loads(contents.read_bytes()).items():
+            if not edition["chapters"]:
+                raise SiteError("No page names a `chapter` in its front matter: the book is empty.")
+            # Chromium has no `target-counter`, so a first print finds where the chapters begin.
+            draft = _print(book_html(copy, language, **edition), scratch, browser)
+            html = book_html(copy, language, **edition, pages=_first_pages(draft))
+            books.append(output / f"book-{language}.pdf")
+            books[-1].write_bytes(_print(html, scratch, browser))
     return books
+
+
+def _print(html: str, scratch: Path, browser: str) -> bytes:
+    page, pdf = scratch / "book.html", scratch / "book.pdf"
+    page.write_text(html, "utf-8")
+    pdf.unlink(missing_ok=True)
+    flags = [*_FLAGS, f"--user-data-dir={scratch / 'profile'}", f"--print-to-pdf={pdf}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--no-sandbox")
+    run = subprocess.run([browser, *flags, page.as_uri()], capture_output=True, text=True)
+    if not pdf.exists():
+        raise SiteError(f"{browser} printed nothing:\n{run.stderr}")
+    return pdf.read_bytes()
+
+
+def _first_pages(pdf: bytes) -> dict[int, int]:
+    """The page on which each chapter begins, by the chapter's number."""
+    pages = {}
+    with PdfDocument(pdf) as document:
+        for number in count(1):
+            place = raw.FPDF_GetNamedDestByName(document, f"c{number}".encode())
+            if not place:
+                break
+            pages[number] = raw.FPDFDest_GetDestPageIndex(document, place) + 1
+    return pages
 
 
 def main() -> int:

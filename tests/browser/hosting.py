@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from urllib.parse import unquote, urlsplit
 ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".cache" / "site"
 MOUNT = "/some/sub-path/"
+SETTINGS = {"SITE_URL": f"https://example.org{MOUNT}", "REPO_URL": "https://example.org/source"}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -23,9 +25,15 @@ def chapter_files(pattern):
     return [file for file in files if re.search("^chapter:", file.read_text("utf-8"), re.MULTILINE)]
 
 
-def build_site(folder):
+def build_site(folder, *options, project=ROOT):
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", str(folder)]
-    run = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+    run = subprocess.run(
+        [*command, *options],
+        cwd=project,
+        env=os.environ | SETTINGS,
+        capture_output=True,
+        encoding="utf-8",
+    )
     assert run.returncode == 0, run.stderr
     return folder
 
@@ -48,9 +56,11 @@ def hosted(folder):
         def do_GET(self):
             path = unquote(urlsplit(self.path).path)
             file = file_at(folder, path.removeprefix(MOUNT))
+            is_found = file.is_file()
+            file = file if is_found else folder / "404.html"
             if not path.startswith(MOUNT) or not file.is_file():
                 return self.send_error(404)
-            self.send_response(200)
+            self.send_response(200 if is_found else 404)
             self.send_header("Content-Type", mimetypes.guess_type(file)[0] or "font/woff2")
             self.send_header("Content-Encoding", "gzip")
             self.send_header("Content-Length", str(len(packed(file))))

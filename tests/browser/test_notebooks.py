@@ -1,6 +1,11 @@
+import re
+from xml.etree import ElementTree
+
 import nbformat
 import pytest
 from playwright.sync_api import expect
+
+SVG = "image/svg+xml"
 
 
 @pytest.mark.parametrize("folder", ["", "zh/"])
@@ -14,3 +19,20 @@ def test_a_notebook_shows_its_plots_and_can_be_downloaded(visit, folder, name):
     nbformat.validate(notebook)
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     assert "derivations.chapters" in code
+    plots = [
+        out.data[SVG] for c in notebook.cells for out in c.get("outputs", ()) if SVG in out.data
+    ]
+    titles = [ElementTree.fromstring(plot).findtext("{*}text") for plot in plots]
+    assert titles and titles == page.locator(".dv-outputs .dv-panel-title").all_inner_texts()
+
+
+@pytest.mark.parametrize("folder", ["", "zh/"])
+@pytest.mark.parametrize("name", ["diabetes", "longley", "breast-cancer", "wine"])
+def test_a_table_fits_a_phone_or_shows_that_it_scrolls(visit, folder, name):
+    page = visit(f"{folder}notebooks/{name}/", width=375)
+    tables = page.locator(".dv-table .md-typeset__scrollwrap")
+    expect(tables.first).to_be_attached()
+    for table in tables.all():
+        table.scroll_into_view_if_needed()
+        if table.evaluate("table => table.scrollWidth > table.clientWidth + 2"):
+            expect(table).to_have_css("mask-image", re.compile("gradient"))

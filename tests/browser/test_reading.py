@@ -5,7 +5,9 @@ import sys
 
 import pytest
 from playwright.sync_api import expect
+from pypdfium2 import PdfDocument
 
+from derivations.site.book import scratch_parent
 from tests.browser.hosting import ROOT
 
 STEP = "#sigmoid-derivative-2"
@@ -226,6 +228,21 @@ def test_one_command_prints_the_book_in_each_language(site, tmp_path):
         pdf = (tmp_path / f"book-{language}.pdf").read_bytes()
         assert len(re.findall(rb"/Type /Page\b", pdf)) > 50
         assert b"mjx-ncm" in pdf  # the font of the formulas
+        book = PdfDocument(pdf)
+        assert book[0].get_size() == pytest.approx((595, 842), abs=2)  # A4, in points
+        cover, *pages = (page.get_textpage().get_text_range() for page in book)
+        outline = [mark.get_dest().get_index() + 1 for mark in book.get_toc() if not mark.level]
+        listed = [int(number) for number in re.findall(r"(?m) (\d+)\s*$", cover)]
+        assert len(outline) > 13 and listed[: len(outline) - 1] == outline[1:]
+        assert (
+            min(len(text.splitlines()) for text in pages) > 3
+        )  # a line, a script, the page number
+
+
+def test_a_snap_prints_in_a_folder_that_it_can_see(monkeypatch, tmp_path):
+    monkeypatch.setattr("pathlib.Path.home", lambda: tmp_path)
+    assert scratch_parent("/snap/bin/chromium") == tmp_path / "snap/chromium/common"
+    assert scratch_parent("/usr/bin/chromium") is None
 
 
 def test_the_site_reads_from_a_folder_with_no_network(browser, site, tmp_path):

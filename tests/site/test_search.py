@@ -24,7 +24,8 @@ BOWL = f"""<h1>Bowls</h1><p>Newton’s method finds the centre.</p>
 <p class="admonition-title">Derivative of the bowl</p><p>Redo the derivative of the bowl.</p></div>
 """
 GLOSSARY = """<h1>Terms</h1><table><tbody>
-<tr><td><a id="term-sgd" href="../bowl/#noisy">stochastic descent; SGD</a></td><td>随机下降</td></tr>
+<tr><td><a id="term-sgd" href="../bowl/#noisy">stochastic descent; SGD</a></td>
+<td>随机下降</td></tr>
 <tr><td><a id="equation-9-1" href="../bowl/#shrink-1">9.1</a></td><td>the charge</td></tr>
 </tbody></table>"""
 FIRST = {
@@ -38,6 +39,8 @@ FIRST = {
     "newtons method": "bowl/",
     "center": "bowl/",
     "SGD": "bowl/#noisy",
+    "stochastic-descent": "bowl/#noisy",
+    "col-lect": "bowl/#shrink",
     "ｓｇｄ": "bowl/#noisy",
     "什么是随机下降": "bowl/#noisy",
     "sigmoid函数的损失": "bowl/#中文",

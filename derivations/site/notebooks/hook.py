@@ -64,13 +64,15 @@ def on_page_markdown(markdown: str, *, page: Page, **_: Any) -> str:
 
 
 @event_priority(LATE)
-def on_page_content(html: str, *, page: Page, files: Files, **_: Any) -> str:
+def on_page_content(html: str, *, page: Page, config: MkDocsConfig, files: Files) -> str:
     notebook = _notebooks.get(page.file.src_uri)
     if notebook is None:
         return html
-    _downloads[page.file.src_uri] = notebook.ipynb(partial(_address, page, files)).encode()
+    language, repository = getattr(page.file, "locale", "en"), config.repo_url or ""
+    setup = presentation.setup_cells(language, repository)
+    _downloads[page.file.src_uri] = notebook.ipynb(partial(_address, page, files), setup).encode()
     download = get_relative_url(_download(page), page.url)
-    return presentation.content(html, notebook, download, getattr(page.file, "locale", "en"))
+    return presentation.content(html, notebook, download, language, repository)
 
 
 def on_post_page(output: str, *, page: Page, config: MkDocsConfig) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import zip_longest
@@ -16,6 +16,7 @@ from derivations.runtime.files import read_text
 from derivations.site.errors import SiteError
 
 Output = tuple[str, str]  # a media type, and the text
+_NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell}
 _PAGE_LINK = re.compile(r"\[([^\]]*)\]\(([^):]*\.md(?:#[^)]*)?)\)")
 
 
@@ -44,23 +45,29 @@ class Notebook:
                 line = (own or self.cells[-1]).line
                 raise SiteError(f"{self.path}:{line}: the code is not that of {original.path}")
 
-    def ipynb(self, address: Callable[[str], str | None]) -> str:
-        """`address` gives the URL of a link to another page. Without one, its words remain."""
+    def ipynb(self, address: Callable[[str], str | None], setup: Sequence[tuple[str, str]]) -> str:
+        """`address` gives the URL of a link to another page. Without one, its words remain.
+
+        `setup` has the kinds and sources of the cells to put before the first code.
+        """
 
         def link(found: re.Match[str]) -> str:
             url = address(found[2])
             return f"[{found[1]}]({url})" if url else found[1]
 
         cells, outputs = [], enumerate(self.outputs, 1)
-        for number, cell in enumerate(self.cells):
+        for cell in self.cells:
             if cell.kind == "code":
                 count, shown = next(outputs, (None, []))
                 made = v4.new_code_cell(cell.source, execution_count=count)
                 made.outputs = [v4.new_output("display_data", dict([each])) for each in shown]
             else:
                 made = v4.new_markdown_cell(_PAGE_LINK.sub(link, cell.source))
-            made.id = f"cell-{number}"
             cells.append(made)
+        first = next((at for at, cell in enumerate(self.cells) if cell.kind == "code"), 0)
+        cells[first:first] = [_NEW_CELL[kind](source) for kind, source in setup]
+        for number, made in enumerate(cells):
+            made.id = f"cell-{number}"
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         return nbformat.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}))
 

@@ -14,6 +14,7 @@ STYLES = {
     embed.STYLE: embed.HERE / "figures.css",
     f"{embed.ASSETS}/notebooks.css": Path(__file__).with_name("notebooks.css"),
 }
+_FRAMED = re.compile(r"</text>(<svg .*)</svg>", re.DOTALL)  # as `show` gives a plot
 _CELL = re.compile(r"<!-- cell (\d+) -->(.*?)<!-- end of cell -->", re.DOTALL)
 
 
@@ -29,7 +30,7 @@ def mark_cells(markdown: str, notebook: Notebook) -> str:
     return "".join([*parts, markdown])
 
 
-def content(html: str, notebook: Notebook, download: str, language: str) -> str:
+def content(html: str, notebook: Notebook, download: str, language: str, repository: str) -> str:
     said = words(language)["notebook"]
 
     def cell(marked: re.Match[str]) -> str:
@@ -44,18 +45,39 @@ def content(html: str, notebook: Notebook, download: str, language: str) -> str:
 
     opening = (
         f'<div class="dv-opening dv-download"><a href="{download}" download>{said["download"]}</a>'
-        f'<p>{said["setup"]} <code>pip install ".[site]"</code></p></div>'
+        f"<p>{said['installs'] if repository else said['setup']} "
+        f"<code>{escape(_install(repository))}</code></p></div>"
     )
     if notebook.fault:
         opening += f'<pre class="dv-draft" role="alert">{escape(notebook.fault)}</pre>'
     return _CELL.sub(cell, html).replace("</h1>", f"</h1>{opening}", 1)
 
 
+def setup_cells(language: str, repository: str) -> list[tuple[str, str]]:
+    """What a download needs before its own code: kinds of cell, with their sources."""
+    said = words(language)["notebook"]
+    if not repository:
+        return [("markdown", f"{said['setup']}\n\n```sh\n{_install(repository)}\n```")]
+    code = (
+        f"try:\n    import derivations.chapters\nexcept ImportError:\n    %{_install(repository)}"
+    )
+    return [("markdown", said["source"].format(repository=repository)), ("code", code)]
+
+
+def _install(repository: str) -> str:
+    """Never by the project's name alone, which on a registry may be someone else's."""
+    if not repository:
+        return 'pip install ".[notebooks]"'
+    return f'pip install "derivations[notebooks] @ git+{repository.rstrip("/")}"'
+
+
 @lru_cache(maxsize=256)
 def _output(kind: str, text: str, name: str) -> str:
     if kind == SVG:
-        title, description = svg.captions(text)
-        drawing = svg.markup(svg.inline(text, name, description))
+        framed = _FRAMED.search(text)
+        plot = framed[1] if framed else text
+        title, description = svg.captions(plot)
+        drawing = svg.markup(svg.inline(plot, name, description))
         heading = f'<div class="dv-panel-title">{escape(title)}</div>'
         return f'<div class="dv-panel">{heading}{drawing}</div>'
     if kind == HTML:

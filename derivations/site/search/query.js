@@ -16,7 +16,7 @@ function lexiconOf({ terms, synonyms, generic }) {
       .filter((short) => short.length > 3);
   const lexicon = new Map();
   for (const { names, url } of groups) {
-    const full = names.map(phrase);
+    const full = [...names, ...names.map((name) => name.replaceAll("-", ""))].map(phrase);
     const all = [...full, ...full.flatMap(shortened)];
     for (const name of all.filter((name) => full.includes(name) || !given.has(name))) {
       const idea = lexicon.get(name) ?? { phrases: new Map(), homes: [] };
@@ -68,7 +68,7 @@ function queryReader(index, text, keys) {
     const typed = alike(folded(token.word));
     if (!/^[a-z]{2,}$/.test(typed) || spelt.has(token.key)) return token;
     const begun = isLast && spellings.find((word) => alike(word).startsWith(typed));
-    const word = begun || (typed.length > 4 && spellings.find((word) => isSlipFor(typed, alike(word))));
+    const word = begun || (typed.length > 5 && spellings.find((word) => isSlipFor(typed, alike(word))));
     return word ? { word, key: stem(word) } : token;
   }
 
@@ -82,7 +82,8 @@ function queryReader(index, text, keys) {
   }
 
   return (query) => {
-    const list = tokens(query).map((token, at, all) => guessed(token, at === all.length - 1));
+    const closedUp = (word) => (spelt.has(stem(word.replace("-", ""))) ? word.replace("-", "") : word);
+    const list = tokens(query.replace(/[a-z]+-[a-z]+/gi, (word) => (isUsed(phrase(word)) ? word : closedUp(word)))).map((token, at, all) => guessed(token, at === all.length - 1));
     const isName = (name, length) => (lexicon.has(name) || filler.has(name)) && (length > 1 || !HAN.test(name));
     const named = splitAt(list, isName).flatMap((part) =>
       typeof part === "string" ? [[part, ideaOf(part)]] : wordsOf(part).flatMap(ideasOfWord),

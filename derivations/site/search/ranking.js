@@ -1,7 +1,8 @@
 // Ranks sections by the ideas of a query, and picks the place in each to land on.
 const FIELDS = { title: 1.2, heading: 1.2, label: 0.9, text: 1 };
 const KINDS = { text: 1, summary: 0.7, exercise: 0.65 };
-const OUTSIDE_CHAPTERS = 0.55;
+const OUTSIDE_CHAPTERS = 0.45;
+const IMPLIED = 0.8; // a term, in a section that does not say it but is of the chapter that treats it
 const HOME = 3; // for the section that the glossary names, if the query is that term alone
 const LEAST_COVERAGE = 0.5; // of the best hit's
 const LONGEST_QUERY = 200; // characters
@@ -77,8 +78,9 @@ function searchIn(index) {
   function scored(section, ideas, homes) {
     const { keys, passages } = section;
     const over = (score) => sum(ideas.map((idea) => idea.share * score(idea)));
-    const coverage = over((idea) => (strength(idea, section.all) ? 1 : 0));
-    if (!coverage) return { coverage };
+    if (!ideas.some((idea) => strength(idea, section.all))) return { coverage: 0 };
+    const isImplied = (idea) => idea.homes.some((url) => url.split("#")[0] === section.page.url);
+    const coverage = over((idea) => (strength(idea, section.all) ? 1 : isImplied(idea) ? IMPLIED : 0));
     const named = (idea, field) => FIELDS[field] * strength(idea, keys[field]);
     const inFields = over((idea) => {
       const count = frequency(idea, keys.text);
