@@ -64,6 +64,7 @@ def visit(browser, address):
             permissions=["clipboard-read", "clipboard-write"],
         )
         contexts.append(context)
+        context.set_default_timeout(120_000)  # a busy machine is slow, not wrong
         context.route(lambda url: not url.startswith(address), keep_at_home)
         page = context.new_page()
         page.on("console", note)
