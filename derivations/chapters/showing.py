@@ -13,7 +13,7 @@ _LINE, _SIZE = 20, 13  # points
 
 def show(axes: Axes, title: str, alt: str) -> None:
     """`alt` says what the plot shows, to a reader who cannot see it."""
-    width, height = axes.figure.bbox.size * 72 / axes.figure.dpi
+    width, height = (pixels * 72 / axes.figure.dpi for pixels in axes.figure.bbox.size)
     plot = as_svg(axes, Title=title, Description=alt)
     display({"image/svg+xml": _titled(plot, title, width, height)}, raw=True)
 

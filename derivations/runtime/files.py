@@ -7,7 +7,18 @@ from pathlib import Path
 from derivations.checker.pages.model import UnreadableFile
 from derivations.runtime import limits
 
-SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".qmd", ".rmd", ".myst", ".ipynb")
+SUFFIXES = (
+    ".md",
+    ".markdown",
+    ".mdown",
+    ".mkdn",
+    ".mkd",
+    ".mdx",
+    ".qmd",
+    ".rmd",
+    ".myst",
+    ".ipynb",
+)
 FOREIGN_FOLDERS = ("node_modules", "site-packages")
 
 

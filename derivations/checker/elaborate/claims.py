@@ -166,7 +166,7 @@ def _differentiates_its_premise(context: Context, link: Link) -> bool:
 
 def _supposing(context: Context, side: Side) -> Context:
     """A condition of one step defines a new name, narrows an old one, or declares it afresh."""
-    first, *_ = links_of(side) or [None]
+    first = next(iter(links_of(side)), None)
     if first and relations(side.tokens) in (["="], [":="]) and not is_range(side.tokens):
         pattern = defined_name(context, first.left.syntax, first.right.syntax)
         if pattern and not context.scope.named(pattern.base):

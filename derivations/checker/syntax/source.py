@@ -212,7 +212,7 @@ class _Expander:
     ) -> tuple[Piece, ...]:
         """The body with its arguments, placed where the macro is used."""
         slots = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
-        filled = []
+        filled: list[Piece] = []
         for piece in body:
             self._spend(use, 0)
             inner = self._filled(piece.inner, use, arguments)

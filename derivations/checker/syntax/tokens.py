@@ -202,8 +202,8 @@ class _Tokenizer:
             option = take_option(queue, piece)
             degree = self._argument(deque([option or replace(piece, text="2")]), piece)
             if self.latex[piece.start] == "√" and queue and (digits := self._number(queue)):
-                inner = tuple(Piece(each, digits.start, digits.end) for each in digits.text)
-                queue.appendleft(Piece("{", digits.start, digits.end, inner))
+                radicand = tuple(Piece(each, digits.start, digits.end) for each in digits.text)
+                queue.appendleft(Piece("{", digits.start, digits.end, radicand))
             return [_token("ROOT", text, piece), *degree, *self._argument(queue, piece)]
         return self._lettering(piece, queue)
 
