@@ -25,6 +25,7 @@ POINTS_FOR_AN_IDENTITY, POINTS_FOR_AN_ESTIMATE, POINTS = 14, 40, 160
 ROUND = tuple(map(Decimal, ("0", "1", "-1", "2", "-2", "0.5", "-0.5", "3")))
 SCALES = tuple(map(Decimal, ("1", "0.3", "1", "3", "0.05", "1", "10")))
 PROBES = 24
+MANY_DIGITS = 1000
 
 
 def decide(claim):
@@ -62,7 +63,7 @@ def search(statement, premises, assumptions):
         if not point.meet(statement, conditions):
             continue
         try:
-            if not point.evaluator().holds(statement):
+            if not (point.evaluator().holds(statement) or is_lost_in_rounding(point, statement)):
                 return "false"
             outcome = "undefined" if outcome == "undefined" else "true"
         except Undefined:
@@ -72,6 +73,14 @@ def search(statement, premises, assumptions):
         except FAILURES:
             outcome = "unknown" if outcome == "vacuous" else outcome
     return outcome
+
+
+def is_lost_in_rounding(point, statement):
+    """A strict order can tie for want of digits, as 1 - g(z) > 0 does far out."""
+    if getattr(statement, "relation", "") not in ("<", ">"):
+        return False
+    with decimal.localcontext(prec=MANY_DIGITS):
+        return point.evaluator().holds(statement)
 
 
 def has_corner(node):

@@ -28,6 +28,8 @@ def test_no_false_mutant_is_accepted():
         (r"\nabla_x x^T x = 2 x", "true"),
         (r"\nabla_x x^T x = x", "false"),
         (r"z^2 > 0", "false"),
+        (r"1 - \frac{1}{1 + e^{-50 z}} > 0", "true"),
+        (r"1 - \frac{2}{1 + e^{-50 z}} > 0", "false"),
         (r"\log z^2 = 2 \log z", "undefined"),
         (r"z^2 = 4 \implies |z| = 2", "true"),
         (r"z^2 = 4 \implies z = 2", "false"),
