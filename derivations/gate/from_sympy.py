@@ -38,6 +38,8 @@ FUNCTIONS = {
     sympy.floor: "floor",
     sympy.ceiling: "ceil",
     sympy.atan: "arctan",
+    sympy.erf: "erf",
+    sympy.gamma: "gamma",
     sympy.factorial: "factorial",
     sympy.binomial: "binomial",
     sympy.Max: "max",
@@ -101,8 +103,6 @@ class SympyReader:
                 return self.read(value.args[0])
             case sympy.im():
                 return multiply(ZERO, self.read(value.args[0]))
-            case sympy.gamma():
-                return tree.Apply("factorial", (self.scalar(value.args[0] - 1),))
             case sympy.KroneckerDelta():
                 return _delta(*((self.scalar(side),) for side in value.args[:2]))
             case sympy.Heaviside():

@@ -78,6 +78,8 @@ CALLS = {
     "cosh": r"2 \cosh(a) = e^a + e^{-a} «+ 1»",
     "tanh": r"\tanh(a) \cosh(a) = «2» \sinh(a)",
     "arctan": r"\frac{d}{da} \arctan(a) = \frac{1}{1 + «2» a^2}",
+    "erf": r"\operatorname{erf}(-a) = -\operatorname{erf}(«2» a)",
+    "gamma": r"\Gamma(e^a + 1) = e^a \Gamma(e^a «+ 1»)",
     "factorial": "(n + 1)! = (n + 1) n! «+ 1»",
     "binomial": r"\binom{n}{1} = n «+ 1»",
     "max": r"\max(a, b) \ge a «+ 1»",

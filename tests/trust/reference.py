@@ -95,6 +95,12 @@ def circular(function):
     return at
 
 
+def gamma(x):
+    if x == int(x):
+        return factorial(x - 1)
+    return circular(mpmath.gamma)(x)
+
+
 FUNCTIONS = {
     "exp": Decimal.exp,
     "log": logarithm,
@@ -112,6 +118,8 @@ FUNCTIONS = {
     "cos": circular(mpmath.cos),
     "tan": circular(mpmath.tan),
     "arctan": circular(mpmath.atan),
+    "erf": circular(mpmath.erf),
+    "gamma": gamma,
     "floor": lambda x: Decimal(math.floor(x)),
     "ceil": lambda x: Decimal(math.ceil(x)),
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from math import gcd
 
-from derivations.checker.elaborate import binders, calculus, dots, standard
+from derivations.checker.elaborate import binders, calculus, dots, special, standard
 from derivations.checker.elaborate.dependence import followed, value_names
 from derivations.checker.elaborate.groups import closed_factor
 from derivations.checker.elaborate.marks import marked
@@ -124,6 +124,8 @@ def _factor(context: Context, row: Row) -> Taken:
         return marked(context, value, marks_of(rest[0].scripts)), rest[1:]
     if use := first.name and value_use(context, first):
         return _value(context, use, first, rest)
+    if taken := special.call(context, first, rest):
+        return taken
     if operator:
         reach = operator.factors(context, first, rest)
         if not reach.operand and operator.family == "binder":

@@ -10,9 +10,11 @@ from derivations.checker.elaborate.patterns import INDEX_LETTERS, Mark, Pattern
 from derivations.checker.elaborate.readings import Choices, Fork, Rule
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import Algebra
+from derivations.checker.tree.densities import BY_WORD as LAW_WORDS
 from derivations.checker.tree.errors import MAX_WORK, Unreadable, unsupported
 
 
@@ -150,7 +152,10 @@ class Context:
         return self.readers.operator(factor)
 
     def is_function(self, factor: Syntax) -> bool:
-        return any(meaning.is_function for meaning in self.scope.named(factor.name))
+        if meanings := self.scope.named(factor.name):
+            return any(meaning.is_function for meaning in meanings)
+        word = word_of(factor.name).lower() or factor.name
+        return word in (r"\Gamma", r"\Phi", "B", *LAW_WORDS) and not self.operator(factor)
 
     def fork(self, *ways: str, rule: Rule = "equal", decidable: bool = True) -> int:
         """Which of the ways this reading goes."""

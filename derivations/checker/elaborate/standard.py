@@ -88,6 +88,7 @@ FUNCTIONS: dict[str, Builder] = {word: _primitive(name) for word, name in BY_WOR
     "csc": _entrywise(lambda x: t.Divide(t.ONE, apply("sin", x))),
     "arcsin": _entrywise(_arcsin),
     "arccos": _entrywise(_arccos),
+    "erfc": _entrywise(lambda x: t.Add((t.ONE, t.Negate(apply("erf", x))))),
     "sigmoid": _entrywise(lambda x: t.Divide(t.ONE, _one_plus_exp(t.Negate(x)))),
     "logit": _entrywise(lambda p: apply("log", t.Divide(p, t.Add((t.ONE, t.Negate(p)))))),
     "softplus": _entrywise(lambda x: apply("log", _one_plus_exp(x))),

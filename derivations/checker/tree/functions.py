@@ -30,6 +30,8 @@ FUNCTIONS = {
     "cosh": StandardFunction(("cosh",)),
     "tanh": StandardFunction(("tanh",)),
     "arctan": StandardFunction(("arctan",)),
+    "erf": StandardFunction(("erf",), latex=r"\operatorname{erf}(%s)"),
+    "gamma": StandardFunction(latex=r"\Gamma(%s)"),
     "factorial": StandardFunction(latex="%s!", whole="of whole numbers"),
     # 0 when the lower argument is out of range
     "binomial": StandardFunction(latex=r"\binom{%s}{%s}", arguments=2, whole="of whole numbers"),

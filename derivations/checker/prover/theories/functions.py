@@ -15,7 +15,7 @@ from ..kernel.rational import normal, reciprocal
 from ..kernel.scope import Place, ProofScope
 from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
 from ..kernel.state import Hint, ProofState
-from . import counting, jumps, norms, powers, rounding, trigonometry
+from . import counting, jumps, norms, powers, rounding, special, trigonometry
 from .inequalities import tangents
 from .reductions import offer
 
@@ -83,6 +83,15 @@ def _tan(scope: ProofScope, node: tree.Apply, u: Expr) -> Expr:
     return trigonometry.sin(scope.state, u) * reciprocal(trigonometry.cos(scope.state, u))
 
 
+def _gamma(scope: ProofScope, node: tree.Apply, x: Expr) -> Expr:
+    """It has values below 0 too, so an assumption that holds it says nothing of the sign."""
+    if not normal(x).is_Number:
+        if signs.nonnegative(scope.state, -x):
+            raise Undecided("no rule for gamma below 0")
+        scope.warily().require(x, node.arguments[0], ">")
+    return special.gamma(scope.state, x)
+
+
 def _binomial(scope: ProofScope, node: tree.Apply, n: Expr, k: Expr) -> Expr:
     """By factorials if the claim has any, and else by Pascal's rule."""
     value = Function(counting.binomial, ">=", counts=True)(scope, node, n, k)
@@ -117,6 +126,8 @@ FUNCTIONS: dict[str, Reading] = {
     "sinh": Function(partial(_hyperbolic, -1)),
     "cosh": Function(partial(_hyperbolic, 1)),
     "tanh": Function(lambda w, u: _hyperbolic(-1, w, u) * reciprocal(_hyperbolic(1, w, u))),
+    "erf": Function(special.erf),
+    "gamma": _gamma,
     "factorial": Function(counting.factorial, ">=", counts=True),
     "binomial": _binomial,
     "max": partial(_extreme, 1),

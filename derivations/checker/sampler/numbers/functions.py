@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cmp_to_key, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -132,12 +133,57 @@ def _binomial(arithmetic: Arithmetic, top: Value, bottom: Value) -> Value:
     return result
 
 
+def _monotone(function: Callable[..., Any]) -> Callable[[Interval], Interval]:
+    """From its values at the two ends, which mpmath gives to more digits than are kept."""
+
+    def apply(x: Interval) -> Interval:
+        ends = (function(end, x.bits + 30, libmp.round_nearest) for end in x.ends)
+        low, high = sorted(ends, key=cmp_to_key(libmp.mpf_cmp))
+        return Interval((low, high), x.bits).widened()
+
+    return apply
+
+
+def _gamma(arithmetic: Arithmetic, x: Value) -> Value:
+    if type(x) is int or (type(x) is Fraction and x.denominator == 1):
+        if 0 < x <= LARGEST_FACTORIAL:
+            return _factorial(arithmetic, x - 1)
+    if sign(x) > 0:
+        return _GAMMA_OF_POSITIVE(arithmetic, x)
+    if whole(primal(x)) is not None:
+        raise Undefined("gamma at 0 or a negative whole number")
+    sine = apply("sin", arithmetic, arithmetic.pi() * x)
+    return arithmetic.pi() * arithmetic.reciprocal(sine * _gamma(arithmetic, 1 - x))
+
+
+def _polygamma(order: int) -> Smooth:
+    """The derivatives of the logarithm of gamma, each of which is monotone above 0."""
+    function = partial(libmp.mpf_psi, order)
+    return Smooth(
+        lambda x: np.float64(libmp.to_float(function(libmp.from_float(x), 53))),
+        _monotone(function),
+        lambda a, x, y: _polygamma(order + 1)(a, x),
+        lambda x: None,
+    )
+
+
+def _erf_slope(arithmetic: Arithmetic, x: Value, _: Value) -> Value:
+    root = apply("sqrt", arithmetic, arithmetic.pi())
+    return 2 * apply("exp", arithmetic, -(x * x)) * arithmetic.reciprocal(root)
+
+
 def apply(name: str, arithmetic: Arithmetic, *arguments: Value) -> Value:
     return FUNCTIONS[name](arithmetic, *arguments)
 
 
 _exp = _kernel(libmp.mpi_exp)
 _log, _arctan = _kernel(libmp.mpi_log, math.inf), _kernel(libmp.mpi_atan, math.inf)
+_GAMMA_OF_POSITIVE = Smooth(
+    lambda x: np.float64(math.gamma(x)) if x < 171 else np.exp(math.lgamma(x)),
+    _kernel(libmp.mpi_gamma),
+    lambda a, x, y: y * _polygamma(0)(a, x),
+    lambda x: None,
+)
 FUNCTIONS: Known[str, Smooth | Composed] = Known(
     exp=Smooth(np.exp, _exp, lambda a, x, y: y, _only(0, 1)),
     log=Smooth(np.log, _log, lambda a, x, y: a.reciprocal(x), _only(1, 0), LOGARITHMS),
@@ -154,6 +200,8 @@ FUNCTIONS: Known[str, Smooth | Composed] = Known(
     ),
     tanh=Smooth(np.tanh, lambda x: 1 - 2 / (_exp(2 * x) + 1), lambda a, x, y: 1 - y * y),
     arctan=Smooth(np.arctan, _arctan, lambda a, x, y: a.reciprocal(1 + x * x)),
+    erf=Smooth(lambda x: np.float64(math.erf(x)), _monotone(libmp.mpf_erf), _erf_slope),
+    gamma=Composed(_gamma),
     abs=Composed(lambda a, x: x * _side(a, x) if type(x) is Dual else abs(x), "at corners"),
     max=Composed(_largest, "at corners"),
     min=Composed(lambda a, *values: -_largest(a, *(-x for x in values)), "at corners"),
