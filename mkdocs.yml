@@ -56,6 +56,7 @@ plugins:
   - derivations:
       chapters: derivations.chapters
       search: true
+      browser: true
   - mkdocs-jupyter:
       include: [notebooks/*.md]
       ignore: [docs/*.md, manual/*.md]  # or it parses each of them, to look for a kernel

@@ -40,6 +40,7 @@ class Options(base.Config):
     chapters = config_options.Optional(config_options.Type(str))
     notation = config_options.ListOfItems(config_options.File(exists=True), default=[])
     search = config_options.Type(bool, default=False)
+    browser = config_options.Type(bool, default=False)
 
 
 class DerivationsPlugin(BasePlugin[Options]):
@@ -81,6 +82,7 @@ class DerivationsPlugin(BasePlugin[Options]):
         notation = [Path(file) for file in self.config.notation]
         with _reported():
             self._cache = self._cache or BuildCache(folder)
+            self._cache.offer_browser(self.config.browser, self.config.chapters, self._serving)
             self._build = Build(
                 Path(config.docs_dir),
                 self._cache,

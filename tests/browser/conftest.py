@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from derivations.site.book import find_browser
 from derivations.site.errors import SiteError
 from tests.browser.hosting import QUIET, build_site, hosted
+from tests.browser.runtime_site import build_small_site
 
 expect.set_options(timeout=30_000)  # a busy machine is no failure
 
@@ -30,6 +31,17 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def address(site):
     with hosted(site) as root:
+        yield root
+
+
+@pytest.fixture(scope="session")
+def small_site(tmp_path_factory):
+    return build_small_site(tmp_path_factory.mktemp("small"))
+
+
+@pytest.fixture(scope="session")
+def small_address(small_site):
+    with hosted(small_site) as root:
         yield root
 
 

@@ -73,6 +73,8 @@ class Build:
                 "chapters": chapters,
             }
         files["contents.json"] = json.dumps(contents, ensure_ascii=False).encode()
+        if self.cache.browser:
+            self.cache.browser.write(site)
         files[NOTICES] = notices(site, node_modules(self.cache.folder))
         write_files(site / ASSETS, files)
         faults = list(dict.fromkeys(f for edition in self.editions for f in edition.faults))

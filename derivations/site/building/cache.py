@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from derivations.site.browser.offer import Offer
 from derivations.site.pages.article import restore_formulas
 from derivations.site.pages.evidence.account import evidence_page
 from derivations.site.pages.symbols.declarations import Meaning
@@ -17,6 +18,10 @@ class BuildCache:
         self.typesetter = Typesetter(folder)
         self.meanings: dict[str, Meaning] = {}  # which the pages already set refer to
         self._pages: dict[tuple[str, ...], tuple[object, str]] = {}
+        self.browser: Offer | None = None
+
+    def offer_browser(self, is_wanted: bool, chapters: str | None, draft: bool) -> None:
+        self.browser = (self.browser or Offer(self.folder, chapters, draft)) if is_wanted else None
 
     def restore_formulas(self, html: str, writer: PageWriter) -> str:
         return self._remembered("article", html, writer, partial(restore_formulas, html, writer))
@@ -27,7 +32,7 @@ class BuildCache:
     def _remembered(self, job: str, html: str, writer: PageWriter, write: Callable[[], str]) -> str:
         """A page is set again if its text or any result differs, or if it had a fault."""
         place = job, writer.language, writer.file
-        content = html, writer.document, writer.root, dict(writer.code_urls)
+        content = html, writer.document, writer.root, dict(writer.code_urls), bool(writer.browser)
         if place in self._pages and self._pages[place][0] == content:
             return self._pages[place][1]
         faults = len(writer.faults)

@@ -122,6 +122,7 @@ class Edition:
             document,
             self.code_urls,
             self.cache.meanings,
+            browser=self.cache.browser.megabytes if self.cache.browser else 0,
         )
 
     def _opening(self, writer: PageWriter, document: Document) -> str:

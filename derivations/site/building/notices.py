@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
+from derivations.site.browser.offer import FOLDER
 from derivations.site.figures import embed
 
 NOTICES = "notices.txt"
@@ -18,7 +19,7 @@ _COPYRIGHT = 0  # the number of that entry among a font's names
 def notices(site: Path, modules: Path) -> bytes:
     """`modules` has the npm packages. Signed as UTF-8, since a host may name no encoding."""
     parts = ["This site includes the following works, each under its own terms."]
-    for title, text in [*_npm(site, modules), *_material(site)]:
+    for title, text in [*_npm(site, modules), *_material(site), *_browser(site)]:
         parts.append(f"{title}\n{'=' * len(title)}\n\n{text.strip()}")
     return ("\n\n\n".join(parts) + "\n").encode("utf-8-sig")
 
@@ -47,6 +48,14 @@ def _material(site: Path) -> Iterator[tuple[str, str]]:
         libraries = sorted(set(re.findall(r'node_modules/([\w-]+)/[^"]*\.[jt]s"', source_map)))
         comments = re.findall(r"/\*!.*?\*/", bundle.read_text("utf-8"), re.DOTALL)
         yield "Within Material for MkDocs", "\n\n".join([", ".join(libraries), *comments])
+
+
+def _browser(site: Path) -> Iterator[tuple[str, str]]:
+    if (site / FOLDER).exists():
+        works = (
+            "Pyodide, Python, SymPy, mpmath, NumPy, Lark, markdown-it-py, mdurl, KaTeX, MathLive"
+        )
+        yield "The checker in the browser", f"{works}: see browser/{NOTICES}, beside this file."
 
 
 def _title(package: Path) -> str:

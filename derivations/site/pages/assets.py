@@ -5,8 +5,8 @@ from pathlib import Path
 ASSETS = "assets/derivations"
 STYLES = ("math.css", "steps.css")
 SCRIPT = "steps.js"
-_STYLE_PARTS = ("evidence", "practice", "symbols", "blocks", "overviews", "steps")
-_SCRIPT_PARTS = ("common", "layout", "evidence", "practice", "symbols", "places")
+_STYLE_PARTS = ("evidence", "practice", "symbols", "blocks", "overviews", "browser", "steps")
+_SCRIPT_PARTS = ("common", "browser", "layout", "evidence", "practice", "symbols", "places")
 
 
 def joined() -> dict[str, bytes]:

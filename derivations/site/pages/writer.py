@@ -50,6 +50,7 @@ class PageWriter:
     code_urls: dict[tuple[str, str], str] = field(default_factory=dict)  # by page and check
     meanings: dict[str, Meaning] = field(default_factory=dict)  # by the key that marks a letter
     declarations: dict[str, Declarations] = field(default_factory=dict)  # by page
+    browser: int = 0  # megabytes that it takes to run the checker there; 0 if that is not offered
 
     @property
     def words(self) -> dict[str, Any]:
