@@ -6,7 +6,16 @@ ASSETS = "assets/derivations"
 STYLES = ("math.css", "steps.css")
 SCRIPT = "steps.js"
 _STYLE_PARTS = ("evidence", "practice", "symbols", "blocks", "overviews", "browser", "steps")
-_SCRIPT_PARTS = ("common", "browser", "layout", "evidence", "practice", "symbols", "places")
+_SCRIPT_PARTS = (
+    "common",
+    "browser",
+    "layout",
+    "evidence",
+    "practice",
+    "symbols",
+    "failures",
+    "places",
+)
 
 
 def joined() -> dict[str, bytes]:

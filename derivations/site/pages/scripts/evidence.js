@@ -1,5 +1,6 @@
 // Opening a step, fetching its evidence, and copying.
 let evidencePage;
+onPage(() => (evidencePage = undefined));
 
 async function fetchAccount(link) {
   evidencePage ??= fetch(link.href, { cache: "no-cache", signal: AbortSignal.timeout(30_000) })

@@ -17,7 +17,7 @@ function layOutTheRest() {
   layOut(waiting.slice(0, AT_A_TIME));
   if (waiting.length > AT_A_TIME) requestAnimationFrame(() => setTimeout(layOutTheRest, PAUSE));
 }
-loaded.then(() => document.fonts.ready).then(() => setTimeout(layOutTheRest, PAUSE));
+onPage(() => loaded.then(() => document.fonts.ready).then(() => setTimeout(layOutTheRest, PAUSE)));
 
 // A line that scrolls can be reached by keyboard, and fades out where more follows.
 function noteOverflow(line) {
@@ -33,7 +33,10 @@ const sizes = new ResizeObserver((entries) =>
 );
 const SCROLLING = ".dv-scroll, .md-typeset__scrollwrap, .highlight code";
 const watchSizes = (root) => all(SCROLLING, root).forEach((line) => sizes.observe(line));
-watchSizes(document);
+onPage((isNew) => {
+  if (isNew) sizes.disconnect();
+  watchSizes(document);
+});
 // On a touch screen the theme takes code out of the tab order again, sooner or later than we act.
 new MutationObserver((changes) =>
   changes
@@ -56,9 +59,10 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => unfolded.forEach((fold) => (fold.open = false)));
 
-for (const chapter of all(".dv-map li")) {
+function lightArcsOf(chapter) {
   const arcs = all(`.dv-map path[data-to="${chapter.dataset.chapter}"]`);
   const light = (on) => () => arcs.forEach((arc) => arc.classList.toggle("dv-lit", on));
   for (const event of ["pointerenter", "focusin"]) chapter.addEventListener(event, light(true));
   for (const event of ["pointerleave", "focusout"]) chapter.addEventListener(event, light(false));
 }
+onPage(() => all(".dv-map li").forEach(lightArcsOf));

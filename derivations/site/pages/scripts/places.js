@@ -65,10 +65,11 @@ function placeInTranslation() {
   return place ? `#place=${place}` : "";
 }
 
-for (const link of all("a[hreflang]").filter((link) => !article.contains(link))) {
-  for (const event of ["pointerdown", "focus", "click"])
-    link.addEventListener(event, () => (link.href = link.href.split("#")[0] + placeInTranslation()));
+function takePlaceAlong({ target }) {
+  const link = target.closest?.("a[hreflang]");
+  if (link && !article.contains(link)) link.href = link.href.split("#")[0] + placeInTranslation();
 }
+for (const event of ["pointerdown", "focus", "click"]) document.addEventListener(event, takePlaceAlong, true);
 
 // What is open goes into this entry of the history, since the browser may not keep the page itself.
 const folds = () => all("details", article).filter((fold) => !fold.closest(".dv-details"));
@@ -92,15 +93,18 @@ onClick("a[href]", () => remember(currentPlace()));
 onClick("button.dv-mark, .dv-reason, summary", () => setTimeout(remember));
 addEventListener("hashchange", showTarget);
 
-const arrival = /^#place=(\d+,\d+,[1-9]\d*,-?\d+,[01])$/.exec(location.hash);
-if (history.state?.derivations?.version === HISTORY_FORMAT) {
-  restore(history.state.derivations);
-} else if (arrival) {
-  const place = arrival[1].split(",").map(Number);
-  const { id } = goTo(place);
-  history.replaceState(null, "", location.href.split("#")[0] + (id ? `#${id}` : ""));
-  loaded.then(() => goTo(place));
-} else {
-  showTarget();
-  loaded.then(showTarget); // since the theme moves things
-}
+onPage((isNew) => {
+  if (!isNew) return;
+  const arrival = /^#place=(\d+,\d+,[1-9]\d*,-?\d+,[01])$/.exec(location.hash);
+  if (history.state?.derivations?.version === HISTORY_FORMAT) {
+    restore(history.state.derivations);
+  } else if (arrival) {
+    const place = arrival[1].split(",").map(Number);
+    const { id } = goTo(place);
+    history.replaceState(null, "", location.href.split("#")[0] + (id ? `#${id}` : ""));
+    loaded.then(() => goTo(place));
+  } else {
+    showTarget();
+    loaded.then(showTarget); // since the theme moves things
+  }
+});

@@ -1,7 +1,7 @@
 // Practice: each step is covered until it is asked for. Both languages share the progress.
 const PRACTICE_KEY = `derivations.practice:${siteRoot}`;
 const PRACTICE_FORMAT = 1; // { version, on, shown: { page: [step ids] } }
-const practiceSwitch = document.querySelector(".dv-practice");
+let practiceHome, practiceSwitch;
 
 function storedProgress() {
   try {
@@ -28,7 +28,7 @@ function saveProgress() {
   }
 }
 
-let progress = readProgress();
+let progress;
 const stepOf = (group) => (group.id ? group : group.querySelector(".dv-step")).id;
 const practised = (derivation) =>
   all(".dv-group:has(button.dv-mark)", derivation).filter(
@@ -67,25 +67,36 @@ onClick(".dv-practice", () => {
   showProgress();
 });
 
-if (practiceSwitch) {
-  if (progress.on) showProgress();
-  addEventListener("pageshow", ({ persisted }) => {
-    if (!persisted) return;
-    progress = readProgress(); // which another page may have changed meanwhile
-    showProgress();
-  });
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted || !practiceSwitch) return;
+  progress = readProgress(); // which another page may have changed meanwhile
+  showProgress();
+});
 
-  // Once its own place has scrolled away, the switch moves to the theme's dock, or to a corner.
-  const home = practiceSwitch.parentElement;
-  const dock = document.querySelector("[data-practice-dock]");
-  const follow = (entries) => {
-    const isAway = !entries.at(-1).isIntersecting;
-    const holder = (isAway && dock) || home;
+// Once its own place has scrolled away, the switch moves to the theme's dock, or to a corner.
+const switchFollower = new IntersectionObserver(
+  (entries) => {
+    const { isIntersecting, target: home } = entries.at(-1);
+    const dock = document.querySelector("[data-practice-dock]");
+    const holder = (!isIntersecting && dock) || home;
     const hadFocus = document.activeElement === practiceSwitch;
     home.style.minWidth ||= `${home.offsetWidth}px`;
     if (practiceSwitch.parentElement !== holder) holder.append(practiceSwitch);
-    practiceSwitch.classList.toggle("dv-floating", isAway && !dock);
+    practiceSwitch.classList.toggle("dv-floating", !isIntersecting && !dock);
     if (hadFocus) practiceSwitch.focus({ preventScroll: true });
-  };
-  new IntersectionObserver(follow, { rootMargin: `-${HEADER}px 0px 100% 0px` }).observe(home);
-}
+  },
+  { rootMargin: `-${HEADER}px 0px 100% 0px` },
+);
+
+onPage((isNew) => {
+  const home = article.querySelector(".dv-practice-home");
+  if (home !== practiceHome) {
+    switchFollower.disconnect();
+    switchFollower.takeRecords();
+    practiceSwitch?.remove(); // it may be in the dock
+    [practiceHome, practiceSwitch] = [home, home?.querySelector(".dv-practice")];
+    if (home) switchFollower.observe(home);
+  }
+  if (isNew) progress = readProgress();
+  if (practiceSwitch && progress.on) showProgress();
+});

@@ -52,8 +52,13 @@ function stepThrough(block, by) {
   showMeaning(next ?? null, letters.length > 1 ? words.arrow_keys : "");
 }
 
-const symbolBlocks = new Set(all(SYMBOL).map((letter) => letter.closest(SYMBOL_BLOCKS)).filter(Boolean));
-for (const block of symbolBlocks) block.tabIndex = 0;
+let symbolBlocks;
+onPage(() => {
+  showMeaning(null);
+  meanings = undefined;
+  symbolBlocks = new Set(all(SYMBOL).map((letter) => letter.closest(SYMBOL_BLOCKS)).filter(Boolean));
+  for (const block of symbolBlocks) block.tabIndex = 0;
+});
 
 let usesKeys = false; // a link to a block gives it the focus too
 document.addEventListener("focusin", ({ target }) => {
