@@ -16,7 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="check the derivations in every Markdown file and notebook that is collected",
     )
-    for option in ("--derivations-report", "--derivations-sources"):
+    for option in ("--derivations-report", "--derivations-sources", "--derivations-progress"):
         group.addoption(option, type=Path, metavar="FILE", help="used by the MkDocs plugin")
     parser.addini("derivations_docs", "a folder whose derivations are always checked")
     parser.addini("derivations_notation", "files of givens, applied before each page", type="args")
@@ -42,6 +42,7 @@ def pytest_configure(config: pytest.Config) -> None:
         [root / file for file in config.getini("derivations_notation")],
         config.getoption("derivations_report"),
         config.getoption("derivations_sources"),
+        config.getoption("derivations_progress"),
     )
     config.pluginmanager.register(config.stash[PLUGIN])
 

@@ -76,7 +76,7 @@ class PageCheck:
         steps = self._outcome(job)
         if isinstance(steps, JobFailed):
             return [unread(page.file, Position(1, 1), excuse("reading the page", steps))]
-        results = self._advised(steps, self.decide(steps))
+        results = self.advised(steps, self.decide(steps))
         results += [unread(page.file, f.position, f.message, f.text.rstrip()) for f in page.flaws]
         return sorted(results, key=lambda step: (step.line, step.column))
 
@@ -130,7 +130,8 @@ class PageCheck:
                 trials[key] = submit(stages.trial, key, True)
         return trials, proofs
 
-    def _advised(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:
+    def advised(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:
+        """With a hint for those that are amiss. `results` may stop short of `steps`."""
         executor, page, notation = self.executor, self.page, self.notation
         jobs = {
             at: executor.submit(stages.edit, context, *step, key=(advise.content(context), step))

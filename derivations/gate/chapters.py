@@ -6,11 +6,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module, metadata
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import find_spec, resolve_name, spec_from_file_location
 from pathlib import Path
+from threading import Lock
 from types import CodeType
 from typing import Any
 
@@ -77,9 +78,10 @@ class Chapters:
                 outside.add(module.partition(".")[0])
                 continue
             sources[module] = Source(module, str(file), read_text(file))
-            syntax = _parsed(sources[module])
             parent = module.rpartition(".")[0]
-            pending += [parent, *_imports(syntax, module if file.stem == "__init__" else parent)]
+            package = module if file.stem == "__init__" else parent
+            syntax, imported = _contents(sources[module], package)
+            pending += [parent, *imported]
             if module == name:
                 functions = _functions(syntax, sources[name])
         ordered = tuple(sources[module] for module in sorted(sources))
@@ -99,14 +101,17 @@ class Chapters:
 def load(function: Function, sources: Sequence[Source]) -> Callable[..., Any]:
     """Import from the text that the cache's key was made of.
 
-    Python's own bytecode cache would miss a sign changed within a second of the last save.
+    Python's own bytecode cache would miss a sign changed within a second of the last save, and a
+    worker that outlives a save still holds the modules as they were.
     """
-    finder = _Finder({source.module: source for source in sources})
-    sys.meta_path.insert(0, finder)
-    try:
-        return getattr(import_module(function.module), function.name)
-    finally:
-        sys.meta_path.remove(finder)
+    wanted = {source.module: source for source in sources}
+    if wanted != _FINDER.sources:
+        for module in (*_FINDER.sources, *wanted):
+            sys.modules.pop(module, None)
+        _FINDER.sources = wanted
+    if _FINDER not in sys.meta_path:  # it stays, for what a function imports as it runs
+        sys.meta_path.insert(0, _FINDER)
+    return getattr(import_module(function.module), function.name)
 
 
 @dataclass
@@ -125,9 +130,17 @@ class _Finder:
         return spec_from_file_location(name, source.file, loader=Loader(name, source.file))
 
 
-def _parsed(source: Source) -> ast.Module:
+_FINDER = _Finder({})
+_PARSING = Lock()  # Python 3.11's `ast.parse` may fail if two threads are in it
+
+
+@lru_cache(maxsize=512)
+def _contents(source: Source, package: str) -> tuple[ast.Module, tuple[str, ...]]:
+    """Its syntax, and what it may import."""
     try:
-        return ast.parse(source.text)
+        with _PARSING:
+            syntax = ast.parse(source.text)
+        return syntax, tuple(_imports(syntax, package))
     except SyntaxError as error:
         raise UnreadableFile(f"{source.file}:{error.lineno}: {error.msg}") from None
 

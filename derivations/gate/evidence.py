@@ -1,6 +1,6 @@
 """A page's verdicts, and its chapter's functions held to its derivations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,6 +14,7 @@ from derivations.gate.stages import Reading, comparisons
 from derivations.runtime.in_workers import InWorkers
 
 SECONDS = 90  # one function may need a proof for each line
+STEPS_A_BATCH = 8
 
 
 @dataclass
@@ -23,14 +24,56 @@ class Evidence:
     failures: list[JobFailed] = field(default_factory=list)  # with any, nothing may be cached
 
 
+Watcher = Callable[[Evidence, int], None]  # the evidence so far, and for how many steps it is whole
+
+
 def gather(
-    executor: InWorkers, reading: Reading, modules: Mapping[str, Module], version: str
+    executor: InWorkers,
+    reading: Reading,
+    modules: Mapping[str, Module],
+    version: str,
+    watch: Watcher | None = None,
 ) -> Evidence:
-    check = PageCheck(executor, reading.page)
-    results = check.decide(reading.steps)
-    evidence = Evidence(results, [{} for _ in results], check.failures)
-    jobs = []
+    """With `watch`, a few steps at a time. It may wait, or raise an exception to give up."""
+    check = PageCheck(executor, reading.page, reading.notation)
+    evidence, done = Evidence([], [{} for _ in reading.steps], check.failures), 0
+    for end in _batches(reading) if watch else [len(reading.steps)]:
+        results = check.decide(reading.steps[:end])
+        evidence.results += results[done:]
+        if watch:
+            watch(evidence, done)
+        evidence.results = check.advised(reading.steps, results)
+        _compare(executor, reading, modules, version, evidence, done)
+        done = end
+        if watch:
+            watch(evidence, done)
+    return evidence
+
+
+def _batches(reading: Reading) -> Iterator[int]:
+    """Where each ends. None cuts a formula, a derivation or a pitfall in two."""
+    wholes = [{step.formula, step.result.label, step.pitfall} - {None} for step in reading.steps]
+    ends = {whole: end for end, own in enumerate(wholes, 1) for whole in own}
+    start = reach = 0
+    for end, own in enumerate(wholes, 1):
+        reach = max(reach, *(ends[whole] for whole in own))
+        if end == len(wholes) or (end == reach and end - start >= STEPS_A_BATCH):
+            yield (start := end)
+
+
+def _compare(
+    executor: InWorkers,
+    reading: Reading,
+    modules: Mapping[str, Module],
+    version: str,
+    evidence: Evidence,
+    start: int,
+) -> None:
+    """The derivations from step `start` on, as far as there are results."""
+    results, jobs = evidence.results, []
     for label, places in reading.outline.derivations().items():
+        if not start <= places[0] < len(results):
+            continue
         wrong = [results[at].verdict in ("refuted", "unchecked") for at in places]
         wrong_step = [*wrong, True].index(True)
         for kind, module in modules.items():
@@ -43,7 +86,6 @@ def gather(
                 jobs.append((kind, places, job))
     for kind, places, job in jobs:
         _record(evidence, kind, places, job)
-    return evidence
 
 
 def _record(evidence: Evidence, kind: str, places: Sequence[int], job: Future[Any]) -> None:

@@ -15,7 +15,7 @@ from derivations.checker.keys import digest
 from derivations.checker.pages.model import UnreadableFile
 from derivations.gate import rules, stages, translations
 from derivations.gate.chapters import KINDS, Chapters, Module
-from derivations.gate.evidence import Evidence, gather
+from derivations.gate.evidence import Evidence, Watcher, gather
 from derivations.gate.excuses import FILE, read_excuses
 from derivations.gate.outline import Outline
 from derivations.gate.report import CheckedStep, Comparison, Failure, PageReport
@@ -29,6 +29,7 @@ class Gate:
 
     Files are named by their paths from `root`. Without `chapters`, only verdicts are asked for.
     `sources` has the only pages to check, by their paths in `docs`, each with its text.
+    An `executor` that is lent stays open, for the next run.
     """
 
     def __init__(
@@ -38,12 +39,13 @@ class Gate:
         chapters: str | None = None,
         notation: Sequence[Path] = (),
         sources: Mapping[str, str] | None = None,
+        executor: InWorkers | None = None,
     ) -> None:
         self.root, self.docs, self.sources = root, docs, sources
         self._texts = {self.name(docs / path): text for path, text in (sources or {}).items()}
         self.chapters = Chapters(chapters) if chapters else None
         self._notation = [self.name(Path(file)) for p in notation for file in find_files([p])]
-        self._executor = InWorkers()
+        self._executor, self._is_lent = executor or InWorkers(), bool(executor)
         self._threads = ThreadPoolExecutor(2 * self._executor.jobs)
         self._known: dict[object, Future[Any]] = {}
         self._lock = Lock()
@@ -51,7 +53,8 @@ class Gate:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        self._executor.close()
+        if not self._is_lent:
+            self._executor.close()
 
     def name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
@@ -107,15 +110,38 @@ class Gate:
             failures += rules.excuse_failures(originals, self._excuses, f"{docs}/{FILE}")
         return failures
 
-    def page_report(self, file: str) -> PageReport:
-        outline, steps = self.outline(file), self.steps(file)
-        failures = [
-            Failure(file, step.result.line, message, step.result.id)
-            for step in steps
-            for message in step.failures
-        ]
-        failures += self.page_failures(file)
-        return PageReport(file, outline.chapter, steps, outline.restatements, tuple(failures))
+    def page_report(self, file: str, steps: tuple[CheckedStep, ...] | None = None) -> PageReport:
+        """`steps` are those of a run with the same `fingerprint`, or of `watched_steps`."""
+        outline, steps = self.outline(file), self.steps(file) if steps is None else steps
+        failures = (*rules.step_failures(file, steps), *self.page_failures(file))
+        return PageReport(file, outline.chapter, steps, outline.restatements, failures)
+
+    def watched_steps(
+        self, file: str, show: Callable[[tuple[CheckedStep, ...]], None]
+    ) -> tuple[CheckedStep, ...]:
+        """`show` gets the first steps, again and again. A wrong one waits for nothing more."""
+
+        def watch(evidence: Evidence, whole: int) -> None:
+            early = (
+                CheckedStep(result, is_pending=True)
+                if result.severity == "ok"
+                else rules.checked(result, {}, {}, None)
+                for result in evidence.results[whole:]
+            )
+            show((*self._checked(file, evidence)[:whole], *early))
+
+        return self._steps(file, watch)
+
+    def fingerprint(self, file: str, chapter: str | None) -> str:
+        """Of all that the page's steps depend on. May raise `UnreadableFile`."""
+        found = self._modules(chapter).values()
+        modules = [each.sources if isinstance(each, Module) else str(each) for each in found]
+        return digest(self._input(file), modules, repr(self._excuses))
+
+    def code_files(self, chapter: str | None) -> list[str]:
+        """The chapter's modules, and those of the project that they import."""
+        modules = (each for each in self._modules(chapter).values() if isinstance(each, Module))
+        return [source.file for module in modules for source in module.sources]
 
     def _once(self, work: Callable[..., Any], *arguments: Any) -> Any:
         mine: Future[Any] = Future()
@@ -129,7 +155,8 @@ class Gate:
         return answer.result()
 
     def _source(self, file: str) -> tuple[str, str]:
-        return self._texts.get(file) or self._once(read_text, self.root / file), file
+        is_given = file in self._texts
+        return self._texts[file] if is_given else self._once(read_text, self.root / file), file
 
     def _input(self, file: str) -> tuple[object, ...]:
         """All that the reading of a page depends on."""
@@ -157,21 +184,21 @@ class Gate:
         self._executor.cache.put(key, asdict(outline))
         return outline
 
-    def _steps(self, file: str) -> tuple[CheckedStep, ...]:
-        outline = self.outline(file)
-        if not outline.steps:
-            return ()
-        found = self._modules(outline.chapter)
-        modules = {kind: each for kind, each in found.items() if isinstance(each, Module)}
-        evidence = self._evidence(file, modules)
+    def _steps(self, file: str, watch: Watcher | None = None) -> tuple[CheckedStep, ...]:
+        return self._checked(file, self._evidence(file, watch)) if self.outline(file).steps else ()
+
+    def _checked(self, file: str, evidence: Evidence) -> tuple[CheckedStep, ...]:
+        modules = self._modules(self.outline(file).chapter)
         excuses = self._excuses if self.chapters else None
         return tuple(
             rules.checked(result, comparisons, modules, excuses)
-            for result, comparisons in zip(evidence.results, evidence.comparisons, strict=True)
+            for result, comparisons in zip(evidence.results, evidence.comparisons, strict=False)
         )
 
-    def _evidence(self, file: str, modules: dict[str, Module]) -> Evidence:
+    def _evidence(self, file: str, watch: Watcher | None) -> Evidence:
         assert self._executor.cache
+        found = self._modules(self.outline(file).chapter)
+        modules = {kind: each for kind, each in found.items() if isinstance(each, Module)}
         contents = [module.content for module in modules.values()]
         key = digest("evidence", self._version, self._input(file), contents)
         if known := self._executor.cache.get(key):
@@ -179,7 +206,8 @@ class Gate:
                 [restore(StepResult, result) for result in known["results"]],
                 [{k: Comparison(**v) for k, v in step.items()} for step in known["comparisons"]],
             )
-        evidence = gather(self._executor, self._once(self._read, file), modules, self._version)
+        reading = self._once(self._read, file)
+        evidence = gather(self._executor, reading, modules, self._version, watch)
         if not evidence.failures:
             self._executor.cache.put(key, asdict(evidence))
         return evidence

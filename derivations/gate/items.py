@@ -27,8 +27,10 @@ class GatePlugin:
     notation: Sequence[Path]
     report_file: Path | None
     sources_file: Path | None = None
+    progress_file: Path | None = None
     passed: set[str] = field(default_factory=set)
     started: bool = False
+    _done: int = 0
 
     @cached_property
     def gate(self) -> Gate:
@@ -55,7 +57,16 @@ class GatePlugin:
             return None
         return PageFile.from_parent(parent, path=file_path)
 
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        if self.progress_file and isinstance(collector, PageFile):
+            self._tell("Reading page", len(self.gate.files))
+
+    def pytest_collection_finish(self) -> None:
+        self._done = 0
+
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if self.progress_file and isinstance(item, StepItem):
+            self._tell("Checking step", self._due)
         # Not sooner: other tests may change the process under the threads.
         if isinstance(item, GateItem) and not self.started:
             self.started = True
@@ -83,6 +94,17 @@ class GatePlugin:
         if "gate" in vars(self):
             self.gate.close()
 
+    @cached_property
+    def _due(self) -> int:
+        gate = self.gate
+        return sum(step.is_claim for file in gate.files for step in gate.outline(file).steps)
+
+    def _tell(self, work: str, total: int) -> None:
+        assert self.progress_file
+        self._done += 1
+        with self.progress_file.open("a", encoding="utf-8") as progress:
+            print(f"{work} {self._done} of {total}", file=progress)
+
     def _report(self, session: pytest.Session) -> GateReport:
         gate = self.gate
         pages = {
@@ -91,10 +113,9 @@ class GatePlugin:
         }
         failures = [failure for page in pages.values() for failure in page.failures]
         failures += gate.site_failures()
-        due = sum(step.is_claim for file in gate.files for step in gate.outline(file).steps)
         done = sum(isinstance(i, StepItem) and i.nodeid in self.passed for i in session.items)
-        if not failures and (done != due or session.testsfailed):
-            message = f"only {done} of the {due} steps passed as pytest items"
+        if not failures and (done != self._due or session.testsfailed):
+            message = f"only {done} of the {self._due} steps passed as pytest items"
             failures.append(Failure(gate.name(self.docs), 1, message))
         return GateReport(pages, tuple(failures))
 

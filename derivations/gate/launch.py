@@ -6,12 +6,14 @@ import pickle
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from derivations.gate.report import Failure, GateReport
+
+SECONDS_BETWEEN_NEWS = 5
 
 
 def run_gate(
@@ -19,10 +21,11 @@ def run_gate(
     chapters: str | None = None,
     notation: Sequence[Path] = (),
     sources: Mapping[str, str] | None = None,
+    tell: Callable[[str], None] = lambda news: None,
 ) -> GateReport:
     """Check every page in `docs`, or else `sources`: texts, by their paths in `docs`.
 
-    `chapters` is a package, installed or beside `docs`.
+    `chapters` is a package, installed or beside `docs`. `tell` hears how far a long run is.
 
     pytest runs in a process of its own, and reads none of the project's settings, plugins or
     `conftest.py` files: nothing there can leave a step out.
@@ -46,6 +49,8 @@ def run_gate(
         report_file = Path(scratch, "report")
         sources_file = Path(scratch, "sources")
         sources_file.write_text(json.dumps(sources), "utf-8")
+        progress_file = Path(scratch, "progress")
+        progress_file.write_text("Starting the checks\n", "utf-8")
         command = [
             *(sys.executable, "-P", "-m", "pytest", "-q", "--noconftest", "--assert=plain"),
             *("-c", os.devnull, f"--rootdir={docs.parent}", f"--confcutdir={docs.parent}"),
@@ -53,12 +58,32 @@ def run_gate(
             *(f"--override-ini={name}={value}" for name, value in settings.items()),
             f"--derivations-report={report_file}",
             f"--derivations-sources={sources_file}",
+            f"--derivations-progress={progress_file}",
             str(docs),
         ]
-        run = subprocess.run(
-            command, cwd=docs.parent, env=environment, capture_output=True, encoding="utf-8"
+        output = _output_of(
+            subprocess.Popen(
+                command,
+                cwd=docs.parent,
+                env=environment,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+            ),
+            lambda: tell(progress_file.read_text("utf-8").splitlines()[-1]),
         )
-        output = run.stdout + run.stderr
         if report_file.exists():
             return replace(pickle.loads(report_file.read_bytes()), output=output)
     return GateReport({}, (Failure(docs.name, 1, f"pytest did not finish:\n{output}"),), output)
+
+
+def _output_of(run: subprocess.Popen[str], meanwhile: Callable[[], None]) -> str:
+    with run:
+        try:
+            while True:
+                try:
+                    return run.communicate(timeout=SECONDS_BETWEEN_NEWS)[0]
+                except subprocess.TimeoutExpired:
+                    meanwhile()
+        finally:
+            run.kill()

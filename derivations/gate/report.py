@@ -42,6 +42,7 @@ class CheckedStep:
     numeric: Comparison | None = None
     excuse: str = ""  # why `tested` is enough here
     failures: tuple[str, ...] = ()
+    is_pending: bool = False  # in a preview: `result` has no verdict yet
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ class PageReport:
     steps: tuple[CheckedStep, ...] = ()  # all that the page reads as, in order, skipped ones too
     restatements: tuple[Restatement, ...] = ()
     failures: tuple[Failure, ...] = ()  # those of its steps too
+    is_pending: bool = False  # in a preview: then `steps` may stop short
 
 
 @dataclass(frozen=True)

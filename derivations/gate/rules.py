@@ -1,6 +1,6 @@
 """What the gate asks of a step, of a chapter and of the site."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from derivations.checker.evidence import StepResult
@@ -9,6 +9,7 @@ from derivations.gate.chapters import Module, as_name
 from derivations.gate.excuses import FILE
 from derivations.gate.outline import Outline
 from derivations.gate.report import CheckedStep, Comparison, Failure
+from derivations.reports.findings import details
 
 Excuses = Mapping[str, str] | UnreadableFile
 
@@ -16,7 +17,7 @@ Excuses = Mapping[str, str] | UnreadableFile
 def checked(
     result: StepResult,
     comparisons: Mapping[str, Comparison],
-    modules: Mapping[str, Module],
+    modules: Mapping[str, Module | UnreadableFile],
     excuses: Excuses | None,
 ) -> CheckedStep:
     """With `excuses` None, `tested` needs none."""
@@ -32,6 +33,9 @@ def checked(
         failures.append(f"it is {result.verdict} now: take it out of {FILE}")
     found: dict[str, Comparison] = {}
     for kind, module in modules.items() if result.label else ():
+        if isinstance(module, UnreadableFile):  # a failure of the page, and told once
+            found[kind] = Comparison("fails", message=str(module))
+            continue
         function = module.checking(result.label or "")
         name = function.name if function else as_name(result.label or "")
         absent = Comparison("apart") if function else Comparison("fails", message="it is missing")
@@ -39,6 +43,15 @@ def checked(
         if found[kind].outcome == "fails":
             failures.append(f"`{name}` in {kind}.py: {found[kind].message}")
     return CheckedStep(result, found.get("symbolic"), found.get("numeric"), excuse, tuple(failures))
+
+
+def step_failures(file: str, steps: Iterable[CheckedStep]) -> Iterator[Failure]:
+    """A wrong step comes with the reading, counterexample and hint that the command gives."""
+    for step in steps:
+        result, messages = step.result, list(step.failures)
+        if messages and result.severity != "ok":
+            messages[0] += "".join(f"\n    {name + ':':8} {text}" for name, text in details(result))
+        yield from (Failure(file, result.line, message, result.id) for message in messages)
 
 
 def chapter_failures(

@@ -19,6 +19,7 @@ from derivations.gate.report import Comparison, Function
 class Reading:
     outline: Outline
     page: Page
+    notation: list[Page]
     steps: list[PendingStep]
     chains: dict[str, tuple[str, bytes]]  # by label: a key for its content, and the pickled chain
 
@@ -30,14 +31,14 @@ def read(
     from derivations.gate.chains import chain_of
     from derivations.gate.outlining import outline_of
 
-    (*_, page), steps = pages_and_steps(source, notation)
+    (*shared, page), steps = pages_and_steps(source, notation)
     outline = outline_of(page, steps, has_chapters)
     chains = {}
     for label, places in outline.derivations().items() if has_chapters else ():
         if all(steps[at].claim for at in places):
             chain = renumbered(chain_of([steps[at] for at in places]))
             chains[label] = (digest(chain), pickle.dumps(chain))
-    return Reading(outline, page, pending_steps(page, steps), chains)
+    return Reading(outline, page, shared, pending_steps(page, steps), chains)
 
 
 def comparisons(
