@@ -11,20 +11,18 @@ from hashlib import sha256
 from pathlib import Path
 
 from derivations.site.browser.notices import NOTICES, notices
+from derivations.site.browser.own_files import own_files
 from derivations.site.browser.packs import files_in, pack_file
 from derivations.site.building.staging import write_files
 from derivations.site.errors import SiteError
 from derivations.site.typeset.packages import node_modules, program
 
 HERE = Path(__file__).parent
-PACKAGE = HERE.parents[1]
 MANIFEST = HERE / "node"
 WHEELS = HERE / "wheels.txt"
 PLATFORM = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
 ENGINE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 STANDARD_LIBRARY = "python_stdlib.zip"
-OWN_FOLDERS = ("checker", "runtime", "gate", "site/browser/calls")
-OWN_MODULES = ("__init__.py", "site/__init__.py", "site/browser/__init__.py")
 # Only what can't run in a browser is left out: SymPy imports many modules when it first needs them.
 _NEVER_RUN = re.compile(
     r"(^|/)(tests|benchmarks|f2py|_antlr|test-examples|include|__pycache__|[^/]*\.dist-info)/"
@@ -44,7 +42,7 @@ def bundle(cache: Path) -> dict[str, Path]:
         modules = node_modules(cache, MANIFEST)
         recipe = [MANIFEST / "package-lock.json", MANIFEST / "compile.cjs", WHEELS]
         recipe += [HERE / name for name in ("bundling.py", "packs.py", "notices.py")]
-        key, own = [file.read_bytes() for file in recipe], _own_files()
+        key, own = [file.read_bytes() for file in recipe], _to_run(own_files())
         others = _kept(cache, "libraries", key, lambda: _third_party(modules))
         key += [part for name in sorted(own) for part in (name.encode(), own[name])]
         ours = _kept(cache, "checker", key, lambda: pack_file("checker", _compiled(own, modules)))
@@ -66,13 +64,6 @@ def _kept(cache: Path, name: str, key: list[bytes], make: Callable[[], Files]) -
             if not home.exists():  # otherwise another build was quicker
                 (Path(scratch) / name).rename(home)
     return home.iterdir()
-
-
-def _own_files() -> Files:
-    files = {name: (PACKAGE / name).read_bytes() for name in OWN_MODULES}
-    for folder in OWN_FOLDERS:
-        files |= files_in(PACKAGE, f"{folder}/**/*")
-    return {f"derivations/{name}": each for name, each in _to_run(files).items()}
 
 
 def _third_party(modules: Path) -> Files:
