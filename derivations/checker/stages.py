@@ -51,8 +51,9 @@ def trial(claim: bytes, thoroughly: bool) -> dict[str, Any]:
 
 def proof(claim: bytes, briefly: bool) -> dict[str, Any]:
     from derivations.checker.prover.prove import prove
+    from derivations.checker.sampler.trial import fails_at_once
 
-    return asdict(prove(pickle.loads(claim), briefly))
+    return asdict(prove(pickle.loads(claim), briefly, fails=fails_at_once))
 
 
 def edit(context: Sequence[Page], latex: str, reading: str, place: Place) -> str:

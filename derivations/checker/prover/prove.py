@@ -1,11 +1,11 @@
 """The prover's entry point: a proof of a claim, and the fewest assumptions that it rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from derivations.checker.evidence import Proof
 from derivations.checker.tree import nodes as tree
-from derivations.checker.tree.claims import Claim
+from derivations.checker.tree.claims import Assumption, Claim
 from derivations.checker.tree.printer import to_latex
 
 from .export import as_text
@@ -36,10 +36,23 @@ class _Attempt:
         return self.merit == (True, 0)
 
 
-def prove(claim: Claim, briefly: bool = False, tactics: Tactics = TACTICS) -> Proof:
-    best = _search(claim.statement, [*relevant(claim), *claim.lemmas], briefly, tactics)
+def prove(
+    claim: Claim,
+    briefly: bool = False,
+    tactics: Tactics = TACTICS,
+    fails: Callable[[Claim], bool] = lambda claim: False,
+) -> Proof:
+    """`fails` knows some claims to be false. It only spares searches for fewer assumptions."""
+    assumptions = relevant(claim)
+
+    def is_hopeless(premises: Sequence[Premise]) -> bool:
+        kept = tuple(premise for premise in premises if isinstance(premise, Assumption))
+        return len(kept) < len(assumptions) and fails(Claim(claim.statement, kept))
+
+    premises = [*assumptions, *claim.lemmas]
+    best = _search(claim.statement, premises, briefly, tactics, is_hopeless([]))
     if best.proof.proved:
-        best = _with_fewer_premises(claim.statement, best)
+        best = _with_fewer_premises(claim.statement, best, is_hopeless)
     record = best.record
     left, right = map(as_text, record.sides) if record.sides else ("", "")
     return replace(
@@ -56,30 +69,40 @@ def _attempt(statement: tree.Statement, premises: Sequence[Premise], store: Stor
 
 
 def _search(
-    statement: tree.Statement, premises: list[Premise], briefly: bool, tactics: Tactics
+    statement: tree.Statement,
+    premises: list[Premise],
+    briefly: bool,
+    tactics: Tactics,
+    needs_some: bool,
 ) -> _Attempt:
     """Without the premises and then with them; patiently only where a brief search was cut off."""
     attempts: list[_Attempt] = []
     options, work = ([[], premises] if premises else [premises]), MOST_WORK
     for patience, most in zip(PATIENCES, (BRIEF_WORK, MOST_WORK), strict=True):
-        for option in options:
+        for option in options[::-1] if needs_some else options:
             store = Store(RULES, tactics, min(work, most), patience)
             attempts.append(_attempt(statement, option, store))
             work -= store.work
             if attempts[-1].is_complete or attempts[-1].proof.vacuous:
                 return attempts[-1]
+        attempts.sort(key=lambda each: bool(each.premises))
+        store = attempts[-1].store
         was_cut_off = store.gave_up or store.work > store.most_work
         options = [premises] if was_cut_off and not briefly else []
     return max(attempts[::-1], key=lambda each: each.merit)
 
 
-def _with_fewer_premises(statement: tree.Statement, best: _Attempt) -> _Attempt:
+def _with_fewer_premises(
+    statement: tree.Statement, best: _Attempt, is_hopeless: Callable[[Sequence[Premise]], bool]
+) -> _Attempt:
     """A premise stays unless the proof is found again without it, briefly."""
     tactics, patience = best.store.tactics, best.store.patience
     enough = min(best.store.work + PATIENCES[0], BRIEF_WORK)
     for premise in best.premises[::-1]:
         fewer = [other for other in best.premises if other is not premise]
         if fewer or patience > PATIENCES[0]:
+            if best.is_complete and isinstance(premise, Assumption) and is_hopeless(fewer):
+                continue
             other = _attempt(statement, fewer, Store(RULES, tactics, enough, patience))
             best = other if other.merit >= best.merit else best
     return best

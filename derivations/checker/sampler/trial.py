@@ -56,6 +56,7 @@ GROWTH_WORK = 4_000  # sizes stop growing once a point costs more
 SMALL_SIZES: tuple[Sizes, ...] = ("one", "one", "two", "two", "two", "two", "equal")
 SHRINK_WORK = 150_000
 EXAMPLE_WORK, EXAMPLE_POINTS = 15_000, 6
+GLANCE_POINTS, GLANCE_WORK = 5, 3_000
 HANDY_EXAMPLE = 40  # characters: no smaller one is looked for
 
 
@@ -106,6 +107,14 @@ def _without_points(claim: Claim, assumptions: Sequence[tree.Statement]) -> Tria
     return Trial("unsatisfiable", message="no point was found that meets the givens")
 
 
+def fails_at_once(claim: Claim) -> bool:
+    """Whether it is false or undefined, for certain, at one of the first few points."""
+    assumptions = [assumption.statement for assumption in claim.assumptions]
+    with contextlib.suppress(NoValue, Unknown, RecursionError), np.errstate(all="raise"):
+        return any(GoalTest(goal, assumptions, 0).glance() for goal in goals(claim.statement))
+    return False
+
+
 class GoalTest:
     def __init__(self, goal: Goal, assumptions: Sequence[tree.Statement], extra_work: int) -> None:
         self.goal, self.statement, self.extra_work = goal, goal.statement, extra_work
@@ -142,6 +151,16 @@ class GoalTest:
                     return self._refutation(finding)
                 self._note(point, finding)
         return self._conclusion() if satisfied else Trial("unsatisfiable")
+
+    def glance(self) -> bool:
+        for point in itertools.islice(self._points(), GLANCE_POINTS):
+            finding = self.judge(point, exactly=False)
+            if (finding.truth is Truth.FALSE or finding.undefined) and self._stands(point, finding):
+                return True
+            self.passed.append(finding)
+            if self.work > GLANCE_WORK:
+                break
+        return False
 
     def _note(self, point: Point, finding: Finding) -> None:
         """Of a point that is no counterexample."""

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from sympy import Expr, Symbol
@@ -111,8 +112,10 @@ class Atom(Symbol):
         atom.kind, atom.head, atom.parts, atom.binds = kind, head, parts, binds
         atom.serial, atom.relation = serial, None
         below = [*binds, *(inner for part in parts for inner in atoms_of(part))]
-        reached = {deep for inner in below for deep in inner.inside}
-        atom.inside = frozenset({a for a in reached if a.inside.isdisjoint(binds)} | {atom})
+        reached = frozenset[Atom]().union(*[inner.inside for inner in below])
+        if binds:
+            reached = frozenset([a for a in reached if a.inside.isdisjoint(binds)])
+        atom.inside = reached | {atom}
         own = frozenset(getattr(head, "variables", ()))
         atom.variables = own.union(*(inner.variables for inner in below))
         atom.height = max((inner.height for inner in below), default=0) + bool(binds)
@@ -155,7 +158,7 @@ def kind_of(term: Expr) -> Kind | None:
 
 def by_age(atoms: Iterable[Atom]) -> list[Atom]:
     """The one order of atoms; that of a set would vary with the hash seed."""
-    return sorted(atoms, key=lambda atom: atom.serial)
+    return sorted(atoms, key=attrgetter("serial"))
 
 
 @lru_cache(maxsize=8192)
@@ -179,6 +182,7 @@ def mentions(term: Expr, *atoms: Atom) -> bool:
     return not inside(term).isdisjoint(atoms)
 
 
+@lru_cache(maxsize=8192)
 def variables_of(term: Expr) -> frozenset[Variable]:
     return frozenset().union(*(atom.variables for atom in atoms_of(term)))
 

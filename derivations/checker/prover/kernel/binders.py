@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 from itertools import chain, groupby, islice, permutations, product
 
-from sympy import Expr, Mul
+from sympy import Expr, Mul, S
 
 from . import rewriting
+from .assembly import minus, plus, times
 from .atoms import INDEX, Atom, IndexName, Indices, Kind, atoms_of, inside, kind_of, mentions
 from .rational import normal
 from .state import ProofState
@@ -18,7 +19,7 @@ MOST_ORDERS = 24
 
 def length(index: Atom) -> Expr:
     first, last = index.parts
-    return normal(last - first + (0 if index.head.continuous else 1))
+    return normal(plus(minus(last, first), S.Zero if index.head.continuous else S.One))
 
 
 def written_out(index: Atom) -> list[Expr] | None:
@@ -31,11 +32,12 @@ def written_out(index: Atom) -> list[Expr] | None:
 
 def components(indices: Indices, monomial: Expr) -> list[tuple[Indices, Expr]]:
     """The groups of indices that share factors, each with its factors."""
-    groups: list[tuple[Indices, Expr]] = [((index,), Mul()) for index in indices]
+    groups: list[tuple[Indices, Expr]] = [((index,), S.One) for index in indices]
     for factor in Mul.make_args(monomial):
         joined = [group for group in groups if mentions(factor, *group[0])]
         if joined:
-            merged = tuple(chain(*(own for own, _ in joined))), Mul(factor, *(f for _, f in joined))
+            owns, others = zip(*joined, strict=True)
+            merged = tuple(chain(*owns)), times(factor, *others)
             groups = [*(group for group in groups if group not in joined), merged]
     return groups
 
@@ -85,7 +87,7 @@ def _colours(state: ProofState, indices: Indices, monomial: Expr) -> dict[Atom, 
         names = sorted({v.name for atom in atoms_of(base) for v in atom.variables})
         kind = kind_of(base)
         ordered = kind is rewriting.ENTRY and base.head not in state.symmetric
-        places = [part == index for part in base.parts] if ordered else []
+        places = [part is index for part in base.parts] if ordered else []
         others = sorted(colours[other] for other in indices if mentions(base, other))
         return repr((kind.name if kind else "", names, exponent.p, exponent.q, places, others))
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from math import lcm
 from types import MappingProxyType
 
-from sympy import Add, Expr, PrecisionExhausted, Rational, S
+from sympy import Expr, PrecisionExhausted, Rational, S
 
 from . import rewriting, sign_sets, signs
+from .assembly import over, plus, times
 from .atoms import Atom, Undecided, atoms_of, bound_indices, is_whole, variables_of
 from .rational import Factors, factorise, fraction, monomials, normal, terms
 from .sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Case, flip, of_product
@@ -25,9 +26,9 @@ def sign_from_facts(state: ProofState, polynomial: Expr) -> int:
     result = facts.get(polynomial, ANY)
     if result in (POSITIVE, NEGATIVE, ZERO) or not (bounds := related(state, polynomial, facts)):
         return result
-    for side, orient in ((1, int), (-1, flip)):
-        if combination(state, side * polynomial, bounds, strict=False) is not None:
-            if combination(state, side * polynomial, bounds, strict=True) is not None:
+    for side, orient in ((polynomial, int), (times(S.NegativeOne, polynomial), flip)):
+        if combination(state, side, bounds, strict=False) is not None:
+            if combination(state, side, bounds, strict=True) is not None:
                 return result & orient(POSITIVE)
             result &= orient(NONNEGATIVE)
     return result
@@ -48,7 +49,7 @@ def facts_about(state: ProofState, term: Expr) -> dict[Expr, int]:
                 continue
             number = factorise(instance)[0]
             if number != 0 and not fraction(instance)[1]:
-                monic, sign = normal(instance / number), signs.sign(state, number)
+                monic, sign = normal(over(instance, number)), signs.sign(state, number)
                 found[monic] = found.get(monic, ANY) & of_product(pattern.sign, sign)
     return found
 
@@ -88,13 +89,17 @@ def combination(
 ) -> list[Expr] | None:
     """The bounds that make up the polynomial, with the help of monomials of known sign."""
     every = dict.fromkeys(m for term in (polynomial, *bounds) for m in monomials(term))
-    signed = as_bounds(state, [(m, signs.sign(state, m)) for m in every if m != polynomial])
+    every.pop(polynomial, None)
+    signed = as_bounds(state, [(m, signs.sign(state, m)) for m in every])
     columns = [*bounds.items(), *signed.items(), (S.One, True)]
     vectors = tuple(_vector(bound, strict and is_strict) for bound, is_strict in columns)
     state.spend(1 + len(vectors) // 8)
     target = _vector(polynomial)
     if strict:  # some multiple of the polynomial is a combination in which a strict bound counts
-        target, vectors = _vector(S.Zero, strict), (*vectors, _vector(-polynomial))
+        target, vectors = (
+            _vector(S.Zero, strict),
+            (*vectors, _vector(times(S.NegativeOne, polynomial))),
+        )
     for weights in proposals(state.store.tactics.weights, target, vectors, state.spend):
         if _adds_up(target, vectors, weights):
             return [bound for place, bound in enumerate(bounds) if place in weights]
@@ -125,7 +130,7 @@ def _cleared(term: Expr) -> tuple[Expr, Factors]:
     """A denominator of atoms alone stays in the monomials."""
     polynomial, denominator = fraction(term)
     if denominator and all(isinstance(base, Atom) for base, _ in denominator):
-        return Add(*terms(term)), ()
+        return plus(*terms(term)), ()
     return polynomial, denominator
 
 
@@ -133,13 +138,13 @@ def _cleared(term: Expr) -> tuple[Expr, Factors]:
 def _sides(polynomial: Expr, sign: int) -> tuple[tuple[Expr, bool], ...]:
     """What is positive and whole is at least 1."""
     found = []
-    for factor, own in ((1, sign), (-1, flip(sign))):
+    for factor, own in ((S.One, sign), (S.NegativeOne, flip(sign))):
         if not own & NEGATIVE and not polynomial.is_Number:
-            side = factor * polynomial
+            side = times(factor, polynomial)
             found.append((side, own == POSITIVE))
             if own == POSITIVE and all(map(is_whole, monomials(side))):
                 scale = lcm(*(number.q for number in monomials(side).values()))
-                found.append((side - Rational(1, scale), False))
+                found.append((plus(side, Rational(-1, scale)), False))
     return tuple(found)
 
 

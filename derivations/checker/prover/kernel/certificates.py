@@ -11,6 +11,7 @@ from typing import ClassVar
 from sympy import Add, Expr, Mul, Pow, Rational, preorder_traversal
 
 from . import bounds, signs
+from .assembly import times
 from .atoms import Atom, Undecided, by_age, descend, inside
 from .rational import factorise, normal
 from .sign_sets import ANY, NONNEGATIVE, POSITIVE, ZERO, Case, flip, of_power, of_product, within
@@ -193,7 +194,7 @@ def product_of(
         return ZERO if facts.get(part) == ZERO else POSITIVE if known[part] else NONNEGATIVE
 
     found = [sign(part) for part in parts]
-    return Mul(*parts), ZERO if ZERO in found else reduce(of_product, found, POSITIVE)
+    return times(*parts), ZERO if ZERO in found else reduce(of_product, found, POSITIVE)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 from sympy import QQ, Add, Expr, Mul, Rational, S
 from sympy.polys.rings import PolyElement, PolyRing
 
+from .assembly import over, plus, raised, times
 from .atoms import Atom, Undecided, atoms_of
 
 MOST_TERMS = 20_000
@@ -21,23 +22,27 @@ Factors = tuple[tuple[Expr, Expr], ...]
 def power(base: Expr, exponent: Expr) -> Expr:
     """To a whole power, refusing numbers that are too long to write down."""
     number = base.as_coeff_Mul()[0]
-    if abs(exponent) * (max(abs(number.p), number.q).bit_length() - 1) > MOST_BITS:
+    if abs(exponent.p) * (max(abs(number.p), number.q).bit_length() - 1) > MOST_BITS:
         raise Undecided("a number is too large")
-    return base**exponent if exponent >= 0 else reciprocal(base) ** -exponent
+    return raised(base if exponent.p >= 0 else reciprocal(base), abs(exponent.p))
 
 
 def reciprocal(term: Expr) -> Expr:
     number, factors = factorise(term)
     if number == 0:
         raise Undecided("division by zero")
-    return Mul(1 / number, *(base**-exponent for base, exponent in factors))
+    return times(raised(number, -1), *_inverted(factors))
 
 
 @lru_cache(maxsize=4096)
 def normal(term: Expr) -> Expr:
     """An expanded numerator over irreducible factors that do not divide it; 0 if it is zero."""
     numerator, denominator = fraction(term)
-    return Mul(numerator, *(base**-exponent for base, exponent in denominator))
+    return times(numerator, *_inverted(denominator)) if denominator else numerator
+
+
+def _inverted(factors: Factors) -> list[Expr]:
+    return [raised(base, -exponent) for base, exponent in factors]
 
 
 @lru_cache(maxsize=4096)
@@ -90,20 +95,22 @@ def monomials(polynomial: Expr) -> Mapping[Expr, Expr]:
 def terms(term: Expr) -> list[Expr]:
     """Each monomial of the normal form, over the denominator."""
     numerator, denominator = fraction(term)
-    below = Mul(*(base**-exponent for base, exponent in denominator))
-    return [part * below for part in Add.make_args(numerator) if part != 0]
+    parts = [] if numerator is S.Zero else list(Add.make_args(numerator))
+    below = times(*_inverted(denominator))
+    return [times(part, below) for part in parts] if denominator else parts
 
 
 def coefficients(term: Expr, atom: Atom) -> dict[Expr, Expr] | None:
     """`term` by powers of `atom`; None if the atom also stands within something else."""
     found: dict[Expr, list[Expr]] = {}
     for part in terms(term):
-        exponent = S(part.as_powers_dict().get(atom, 0))
-        rest = part / atom**exponent
+        powers = (factor.as_base_exp() for factor in Mul.make_args(part))
+        exponent = next((k for base, k in powers if base is atom), S.Zero)
+        rest = part if exponent is S.Zero else over(part, raised(atom, exponent))
         if any(atom in other.inside for other in atoms_of(rest)):
             return None
         found.setdefault(exponent, []).append(rest)
-    return {exponent: Add(*parts) for exponent, parts in found.items()}
+    return {exponent: plus(*parts) for exponent, parts in found.items()}
 
 
 def linear_in(term: Expr, atom: Atom) -> tuple[Expr, Expr] | None:
@@ -125,7 +132,7 @@ def _reduce_powers(numerator: Expr, denominator: Factors) -> Expr | None:
 
     def lowered(base: Expr, exponent: Expr) -> Expr:
         if not isinstance(base, Atom) or base.relation is None:
-            return base**exponent
+            return raised(base, exponent)
         degree, value = base.relation
         if exponent < 0 and base in atoms_of(value):
             return base**exponent
@@ -134,15 +141,15 @@ def _reduce_powers(numerator: Expr, denominator: Factors) -> Expr | None:
     bases = (*atoms_of(numerator), *(base for base, _ in denominator))
     if not any(getattr(base, "relation", None) for base in bases):
         return None
-    top = Add(
+    top = plus(
         *(
-            Mul(*(lowered(*factor.as_base_exp()) for factor in Mul.make_args(part)))
+            times(*(lowered(*factor.as_base_exp()) for factor in Mul.make_args(part)))
             for part in Add.make_args(numerator)
         )
     )
     bottom = [lowered(base, -exponent) for base, exponent in denominator]
-    unchanged = top == numerator and bottom == [base**-k for base, k in denominator]
-    return None if unchanged else Mul(top, *bottom)
+    unchanged = top == numerator and bottom == _inverted(denominator)
+    return None if unchanged else times(top, *bottom)
 
 
 @cache
@@ -156,11 +163,13 @@ class _Field:
     def __init__(self, *sources: Expr) -> None:
         self.atoms = list(dict.fromkeys(a for term in sources for a in atoms_of(term)))
         self.ring = _ring(len(self.atoms))
-        self.generator = dict(zip(self.atoms, self.ring.gens, strict=False))
+        self.place = {atom: place for place, atom in enumerate(self.atoms)}
         self.scale = dict.fromkeys(self.atoms, 1)
         pending = list(sources)
         while pending:
             term = pending.pop()
+            if type(term) is Atom:
+                continue
             if term.is_Pow and not term.exp.is_Integer:
                 if not (isinstance(term.base, Atom) and term.base.kind.power):
                     raise Undecided("a power is not whole")
@@ -188,23 +197,22 @@ class _Field:
         return numerator, +denominator
 
     def _convert(self, term: Expr) -> tuple[PolyElement, Counter[PolyElement]]:
-        if term.is_Number:
-            if not term.is_Rational:
-                raise Undecided("a value is not finite")
-            return self.ring.ground_new(QQ(term.p, term.q)), Counter()
+        if (polynomial := self._expanded(term)) is not None:
+            return polynomial, Counter()
         if term.is_Add or term.is_Mul:
             parts = [self._convert(part) for part in term.args]
             below: Counter[PolyElement] = Counter()
             for _, denominator in parts:
-                below = below | denominator if term.is_Add else below + denominator
+                if denominator:
+                    below = below | denominator if term.is_Add else below + denominator
             if term.is_Mul:
                 return self._product([(top, 1) for top, _ in parts]), below
-            tops = (self._product([(top, 1), *(below - own).items()]) for top, own in parts)
-            return sum(tops, self.ring.zero), below
+            tops = [self._product([(top, 1), *(below - own).items()]) for top, own in parts]
+            return sum(tops[1:], tops[0]), below
         base, exponent = term.as_base_exp()
         if isinstance(base, Atom):
-            generator, k = self.generator[base], int(exponent * self.scale[base])
-            return (generator**k, Counter()) if k > 0 else (self.ring.one, Counter({generator: -k}))
+            k = exponent.p * self.scale[base] // exponent.q
+            return self.ring.one, Counter({self.ring.gens[self.place[base]]: -k})
         if not term.is_Pow:
             raise Undecided("a value is not finite")
         (top, below), k = self.cancelled(base), int(exponent)
@@ -215,6 +223,26 @@ class _Field:
             top, below, k = self._product(list(below.items())).quo_ground(number), factors, -k
         return self._product([(top, k)]), Counter({f: j * k for f, j in below.items()})
 
+    def _expanded(self, term: Expr) -> PolyElement | None:
+        """Of a term that is a sum of monomials as it stands."""
+        polynomial = self.ring.zero
+        for monomial in Add.make_args(term):
+            number, powers = QQ.one, [0] * self.ring.ngens
+            for factor in Mul.make_args(monomial):
+                if type(factor) is Atom:
+                    powers[self.place[factor]] += self.scale[factor]
+                elif factor.is_Rational:
+                    number *= QQ.dtype(factor.p, factor.q)
+                elif factor.is_Pow and type(atom := factor.base) is Atom and factor.exp.p > 0:
+                    powers[self.place[atom]] += factor.exp.p * self.scale[atom] // factor.exp.q
+                else:
+                    return None
+            if (key := tuple(powers)) in polynomial:
+                return None
+            if number:
+                polynomial[key] = number
+        return polynomial
+
     def _product(self, factors: list[tuple[PolyElement, int]]) -> PolyElement:
         sizes = (
             len(f) and (comb(len(f) + k - 1, k) if k < 500 else MOST_TERMS + 1)
@@ -223,19 +251,24 @@ class _Field:
         )
         if prod(sizes) > MOST_TERMS:
             raise Undecided("an expansion is too large")
-        return prod((base**k if k > 1 else base for base, k in factors), start=self.ring.one)
+        first, *rest = [base**k if k > 1 else base for base, k in factors] or [self.ring.one]
+        return prod(rest, start=first)
 
     def to_term(self, polynomial: PolyElement) -> Expr:
         def monomial(powers: tuple[int, ...], number: Any) -> Expr:
             pairs = zip(self.atoms, powers, strict=False)
-            parts = (atom ** Rational(k, self.scale[atom]) for atom, k in pairs if k)
-            return Mul(QQ.to_sympy(number), *parts)
+            parts = [_root_power(atom, k, self.scale[atom]) for atom, k in pairs if k]
+            return times(Rational(number.numerator, number.denominator), *parts)
 
-        return Add(*(monomial(*item) for item in polynomial.items()))
+        return plus(*(monomial(*item) for item in polynomial.items()))
 
     def to_factor(self, base: PolyElement, exponent: int) -> tuple[Expr, Expr]:
         root, share = self.to_term(base).as_base_exp()
-        return root, share * exponent
+        return root, times(share, S(exponent))
+
+
+def _root_power(atom: Atom, exponent: int, scale: int) -> Expr:
+    return raised(atom, exponent if scale == 1 else Rational(exponent, scale))
 
 
 def _factor(polynomial: PolyElement) -> tuple[Any, Counter[PolyElement]]:

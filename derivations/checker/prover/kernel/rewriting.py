@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cmp_to_key
 from itertools import islice, product
 from typing import Any
 
-from sympy import Basic, Expr
+from sympy import Expr
 
 from . import signs
+from .assembly import over, plus, rank, times
 from .atoms import (
     INDEX,
     Atom,
@@ -74,7 +74,7 @@ def build(state: ProofState, like: Atom, *parts: Expr) -> Expr:
 
 
 def in_order(parts: Sequence[Expr]) -> list[Expr]:
-    return sorted(parts, key=cmp_to_key(Basic.compare))
+    return sorted(parts, key=rank)
 
 
 def substitute(state: ProofState, term: Expr, values: Values) -> Expr:
@@ -120,11 +120,13 @@ class _Rebuild:
     def term(self, term: Expr) -> Expr:
         if isinstance(term, Atom):
             return self.atom(term)
+        if not term.args:
+            return term
         parts = [self.term(part) for part in term.args]
         if all(new is old for new, old in zip(parts, term.args, strict=True)):
             return term
         if not term.is_Pow:
-            return term.func(*parts)
+            return (plus if term.is_Add else times)(*parts)
         return power(*parts) if term.exp.is_Integer else term.base.kind.power(self.state, *parts)
 
     def atom(self, atom: Atom) -> Expr:
@@ -190,7 +192,7 @@ def rewrite(state: ProofState, atom: Atom) -> Expr:
             continue
         for values in instances(state.literal(), rule, atom):
             try:
-                ratio = substitute(state.literal(), rule.term, values) / atom
+                ratio = over(substitute(state.literal(), rule.term, values), atom)
             except Undecided:
                 continue
             if ratio.is_Rational and ratio != 0:

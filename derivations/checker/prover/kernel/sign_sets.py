@@ -42,8 +42,8 @@ def of_sum(first: int, second: int) -> int:
 
 
 def of_power(base: int, exponent: Expr) -> int:
-    if exponent < 0:
+    if exponent.p < 0:
         base = base & NONZERO or ANY
-    if exponent.is_Integer and exponent % 2:
+    if exponent.is_Integer and exponent.p % 2:
         return base
     return base & ZERO | (POSITIVE if base & NONZERO else 0)

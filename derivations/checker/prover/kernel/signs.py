@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import reduce
 from operator import or_
 
-from sympy import Expr, Mul, S
+from sympy import Expr, S
 
 from . import bounds, rewriting
+from .assembly import over, raised, times
 from .atoms import INDEX, Atom, Undecided, atoms_of, by_age, inside, is_moving, mentions, of_kind
 from .rational import factorise, monomials, normal
 from .sign_sets import (
@@ -44,6 +45,8 @@ def nonzero(state: ProofState, term: Expr) -> bool:
 
 
 def sign(state: ProofState, term: Expr) -> int:
+    if term.is_Rational:
+        return POSITIVE if term.p > 0 else NEGATIVE if term.p < 0 else ZERO
     if term.is_Number:
         return POSITIVE if term.is_positive else NEGATIVE if term.is_negative else ZERO
     key, memo = ("sign", _anonymous(state, term)), state.memo
@@ -138,13 +141,13 @@ def with_same_sign(state: ProofState, polynomial: Expr) -> Expr | None:
 def core(state: ProofState, term: Expr) -> tuple[Expr, bool]:
     """A monic polynomial with the sign of `term`, or (True) with the opposite sign."""
     number, factors = factorise(term)
-    flipped, kept = bool(number < 0), []
+    flipped, kept = number.p < 0, []
     for base, exponent in factors:
         own = of_power(sign(state, base), exponent)
         if own in STRICT:
             flipped ^= own == NEGATIVE
         else:
-            kept.append(base ** (2 - abs(exponent) % 2))
-    rest = normal(Mul(*kept)) if number != 0 else S.Zero
+            kept.append(raised(base, 2 - abs(exponent) % 2))
+    rest = normal(times(*kept)) if number != 0 else S.Zero
     scale = factorise(rest)[0] or S.One
-    return normal(rest / scale), flipped ^ bool(scale < 0)
+    return normal(over(rest, scale)), flipped ^ (scale.p < 0)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from sympy import Expr
+from sympy import Expr, Mul, S
 
 from ..kernel import bounds, signs
+from ..kernel.assembly import over
 from ..kernel.certificates import Products, known_about, product_of
 from ..kernel.rational import monomials
 from ..kernel.sign_sets import is_one_sided
@@ -38,15 +39,16 @@ def products(state: ProofState, polynomial: Expr, strict: bool) -> Products | No
         if turn == 0 or len(sources) > size:
             if (used := bounds.combination(state, polynomial, every, strict)) is not None:
                 return Products(tuple(sources[bound] for bound in used if bound in sources))
-        targets = [m for bound in found for m in monomials(bound) if m not in targets]
+        old = set(targets)
+        targets = [m for bound in found for m in monomials(bound) if m not in old]
     return None
 
 
 def _multiples(state: ProofState, known: bounds.Bounds, targets: list[Expr]) -> Iterator[tuple]:
     """Those that share a monomial with the targets."""
     for bound in known:
-        for ratio in dict.fromkeys(target / own for target in targets for own in monomials(bound)):
+        for ratio in dict.fromkeys(over(t, own) for t in targets for own in monomials(bound)):
             state.spend()
-            divisors = [base for base, k in ratio.as_powers_dict().items() if k < 0]
-            if ratio != 1 and all(signs.nonzero(state, base) for base in divisors):
+            divisors = [f.base for f in Mul.make_args(ratio) if f.is_Pow and f.exp.p < 0]
+            if ratio is not S.One and all(signs.nonzero(state, base) for base in divisors):
                 yield ratio, bound

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sympy import Add, Expr, Rational, S
+from sympy import Expr, Rational, S
 
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import rewriting
+from ..kernel.assembly import plus, times
 from ..kernel.atoms import INDEX, Undecided, kind_of
 from ..kernel.rational import normal, reciprocal
 from ..kernel.scope import Place, ProofScope
@@ -50,20 +51,21 @@ def _multiply(scope: ProofScope, node: tree.Multiply, place: Place) -> Expr:
     left, right = node.left.shape, node.right.shape
     if not left.axes or not right.axes or left.columns is None:
         split = len(left.axes)
-        return scope.lower(node.left, *place[:split]) * scope.lower(node.right, *place[split:])
+        first = scope.lower(node.left, *place[:split])
+        return times(first, scope.lower(node.right, *place[split:]))
     (index,) = scope.indices_for(tree.Shape(left.columns))
     inner, split = scope.over(index), len(left.axes) - 1
     first = inner.lower(node.left, *place[:split], index)
     second = inner.lower(node.right, index, *place[split:])
     if place:
-        return sums.total(scope.state, (index,), first * second)
+        return sums.total(scope.state, (index,), times(first, second))
     return norms.inner_product(scope.state, index, first, second)
 
 
 def _divide(scope: ProofScope, node: tree.Divide, place: Place) -> Expr:
     above, below = scope.lower(node.numerator, *place), scope.lower(node.denominator)
     scope.require(below, node.denominator, "!=")
-    return above * reciprocal(below)
+    return times(above, reciprocal(below))
 
 
 def _table(scope: ProofScope, node: tree.Table, place: Place) -> Expr:
@@ -78,8 +80,8 @@ READINGS: dict[type, Callable[[ProofScope, Any, Place], Expr]] = {
     tree.Symbol: _symbol,
     tree.Member: _member,
     tree.Named: lambda scope, node, place: scope.lower(node.value, *place),
-    tree.Add: lambda scope, node, place: Add(*(scope.lower(t, *place) for t in node.terms)),
-    tree.Negate: lambda scope, node, place: -scope.lower(node.operand, *place),
+    tree.Add: lambda scope, node, place: plus(*(scope.lower(t, *place) for t in node.terms)),
+    tree.Negate: lambda scope, node, place: times(S.NegativeOne, scope.lower(node.operand, *place)),
     tree.Multiply: _multiply,
     tree.Divide: _divide,
     tree.Entry: _entry,

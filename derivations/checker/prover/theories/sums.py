@@ -11,6 +11,7 @@ import sympy
 from sympy import Add, Expr, Mul, S
 
 from ..kernel import binders, rewriting, signs
+from ..kernel.assembly import minus, over, plus, times
 from ..kernel.atoms import (
     Atom,
     Indices,
@@ -49,7 +50,7 @@ def total(state: ProofState, indices: Indices, body: Expr) -> Expr:
         if value is None:
             value = _by_labels(state, indices, body)
         if value is None:
-            value = Add(*(_of_monomial(state, indices, term) for term in terms(body)))
+            value = plus(*(_of_monomial(state, indices, term) for term in terms(body)))
         state.memo[key] = value
         return value
     return state.memo[key]
@@ -124,22 +125,22 @@ def separate(term: Expr, indices: Sequence[Atom]) -> tuple[Expr, Expr]:
     """The factors that are free of the indices, and the others."""
     factors = Mul.make_args(term)
     varying = [factor for factor in factors if mentions(factor, *indices)]
-    return Mul(*(factor for factor in factors if factor not in varying)), Mul(*varying)
+    return times(*(factor for factor in factors if not mentions(factor, *indices))), times(*varying)
 
 
 def _of_monomial(state: ProofState, indices: Indices, term: Expr) -> Expr:
     constant, varying = separate(term, indices)
     key = ("monomial", indices, varying)
     if key in state.memo:
-        return constant * state.memo[key]
+        return times(constant, state.memo[key])
     value = _contracted(state, indices, varying)
     if value is None:
         value = _flattened(state, indices, varying)
     if value is None:
         groups = binders.components(indices, varying)
-        value = Mul(*(_connected(state, *group) for group in groups))
+        value = times(*(_connected(state, *group) for group in groups))
     state.memo[key] = value
-    return constant * value
+    return times(constant, value)
 
 
 def _contracted(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
@@ -157,21 +158,21 @@ def _contracted(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
     present, delta, index, value = min(options, key=lambda option: not option[0].is_Number)
     if present == 0:
         return S.Zero
-    picked = rewriting.substitute(state, term / delta, {index: value})
-    return total(state, _without(indices, index), present * picked)
+    picked = rewriting.substitute(state, over(term, delta), {index: value})
+    return total(state, _without(indices, index), times(present, picked))
 
 
 def _flattened(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
     for factor in Mul.make_args(term):
         inner, exponent = factor.as_base_exp()
-        if kind_of(inner) is not SUM or exponent < 0:
+        if kind_of(inner) is not SUM or exponent.p < 0:
             continue
         if any(mentions(end, *indices) for index in inner.binds for end in index.parts):
             continue
         if len(indices) + len(inner.binds) > MOST_INDICES:
             raise Undecided("sums nest too deeply")
         more, body = rewriting.opened(state, inner)
-        return total(state, (*indices, *more), term / inner * body)
+        return total(state, (*indices, *more), times(over(term, inner), body))
     return None
 
 
@@ -187,7 +188,7 @@ def _connected(state: ProofState, indices: Indices, term: Expr) -> Expr:
     if value is not None:
         return value
     number, atom = binders.close(state, SUM, indices, term)
-    return number * rewriting.rewrite(state, atom)
+    return times(number, rewriting.rewrite(state, atom))
 
 
 def _by_inner_sum(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
@@ -258,7 +259,7 @@ def _reversed(state: ProofState, index: Atom, term: Expr) -> Expr | None:
 def _shifted(state: ProofState, index: Atom, term: Expr) -> Expr | None:
     """Move the range until the lowest subscript is the index itself."""
     places = [p for a in descend(term) if a.kind in (ENTRY, BINOMIAL) for p in a.parts]
-    offsets = [place - index for place in places if (place - index).is_Integer]
+    offsets = [gap for place in places if (gap := minus(place, index)).is_Integer]
     if index.head.continuous or not offsets or min(offsets) == 0:
         return None
     shift = min(offsets)
