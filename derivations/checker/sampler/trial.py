@@ -56,7 +56,8 @@ GROWTH_WORK = 4_000  # sizes stop growing once a point costs more
 SMALL_SIZES: tuple[Sizes, ...] = ("one", "one", "two", "two", "two", "two", "equal")
 SHRINK_WORK = 150_000
 EXAMPLE_WORK, EXAMPLE_POINTS = 15_000, 6
-GLANCE_POINTS, GLANCE_WORK = 5, 3_000
+GLANCE = (Style("edge", "one"), Style("whole", "two"), Style("generic", 2), Style("simple", "two"))
+GLANCE_WORK = 3_000
 HANDY_EXAMPLE = 40  # characters: no smaller one is looked for
 
 
@@ -153,11 +154,10 @@ class GoalTest:
         return self._conclusion() if satisfied else Trial("unsatisfiable")
 
     def glance(self) -> bool:
-        for point in itertools.islice(self._points(), GLANCE_POINTS):
+        for point in filter(None, map(self.setting.point, GLANCE, itertools.count(1))):
             finding = self.judge(point, exactly=False)
             if (finding.truth is Truth.FALSE or finding.undefined) and self._stands(point, finding):
                 return True
-            self.passed.append(finding)
             if self.work > GLANCE_WORK:
                 break
         return False

@@ -7,7 +7,7 @@ diag, entrywise products, softmax) is a `Table` or a `Reduce` inside a `Named`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, TypeVar
@@ -39,7 +39,8 @@ class Shape(Node):
 
     @property
     def axes(self) -> tuple[Axis, ...]:
-        return tuple(axis for axis in (self.rows, self.columns) if axis is not None)
+        rows = () if self.rows is None else (self.rows,)
+        return rows if self.columns is None else (*rows, self.columns)
 
     @property
     def transposed(self) -> Shape:
@@ -394,29 +395,34 @@ def axis_of(index: Symbol) -> Axis:
     return Axis(index.domain.lower, index.domain.upper)
 
 
-def children(node: Node) -> Iterator[Node]:
-    pending = list(reversed(vars(node).values()))
-    while pending:
-        value = pending.pop()
+def children(node: Node) -> list[Node]:
+    return _nodes_in(vars(node).values(), [])
+
+
+def _nodes_in(values: Iterable[Any], found: list[Node]) -> list[Node]:
+    for value in values:
         if isinstance(value, Node):
-            yield value
-        elif isinstance(value, tuple):
-            pending.extend(reversed(value))
+            found.append(value)
+        elif isinstance(value, tuple) and value:
+            _nodes_in(value, found)
+    return found
 
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Each node once, children first: a symbol comes after those in its shape and domain."""
-    seen: set[int] = set()
+    found: dict[int, Node] = {}
+    _visit(roots, found)
+    return iter(found.values())
 
-    def visit(node: Node) -> Iterator[Node]:
-        if id(node) not in seen:
-            seen.add(id(node))
-            for child in children(node):
-                yield from visit(child)
-            yield node
 
-    for root in roots:
-        yield from visit(root)
+def _visit(values: Iterable[Any], found: dict[int, Node]) -> None:
+    for value in values:
+        if isinstance(value, Node):
+            if id(value) not in found:
+                _visit(vars(value).values(), found)
+                found[id(value)] = value
+        elif isinstance(value, tuple) and value:
+            _visit(value, found)
 
 
 def bound_by(node: Node) -> tuple[Symbol, ...]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate.structure import Variable, facts, variable_of
+from derivations.checker.sampler.evaluate.structure import STUDIED, Variable, facts, variable_of
 from derivations.checker.sampler.numbers.arithmetic import (
     EXACT,
     FLOATS,
@@ -39,7 +39,7 @@ class Truth(IntEnum):
     TRUE = 2
 
 
-@dataclass
+@dataclass(slots=True)
 class Meter:
     """Work is counted, never timed, so that a slow machine gives the same result."""
 
@@ -75,17 +75,23 @@ class Machine:
 
     def value(self, node: tree.Expr) -> Value:
         if type(node) is tree.Symbol:
-            return self.look_up(node)
-        known = facts(node)
+            variable = (node.name, node.serial)
+            value = self.bound.get(variable)
+            if value is None and (value := self.read.get(variable)) is None:
+                return self.look_up(node)
+            return value
+        known = STUDIED.get(id(node)) or facts(node)
+        if known.whole is not None:
+            return known.whole
         if not known.remembered:
             return self.point.rules[type(node)](self, node)
         inputs = tuple(map(self.bound.get, known.free))
         name = (id(node), *map(id, inputs))
-        if name not in self._memory:
+        if (found := self._memory.get(name)) is None:
             self.charge(known.size)
             value = self.arithmetic.bounded(self.point.rules[type(node)](self, node))
-            self._memory[name] = value, (node, inputs)  # kept alive, so that no id is reused
-        return self._memory[name][0]
+            found = self._memory[name] = value, (node, inputs)  # kept alive, so no id is reused
+        return found[0]
 
     def charge(self, nodes: int) -> None:
         self.meter.charge(nodes * self._price << self.depth)
@@ -100,6 +106,11 @@ class Machine:
             self.read[variable] = value
         return value
 
+    def vary(self, values: Mapping[Variable, Value]) -> None:
+        """Bind these for good. A new mark on a family tells the memory that a member changed."""
+        marks = {variable[:2]: object() for variable in values if variable[2:]}
+        self.bound = {**self.bound, **marks, **values}
+
     def under(self, values: Mapping[Variable, Value], action: Callable[..., Any], node: Any) -> Any:
         outer = self.bound
         self.bound = {**outer, **values}
@@ -113,7 +124,8 @@ class Machine:
         return self.under({variable_of(symbol): value}, self.value, body)
 
     def index(self, node: tree.Expr) -> int:
-        value = self.value(node)
+        if type(value := self.value(node)) is int:
+            return value
         if is_infinite(value):
             raise TooLarge("a range has no end")
         if (index := whole(value)) is None:

@@ -160,7 +160,8 @@ def slack(floats: Machine, statement: tree.Statement, floor: float = 1e-30) -> f
             if relation in ("=", "!="):
                 least = np.max(np.abs(gaps), initial=0) * (-1 if relation == "=" else 1)
             else:
-                least = np.min(-gaps if relation in ("<", "<=") else gaps, initial=1)
+                gaps = -gaps if relation in ("<", "<=") else gaps
+                least = min(gaps, 1) if isinstance(gaps, float) else np.min(gaps, initial=1)
             return float(least) - STRICTNESS * (relation in ("<", ">", "!=", "succ"))
     raise Imprecise("no margin")
 

@@ -82,16 +82,17 @@ def _power(machine: Machine, node: tree.Power) -> Value:
 
 def _entry(machine: Machine, node: tree.Entry) -> Value:
     array = machine.value(node.operand)
-    pairs = zip(node.indices, node.operand.shape.axes, strict=True)
-    place = tuple(machine.index(index) - machine.index(axis.first) for index, axis in pairs)
-    if not all(0 <= k < size for k, size in zip(place, primal(array).shape, strict=True)):
-        raise Undefined("an index outside its range")
+    pairs = zip(node.indices, facts(node).axes, strict=True)
+    place = tuple([machine.index(index) - machine.index(axis.first) for index, axis in pairs])
+    for k, size in zip(place, primal(array).shape, strict=True):
+        if not 0 <= k < size:
+            raise Undefined("an index outside its range")
     return array[place]
 
 
 def _table(machine: Machine, node: tree.Table) -> Value:
     indices = tree.bound_by(node)
-    spans = [machine.span(axis.first, axis.last) for axis in node.shape.axes]
+    spans = [machine.span(axis.first, axis.last) for axis in facts(node).axes]
     shape = tuple(map(len, spans))
     machine.charge(math.prod(shape) * facts(node.body).size)
     names = [variable_of(index) for index in indices]
@@ -121,7 +122,13 @@ def _blocks(machine: Machine, node: tree.Blocks) -> Value:
 
 
 def _transpose(machine: Machine, node: tree.Transpose) -> Value:
-    return linear(lambda plain: getattr(plain[0], "T", plain[0]), [machine.value(node.operand)])
+    return _transposed(machine.value(node.operand))
+
+
+def _transposed(value: Value) -> Value:
+    if type(value) is Dual:
+        return Dual(value.tag, _transposed(value.value), _transposed(value.slope))
+    return getattr(value, "T", value)
 
 
 def _eliminating(function: Callable[[Arithmetic, Value], Value]) -> Callable[..., Value]:

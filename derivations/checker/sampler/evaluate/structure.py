@@ -1,7 +1,8 @@
 """Facts about a tree that hold at every point."""
 
 import weakref
-from typing import Any, NamedTuple, TypeGuard
+from dataclasses import dataclass
+from typing import Any, TypeGuard
 
 from derivations.checker.sampler.numbers.functions import FUNCTIONS
 from derivations.checker.tree import nodes as tree
@@ -17,21 +18,24 @@ def variable_of(symbol: tree.Symbol, indices: tuple[int, ...] = ()) -> Variable:
     return (symbol.name, symbol.serial, *indices)
 
 
-class Facts(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Facts:
     free: tuple[Variable, ...]  # the symbols on which its value may depend
     size: int  # nodes that evaluating it visits, short of those that are remembered
     remembered: bool  # shared subtrees would otherwise cost exponential time
     ranks: tuple[int, ...]  # of a product's factors
+    axes: tuple[tree.Axis, ...] = ()  # of a table, or of what an entry is taken from
+    whole: int | None = None  # the value of a whole number
 
 
-_known: dict[int, Facts] = {}
+STUDIED: dict[int, Facts] = {}
 
 
 def facts(node: Node) -> Facts:
-    found = _known.get(id(node))
+    found = STUDIED.get(id(node))
     if found is None:
-        found = _known[id(node)] = _study(node)
-        weakref.finalize(node, _known.pop, id(node), None)
+        found = STUDIED[id(node)] = _study(node)
+        weakref.finalize(node, STUDIED.pop, id(node), None)
     return found
 
 
@@ -46,7 +50,11 @@ def _study(node: Node) -> Facts:
     ranks: tuple[int, ...] = ()
     if isinstance(node, tree.Multiply):
         ranks = (len(node.left.shape.axes), len(node.right.shape.axes), len(node.shape.axes))
-    return Facts(tuple(free), size, size > 12 or isinstance(node, COSTLY), ranks)
+    if isinstance(node, tree.Number) and node.value.denominator == 1:
+        return Facts((), size, False, (), whole=node.value.numerator)
+    axes = node.shape.axes if isinstance(node, tree.Table) else ()
+    axes = node.operand.shape.axes if isinstance(node, tree.Entry) else axes
+    return Facts(tuple(free), size, size > 12 or isinstance(node, COSTLY), ranks, axes)
 
 
 def is_real(symbol: tree.Symbol) -> bool:

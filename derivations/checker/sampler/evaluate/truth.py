@@ -12,7 +12,7 @@ from derivations.checker.sampler.evaluate.machine import Machine, Truth
 from derivations.checker.sampler.evaluate.point import Rules
 from derivations.checker.sampler.evaluate.structure import facts
 from derivations.checker.sampler.numbers import matrices
-from derivations.checker.sampler.numbers.arithmetic import entries, is_infinite
+from derivations.checker.sampler.numbers.arithmetic import RATIONALS, entries, is_infinite
 from derivations.checker.sampler.numbers.duals import Dual, Value, primal
 from derivations.checker.sampler.numbers.errors import Imprecise, Known, Undefined
 from derivations.checker.sampler.numbers.intervals import Interval, enclose
@@ -91,6 +91,8 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
     right = machine.value(statement.right)
     if relation in ("succ", "succeq"):
         return _definite(machine, primal(left), primal(right), relation == "succ")
+    if type(left) is type(right) is int and relation != "!=":
+        return Truth.TRUE if (left > right) - (left < right) in SIGNS[relation] else Truth.FALSE
     pairs = zip(entries(left), entries(right), strict=True)
     if relation == "!=":
         return Truth(-min((_relate(machine, "=", *pair) for pair in pairs), default=Truth.TRUE))
@@ -101,16 +103,16 @@ def _relate(machine: Machine, relation: str, left: Value, right: Value) -> Truth
     side, confidence = _order(machine, primal(left), primal(right))
     if side == 0 and Dual in (type(left), type(right)):
         raise Imprecise("a derivative where two cases meet")
-    return Truth(confidence if side in SIGNS[relation] else -confidence)
+    return confidence if side in SIGNS[relation] else Truth(-confidence)
 
 
-def _order(machine: Machine, left: Value, right: Value) -> tuple[int, int]:
+def _order(machine: Machine, left: Value, right: Value) -> tuple[int, Truth]:
     """The sign of left - right, and how sure that is."""
-    if type(left) is int and type(right) is int:
-        return (left > right) - (left < right), Truth.TRUE
-    infinite = [x if is_infinite(x) else 0 for x in (left, right)]
-    if any(infinite):
-        return _order(machine, *(int(np.sign(x)) for x in infinite))
+    if type(left) in RATIONALS and type(right) in RATIONALS:
+        gap = left.numerator * right.denominator - right.numerator * left.denominator
+        return (gap > 0) - (gap < 0), Truth.TRUE
+    if is_infinite(left) or is_infinite(right):
+        return _order(machine, *(int(np.sign(x)) if is_infinite(x) else 0 for x in (left, right)))
     gap = left - right
     if isinstance(gap, float):
         scale = max(abs(left), abs(right))

@@ -1,5 +1,6 @@
 """The two arithmetics: NumPy floats, and rationals that become intervals when they must."""
 
+import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -15,12 +16,15 @@ from derivations.checker.sampler.numbers.intervals import LONGEST_RATIONAL, Inte
 
 LARGEST_POWER = 1_000_000  # bits
 LARGEST_ARGUMENT = 400  # bits, of exp or sin
+RATIONALS = (int, Fraction)
 
 
 def sign(value: Value) -> int:
     value = primal(value)
     if type(value) is Interval:
         return value.sign
+    if type(value) is Fraction:
+        value = value.numerator
     return 1 if value > 0 else -1 if value < 0 else 0
 
 
@@ -47,7 +51,7 @@ def rational(x: Value) -> Value:
 
 
 def is_rational(value: Value) -> bool:
-    return all(isinstance(x, int | Fraction) for x in entries(value))
+    return all(isinstance(x, RATIONALS) for x in entries(value))
 
 
 def is_infinite(value: Value) -> bool:
@@ -59,9 +63,11 @@ def length(value: int | Fraction) -> int:
 
 
 def entries(value: Value) -> list[Value]:
+    if isinstance(value, np.ndarray):
+        return list(value.flat)
     if not isinstance(primal(value), np.ndarray):
         return [value]
-    return [value[place] for place in np.ndindex(primal(value).shape)]
+    return [value[place] for place in itertools.product(*map(range, primal(value).shape))]
 
 
 def each(function: Callable[[Any], Any], value: Value) -> Value:
@@ -119,6 +125,8 @@ class Floats(Arithmetic):
             return value
         if type(value) is Dual:
             return Dual(value.tag, self.convert(value.value), self.convert(value.slope))
+        if type(value) is Fraction:
+            return np.float64(value.numerator / value.denominator)
         return value.astype(float) if isinstance(value, np.ndarray) else np.float64(float(value))
 
     def pi(self) -> Value:
@@ -148,6 +156,8 @@ class Exact(Arithmetic):
         return pi(self.bits)
 
     def _power(self, x: Value, exponent: int) -> Value:
+        if exponent == -1 and type(x) in RATIONALS:
+            return Fraction(x.denominator, x.numerator)
         if type(x) is not Interval:
             size = (length(x) - 1) * exponent
             if size > LARGEST_POWER:
@@ -163,7 +173,7 @@ class Exact(Arithmetic):
             return Dual(value.tag, self.bounded(value.value), self.bounded(value.slope))
         if isinstance(value, np.ndarray):
             return each(self.bounded, value)
-        if isinstance(value, (int, Fraction)) and length(value) > LONGEST_RATIONAL:
+        if type(value) in RATIONALS and length(value) > LONGEST_RATIONAL:
             return enclose(value, self.bits) * 1
         return value
 

@@ -23,9 +23,12 @@ class Space:
         each = [within for shape, within in variables.values() for _ in range(math.prod(shape))]
         self.lower = np.array([_end(r.lower, r.lower_open, 1) for r in each])
         self.upper = np.array([_end(r.upper, r.upper_open, -1) for r in each])
+        self._has_ends = np.isfinite(self.lower).any() or np.isfinite(self.upper).any()
 
     def inside(self, flat: np.ndarray) -> np.ndarray:
         """Reflected at the ends: clipping would make plateaus."""
+        if not self._has_ends or ((self.lower <= flat) & (flat <= self.upper)).all():
+            return flat
         flat = np.where(flat < self.lower, 2 * self.lower - flat, flat)
         flat = np.where(flat > self.upper, 2 * self.upper - flat, flat)
         return np.clip(flat, self.lower, self.upper)
@@ -64,7 +67,7 @@ def descend(
         (least, best), (most, worst) = simplex[0], simplex[-1]
         if np.abs(best).max() > FARTHEST:
             break
-        if max(np.abs(corner - best).max() for _, corner in simplex) < 1e-7:
+        if all(np.abs(corner - best).max() < 1e-7 for _, corner in reversed(simplex)):
             return best, True
         middle = sum(corner for _, corner in simplex[:-1]) / len(start)
         tried = (cost(x := 2 * middle - worst), x)

@@ -87,7 +87,8 @@ def _real(random: Random, style: Style, turn: int) -> Rational:
             turn, mark = divmod(turn, len(style.landmarks))
             return (style.landmarks[mark] + NUDGES[turn % len(NUDGES)]) * (1, -1)[side]
     scale = random.choice(SCALES) if style.manner == "mixed" else style.scale
-    return Fraction(random.choice((1, -1)) * random.randint(2, 40), 20) * scale
+    top = random.choice((1, -1)) * random.randint(2, 40)
+    return Fraction(top * scale.numerator, 20 * scale.denominator)
 
 
 def _moved_inside(random: Random, style: Style, within: Range, x: Rational) -> Rational:

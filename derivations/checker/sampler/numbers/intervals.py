@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from mpmath import libmp
@@ -16,13 +16,17 @@ Rational = int | Fraction
 LONGEST_RATIONAL = 8_000  # bits; a longer one is rounded to an interval
 
 
-def _operator(kernel: Callable[..., Ends], swapped: bool = False) -> Callable[..., Any]:
+def _operator(
+    kernel: Callable[..., Ends], neutral: int | None = None, swapped: bool = False
+) -> Callable[..., Any]:
     def operate(self: Interval, other: Any) -> Any:
         if isinstance(other, Interval):
             bits, ends = max(self.bits, other.bits), other.ends
         elif isinstance(other, (int, Fraction)):
-            if kernel is libmp.mpi_mul and not other:
+            if not other and kernel is libmp.mpi_mul:
                 return 0
+            if type(other) is int and other == neutral:
+                return self
             bits, ends = self.bits, enclose(other, self.bits).ends
         else:
             return NotImplemented
@@ -40,9 +44,9 @@ class Interval:
     def __init__(self, ends: Ends, bits: int) -> None:
         self.ends, self.bits = ends, bits
 
-    __add__ = __radd__ = _operator(libmp.mpi_add)
-    __mul__ = __rmul__ = _operator(libmp.mpi_mul)
-    __sub__ = _operator(libmp.mpi_sub)
+    __add__ = __radd__ = _operator(libmp.mpi_add, neutral=0)
+    __mul__ = __rmul__ = _operator(libmp.mpi_mul, neutral=1)
+    __sub__ = _operator(libmp.mpi_sub, neutral=0)
     __rsub__ = _operator(libmp.mpi_sub, swapped=True)
     __truediv__ = _operator(libmp.mpi_div)
     __rtruediv__ = _operator(libmp.mpi_div, swapped=True)
@@ -57,7 +61,7 @@ class Interval:
         return libmp.to_float(self.middle)
 
     def map(self, kernel: Callable[..., Ends], *arguments: int) -> Interval:
-        return Interval(kernel(self.ends, *arguments, self.bits), self.bits)
+        return Interval(_image(kernel, self.ends, *arguments, self.bits), self.bits)
 
     def widened(self) -> Interval:
         """By a few last digits, by which mpmath's exp, log and arctan can miss the true value."""
@@ -105,6 +109,11 @@ class Interval:
         return libmp.to_str(self.middle, count)
 
 
+@lru_cache(maxsize=4096)
+def _image(kernel: Callable[..., Ends], ends: Ends, *arguments: int) -> Ends:
+    return kernel(ends, *arguments)
+
+
 @cache
 def _nearly_one(bits: int) -> Interval:
     return around(1, Fraction(4, 2**bits), bits)
@@ -120,7 +129,11 @@ def _magnitude(end: Any) -> float:
 def enclose(value: Rational | float | Interval, bits: int) -> Interval:
     if isinstance(value, Interval):
         return value if value.bits >= bits else Interval(value.ends, bits)
-    top, bottom = value.as_integer_ratio()
+    return _of_ratio(*value.as_integer_ratio(), bits)
+
+
+@lru_cache(maxsize=4096)
+def _of_ratio(top: int, bottom: int, bits: int) -> Interval:
     if bottom == 1:
         return Interval((libmp.from_int(top),) * 2, bits)
     low = libmp.from_rational(top, bottom, bits, libmp.round_floor)

@@ -1,10 +1,12 @@
 """Gaussian elimination in either arithmetic."""
 
+import math
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from derivations.checker.sampler.numbers.arithmetic import Arithmetic, sign
+from derivations.checker.sampler.numbers.arithmetic import RATIONALS, Arithmetic, each, sign
 from derivations.checker.sampler.numbers.duals import Dual, Value, bilinear, primal
 from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
 from derivations.checker.sampler.numbers.intervals import Interval
@@ -17,7 +19,26 @@ class Reduced(NamedTuple):
 
 
 def product(left: Value, right: Value) -> Value:
-    return bilinear(np.dot, left, right)
+    return bilinear(_dot, left, right)
+
+
+def _dot(left: np.ndarray, right: np.ndarray) -> Value:
+    """Fractions are slow, so they are multiplied as whole numbers over one denominator."""
+    if left.dtype != object or right.dtype != object:
+        return np.dot(left, right)
+    kinds = {*map(type, left.flat), *map(type, right.flat)}
+    if Fraction not in kinds or not kinds.issubset(RATIONALS):
+        return np.dot(left, right)
+    (first, below_first), (second, below_second) = _cleared(left), _cleared(right)
+    below = below_first * below_second
+    return each(lambda top: Fraction(top, below) if top else 0, np.dot(first, second))
+
+
+def _cleared(array: np.ndarray) -> tuple[np.ndarray, int]:
+    ratios = [entry.as_integer_ratio() for entry in array.flat]
+    below = math.lcm(*[bottom for _, bottom in ratios])
+    tops = [top * (below // bottom) for top, bottom in ratios]
+    return np.array(tops, object).reshape(array.shape), below
 
 
 def _weight(entry: Value) -> float:
@@ -26,6 +47,10 @@ def _weight(entry: Value) -> float:
     if isinstance(entry, float):
         return np.log2(abs(entry)) if entry else -np.inf
     return 0 if entry else -np.inf
+
+
+def _is_zero(entry: Value) -> bool:
+    return type(entry) in RATIONALS and not entry
 
 
 def eliminate(arithmetic: Arithmetic, matrix: np.ndarray, width: int) -> Reduced:
@@ -46,9 +71,11 @@ def eliminate(arithmetic: Arithmetic, matrix: np.ndarray, width: int) -> Reduced
             determinant = -determinant
         determinant = determinant * rows[top, column]
         rows[top] = rows[top] * arithmetic.reciprocal(rows[top, column])
+        live = [k for k, x in enumerate(rows[top]) if k != column and not _is_zero(x)]
         for row in range(len(rows)):
             if row != top:
-                rows[row] = rows[row] - rows[top] * rows[row, column]
+                if not _is_zero(rows[row, column]):
+                    rows[row, live] = rows[row, live] - rows[top, live] * rows[row, column]
                 rows[row, column] = 0
         rows[top, column] = 1
         pivots.append(column)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate.machine import Meter
+from derivations.checker.sampler.evaluate.machine import Machine, Meter
 from derivations.checker.sampler.evaluate.point import Point
 from derivations.checker.sampler.evaluate.structure import Variable
 from derivations.checker.sampler.numbers import matrices
@@ -45,6 +45,8 @@ class System:
         values = [point.values[variable] for variable in variables]
         self.shapes = [np.shape(value) for value in values]
         self.start = np.array([centre(x) for value in values for x in entries(value)], object)
+        # A machine remembers the parts that have no unknown. With it: the work of its first use.
+        self._machines: dict[tuple[Requirement, Arithmetic], tuple[Machine, int]] = {}
 
     def solutions(self) -> Iterator[Point]:
         if not 0 < len(self.start) <= MOST_UNKNOWNS:
@@ -76,15 +78,33 @@ class System:
     def _residual(self, flat: Value, arithmetic: Arithmetic, depth: int = 0) -> Value:
         unknowns, cells = self._unpack(flat, arithmetic), []
         for equation in self.equations:
-            machine = equation.machine(self.point, self.meter, arithmetic)
-            machine.bound.update(unknowns)
-            machine.depth = depth
-            left, right = map(machine.value, equation.sides)
-            if machine.estimated and not self.point.estimated:
-                raise Imprecise("an equation between estimates")
+            left, right = self._sides(equation, unknowns, arithmetic, depth)
             gap = arithmetic.convert(self.gap) if equation is self.equations[-1] else 0
             cells += [cell - gap for cell in entries(left - right)]
         return arithmetic.stack(cells, (len(cells),))
+
+    def _sides(
+        self,
+        equation: Requirement,
+        unknowns: dict[Variable, Value],
+        arithmetic: Arithmetic,
+        depth: int,
+    ) -> tuple[Value, Value]:
+        """Each use is charged like the first, so that work measures the formula, not the memory."""
+        key = equation, arithmetic
+        machine, work = equation.machine(self.point, self.meter, arithmetic), 0
+        if key in self._machines:
+            machine, work = self._machines[key]
+        before = self.meter.spent
+        machine.vary(unknowns)
+        machine.depth = depth
+        left, right = map(machine.value, equation.sides)
+        spent = self.meter.spent - before
+        self._machines.setdefault(key, (machine, spent >> depth))
+        self.meter.charge(max((work << depth) - spent, 0))
+        if machine.estimated and not self.point.estimated:
+            raise Imprecise("an equation between estimates")
+        return left, right
 
     def _jacobian(
         self, flat: np.ndarray, arithmetic: Arithmetic, columns: Sequence[int]
