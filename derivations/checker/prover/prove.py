@@ -49,7 +49,7 @@ def prove(
         kept = tuple(premise for premise in premises if isinstance(premise, Assumption))
         return len(kept) < len(assumptions) and fails(Claim(claim.statement, kept))
 
-    premises = [*assumptions, *claim.lemmas]
+    premises: list[Premise] = [*assumptions, *claim.lemmas]
     best = _search(claim.statement, premises, briefly, tactics, is_hopeless([]))
     if best.proof.proved:
         best = _with_fewer_premises(claim.statement, best, is_hopeless)
