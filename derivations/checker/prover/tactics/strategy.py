@@ -17,7 +17,8 @@ from ..theories.comparisons import Contradiction, Directly
 from ..theories.induction import SIZES, Induction
 from ..theories.jumps import ABS
 from ..theories.optima import BestValue, SameOptima
-from . import calculus, inequalities, matching, simplex
+from ..theories.wholes import AsWholes
+from . import calculus, inequalities, matching, simplex, wholes
 
 MOST_MULTIPLIERS = 4
 _LINEAR = tree.Compare | tree.Named | tree.Add | tree.Negate | tree.Divide | tree.Multiply
@@ -29,6 +30,8 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
         points = calculus.best_points(scope, best)
         yield from [SameOptima()] if best.argument else map(BestValue, points)
         return
+    if is_first := wholes.comes_first(goal):
+        yield AsWholes()
     if scope.universals:  # what holds for all values was given for a reason, so it comes first
         few, many = (UseLemmas(count, Directly()) for count in matching.ROUNDS)
         yield from _term_by_term(goal)
@@ -36,6 +39,8 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     else:
         yield Directly()
         yield from _term_by_term(goal)
+    if not is_first and wholes.may_help(scope, goal):
+        yield AsWholes()
     for side in sides:
         if isinstance(side, tree.Limit):
             yield restating.BeforeTheLimit(on_the_left=side is sides[0])

@@ -111,7 +111,8 @@ def _square_factors(node: tree.Expr) -> tuple[tree.Expr, tree.Expr] | None:
     return None
 
 
-def _require_invertible(scope: ProofScope, node: tree.Expr, matrix: Atom) -> None:
+def require_invertible(scope: ProofScope, node: tree.Expr, matrix: Atom | None = None) -> None:
+    matrix = matrices.whole(scope, node) if matrix is None else matrix
     state, there = scope.state, rewriting.at_the_point(scope.state, matrix)
     determinant = matrices.determinant(state, there)
     if not scope.trusting and not signs.nonzero(state, determinant):
@@ -129,7 +130,7 @@ def read_inverse(scope: ProofScope, node: tree.Inverse, place: Place) -> Expr:
     matrix = matrices.whole(scope, operand)
     if isinstance(operand, tree.Inverse):
         return scope.lower(operand.operand, *place)
-    _require_invertible(scope, node.operand, matrix)
+    require_invertible(scope, node.operand, matrix)
     return matrices.inverse(scope.state, matrix, *place)
 
 
@@ -149,6 +150,6 @@ def read_determinant(scope: ProofScope, node: tree.Determinant, place: Place) ->
     value = matrices.determinant(scope.state, matrix)
     if of_kind(value, matrices.DETERMINANT):
         if is_moving(matrix):
-            _require_invertible(scope.warily(), node.operand, matrix)
+            require_invertible(scope.warily(), node.operand, matrix)
         offer(scope.state, matrix, Hint("definite-determinant", draw))
     return value

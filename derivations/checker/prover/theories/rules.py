@@ -20,6 +20,7 @@ from . import (
     piecewise,
     reductions,
     restating,
+    wholes,
 )
 
 RULES = Rules(
@@ -60,6 +61,7 @@ RULES = Rules(
             restating.BeforeTheLimit,
             restating.MultiplyThrough,
             restating.TermByTerm,
+            wholes.AsWholes,
         }
     ),
 )
