@@ -142,6 +142,20 @@ def inverse(matrix):
     return np.array([[cofactor(matrix, j, i) / scale for j in size] for i in size])
 
 
+def eigenvalues(matrix):
+    """By Jacobi's rotations."""
+    if abs(matrix - matrix.T).max() > ROUNDING:
+        raise Unknown("the eigenvalues of a matrix that is not symmetric")
+    for p, q in list(itertools.combinations(range(len(matrix)), 2)) * 12:
+        if abs(matrix[p, q]) > ROUNDING**2:
+            cotangent = (matrix[q, q] - matrix[p, p]) / (2 * matrix[p, q])
+            tangent = (1 / (abs(cotangent) + (cotangent**2 + 1).sqrt())).copy_sign(cotangent)
+            turn, cosine = np.eye(len(matrix), dtype=object), 1 / (tangent**2 + 1).sqrt()
+            turn[[p, p, q, q], [p, q, p, q]] = cosine, cosine * tangent, -cosine * tangent, cosine
+            matrix = turn.T @ matrix @ turn
+    return np.array([[x] for x in sorted(matrix.diagonal(), reverse=True)])
+
+
 class Evaluator:
     """A scalar is a `Decimal`. Anything else is a matrix: a column has one column."""
 
@@ -234,6 +248,8 @@ class Evaluator:
                 return inverse(value(operand))
             case tree.Determinant(operand):
                 return determinant(value(operand))
+            case tree.Eigenvalues(operand):
+                return eigenvalues(value(operand))
             case tree.Table(_, _, body):
                 indices = tree.bound_by(node)
                 places = itertools.product(*map(self.choices, indices))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from derivations.checker.elaborate import dots, standard
+from derivations.checker.elaborate import dots, spectra, standard
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.patterns import marks_of
 from derivations.checker.elaborate.readings import Rule
@@ -27,7 +27,7 @@ def closed_factor(context: Context, factor: Syntax) -> t.Expr:
         return marked(context, _atom(context, base), marks)
     kind, value = str(factor.script("sub") or ""), context.read(operand)
     if base.text == r"\lVert \rVert" or (kind and value.shape.axes):
-        value = standard.norm(context, value, kind)
+        value = spectra.norm(context, value, factor.script("sub"))
         return marked(context, value, [mark for mark in marks if mark.slot != "_"])
     return marked(context, _between_bars(context, operand, value), marks)
 
@@ -89,7 +89,7 @@ def _group(context: Context, group: Syntax) -> t.Expr:
     if group.text not in ("( )", "[ ]", r"\{ \}", ". ."):
         raise Unreadable("syntax", f"this {opener} is closed by {closer}", group.start)
     if content.kind in _CONDITIONS and group.text == "[ ]":
-        return indicator(context.claim(content))
+        return indicated(context, content)
     if content.kind == "items" and group.text == r"\{ \}":
         raise unsupported(r"a set is read only after \in, \max or \min", group.start)
     if content.kind == "items":
@@ -100,6 +100,17 @@ def _group(context: Context, group: Syntax) -> t.Expr:
     if group.text in ("[ ]", r"\{ \}") and content.kind in ("name", "number"):
         context.doubt(f"as $({content})$", "as its whole or fractional part")
     return context.read(content)
+
+
+def indicated(context: Context, condition: Syntax) -> t.Expr:
+    """1[z > 0], of an array, is the mask that ReLU's slope is."""
+    claim, ways = context.claim(condition), ("entry by entry", "as one number, for all entries")
+    if isinstance(claim, t.Compare) and claim.left.shape.axes and claim.relation[0] in "<>":
+        if not context.fork(*ways, rule="customary"):
+            return context.algebra.entrywise(
+                lambda *sides: indicator(t.Compare(claim.relation, *sides)), claim.left, claim.right
+            )
+    return indicator(claim)
 
 
 def _inner_product(context: Context, left: t.Expr, right: t.Expr) -> t.Expr:

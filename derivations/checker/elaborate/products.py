@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from math import gcd
 
-from derivations.checker.elaborate import binders, calculus, dots, special, standard
+from derivations.checker.elaborate import binders, calculus, dots, special, spectra, standard
 from derivations.checker.elaborate.dependence import followed, value_names
-from derivations.checker.elaborate.groups import closed_factor
+from derivations.checker.elaborate.groups import closed_factor, indicated
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.names import Use, application, value_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, marks_of
@@ -17,7 +17,7 @@ from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.constructors import indicator, inner, multiply, transpose
+from derivations.checker.tree.constructors import inner, multiply, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, undeclared, unsupported
 from derivations.checker.tree.sizes import is_whole
 
@@ -116,6 +116,8 @@ def _factor(context: Context, row: Row) -> Taken:
     first, rest = row[0], row[1:]
     operator = context.operator(first)
     if taken := _indicator(context, first, rest) or _number(context, first, rest):
+        return taken
+    if taken := spectra.call(context, first, rest):
         return taken
     if call := first.name and application(context, first, rest[0] if rest else None):
         value = calculus.primed(context, call)
@@ -251,4 +253,4 @@ def _indicator(context: Context, first: Syntax, rest: Row) -> Taken | None:
     condition = written.parts[0] if written and written.kind == "group" else written
     if condition is None or condition.kind not in ("relation", "both", "either"):
         return None
-    return indicator(context.claim(condition)), rest if first.scripts else rest[1:]
+    return indicated(context, condition), rest if first.scripts else rest[1:]

@@ -60,6 +60,11 @@ def _softmax(algebra: Algebra, scores: t.Expr) -> t.Expr:
     return algebra.entrywise(lambda score: t.Divide(apply("exp", score), total), scores)
 
 
+def _log_sum_exp(algebra: Algebra, scores: t.Expr) -> t.Expr:
+    _along(scores, "logsumexp")
+    return apply("log", algebra.total(scores.shape, lambda k: apply("exp", t.Entry(scores, (k,)))))
+
+
 def _along(vector: t.Expr, function: str) -> t.Axis:
     if len(vector.shape.axes) != 1:
         raise unsupported(f"{function} needs a vector, not {describe(vector.shape)}")
@@ -94,12 +99,17 @@ FUNCTIONS: dict[str, Builder] = {word: _primitive(name) for word, name in BY_WOR
     "softplus": _entrywise(lambda x: apply("log", _one_plus_exp(x))),
     "relu": _entrywise(lambda x: apply("max", x, t.ZERO)),
     "softmax": _softmax,
+    "logsoftmax": lambda algebra, scores: _primitive("log")(algebra, _softmax(algebra, scores)),
+    **dict.fromkeys(("logsumexp", "lse"), _log_sum_exp),
+    **dict.fromkeys(
+        ("silu", "swish"), _entrywise(lambda x: t.Divide(x, _one_plus_exp(t.Negate(x))))
+    ),
     "tr": _trace,
     "trace": _trace,
     "det": _determinant,
     "diag": _diagonal,
 }
-OF_ARRAYS = ("tr", "trace", "det", "diag", "softmax")
+OF_ARRAYS = ("tr", "trace", "det", "diag", "softmax", "logsoftmax", "logsumexp", "lse")
 LOGARITHMS = ("log", "ln", "lg")
 _BASES = Fork((r"with $\ln$", r"with $\log_{10}$", r"with $\log_2$"), "customary")
 _OF_MATRICES = ("exp", "log", "ln", "sin", "cos", "sinh", "cosh")
@@ -197,16 +207,10 @@ def extreme(algebra: Algebra, sense: str, operands: Sequence[t.Expr]) -> t.Expr:
 
 
 def norm(context: Context, operand: t.Expr, kind: str) -> t.Expr:
-    algebra, is_matrix = context.algebra, len(operand.shape.axes) == 2
-    if is_matrix and not kind:
-        context.doubt(r"as Frobenius's norm (write $\|A\|_F$)", "as the spectral norm")
-    if kind not in ("", "F") and is_matrix:
-        raise unsupported("of the norms of a matrix, only Frobenius's is read: write _F")
+    algebra = context.algebra
     if kind in ("1", r"\infty"):
         operation = "sum" if kind == "1" else "max"
         return algebra.total(operand.shape, lambda *k: apply("abs", at(operand, k)), operation)
-    if kind not in ("", "2", "F"):
-        raise unsupported(f"the norm {kind} is not one that the checker reads")
     return t.Norm(operand) if operand.shape.axes else apply("abs", operand)
 
 

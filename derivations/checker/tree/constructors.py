@@ -108,6 +108,9 @@ class Algebra:
         fitted = []
         for term in terms:
             term = self.shaped(t.ZERO if shape.axes and term == t.Negate(t.ZERO) else term, shape)
+            if term in (t.ONE, t.Negate(t.ONE)) and len(shape.axes) == 1:  # as in y ⊙ (1 - y)
+                ones = t.Named(r"\mathbf{1}", self.table(shape, lambda _: t.ONE))
+                term = ones if term == t.ONE else t.Negate(ones)
             if shape.axes and not term.shape.axes:
                 raise misshapen(
                     f"a scalar is added to {describe(shape)}: "
@@ -129,6 +132,8 @@ class Algebra:
         if not base.shape.axes:
             return t.Power(base, scalar(exponent, "an exponent"))
         times = constant(exponent)
+        if len(base.shape.axes) == 1 and _acts_entrywise(base):  # as in tanh^2(z)
+            return self.entrywise(lambda x: t.Power(x, scalar(exponent, "an exponent")), base)
         if len(base.shape.axes) == 1:
             raise misshapen(r"a vector has no power: write \|v\|^2, or v \odot v")
         if times is None or times.denominator != 1 or abs(times) > MAX_MATRIX_POWER:
@@ -167,6 +172,11 @@ class Algebra:
             for row, height in zip(cells, heights, strict=True)
         )
         return t.Blocks(fitted, t.Shape(_stacked(heights), _stacked(widths)))
+
+
+def _acts_entrywise(value: t.Expr) -> bool:
+    """Whether it is written as a standard function of a vector."""
+    return isinstance(value, t.Named) and value.label.startswith(r"\operatorname")
 
 
 def kronecker(left: t.Expr, right: t.Expr) -> t.Expr:

@@ -261,6 +261,17 @@ class Determinant(Expr):
 
 
 @dataclass(frozen=True)
+class Eigenvalues(Expr):
+    """As a column, from the largest down, each as often as it occurs. They must all be real."""
+
+    operand: Expr  # a square matrix
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.operand.shape.rows)
+
+
+@dataclass(frozen=True)
 class Norm(Expr):
     """The root of the sum of all squared entries: Euclidean, or Frobenius."""
 

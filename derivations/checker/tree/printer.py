@@ -134,6 +134,12 @@ class _Printer:
     def _array(self, node: t.Node) -> Form | None:
         show = self.show
         match node:
+            case t.Entry(t.Eigenvalues(operand), (index,)):
+                axis = operand.shape.axes[0]
+                which = {axis.last: r"\min", axis.first: r"\max"}.get(index) or show(index)
+                return rf"\lambda_{{{which}}}({show(operand)})", _POWER
+            case t.Eigenvalues(operand):
+                return rf"\lambda({show(operand)})", _POWER
             case t.Entry(operand, indices):
                 return f"{show(operand, _ATOM)}_{{{self._list(indices)}}}", _POWER
             case t.Table(body=t.Multiply(t.Entry(left, at), t.Entry(right, also))) if (

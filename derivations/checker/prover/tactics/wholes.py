@@ -21,6 +21,6 @@ def may_help(scope: ProofScope, goal: tree.Compare) -> bool:
 def _is_hard(node: tree.Node) -> bool:
     if isinstance(node, tree.Blocks):
         return any(cell.shape.axes for row in node.cells for cell in row)
-    if isinstance(node, tree.Inverse | tree.Determinant):
+    if isinstance(node, tree.Inverse | tree.Determinant | tree.Eigenvalues):
         return bool(tree.free_symbols(node.operand.shape))
     return False

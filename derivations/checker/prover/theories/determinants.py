@@ -6,7 +6,8 @@ from sympy import Expr, Mul, S
 
 from ..kernel import facts, rewriting, signs
 from ..kernel.rational import normal, reciprocal
-from ..kernel.sign_sets import ANY, NONZERO, POSITIVE, ZERO
+from ..kernel.sign_sets import ANY, NONZERO, POSITIVE, ZERO, is_one_sided
+from ..kernel.state import Split
 from . import inverses, matrices, semidefinite
 from .inverses import invert
 from .powers import raised
@@ -54,6 +55,8 @@ def determinant(algebra: Algebra, matrix: Matrix) -> Expr:
     while algebra.units:
         word, number = algebra.units.pop()
         parts = [_of_whole(algebra, Matrix.of(*part)) for part in squares_in(word)]
+        if len(set(parts)) == 1 and not is_one_sided(signs.sign(state, parts[0])):
+            raise Split(parts[0])
         value = determinant(algebra, Matrix.identity(word[0].rows) * number)
         state.theorems.append("determinant-product")
         facts.assume(state, Mul(*parts) - value, ZERO)
@@ -90,7 +93,9 @@ def _determinant(algebra: Algebra, matrix: Matrix) -> Expr:
     if (update := inverses.rank_one(algebra, matrix)) and is_invertible(algebra, update[0]):
         state.theorems.append("sylvester")
         rest, column, row = update
-        return determinant(algebra, rest) * (1 + algebra.number(row @ inverse(algebra, rest) @ column))
+        return determinant(algebra, rest) * (
+            1 + algebra.number(row @ inverse(algebra, rest) @ column)
+        )
     return _by_sylvester(algebra, matrix)
 
 

@@ -82,7 +82,9 @@ def _of_whole(algebra: Algebra, matrix: Matrix) -> Matrix:
 
 def is_listed(algebra: Algebra, matrix: Matrix) -> bool:
     """Whether it, or its transpose, has been seen to be invertible."""
-    return any(algebra.equal(own, known) for known in algebra.invertible for own in (matrix, matrix.T))
+    return any(
+        algebra.equal(own, known) for known in algebra.invertible for own in (matrix, matrix.T)
+    )
 
 
 def rank_one(algebra: Algebra, matrix: Matrix) -> tuple[Matrix, Matrix, Matrix] | None:

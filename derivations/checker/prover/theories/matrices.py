@@ -9,7 +9,7 @@ from derivations.checker.tree import nodes as tree
 
 from ..kernel import binders, facts, rewriting
 from ..kernel.atoms import Atom, Indices, Kind, mentions
-from ..kernel.rational import coefficients, factorise, normal, reciprocal
+from ..kernel.rational import coefficients, factorise, fraction, monomials, normal, reciprocal
 from ..kernel.rewriting import at
 from ..kernel.scope import ProofScope
 from ..kernel.state import ProofState
@@ -61,17 +61,20 @@ def diagonal_of(state: ProofState, matrix: Atom) -> tuple[Atom, Expr] | None:
 
 
 @_remembered
-def _standard(state: ProofState, matrix: Atom) -> tuple[Expr, Atom, Atom]:
+def standard(state: ProofState, matrix: Atom) -> tuple[Expr, Atom, Atom]:
     """A number c and a matrix M such that `matrix` is c M; and the transpose of M."""
     (i, j), body = rewriting.opened(state, matrix)
-    number, factors = factorise(body)
-    scale = number * Mul(*(base**k for base, k in factors if not mentions(base, i, j)))
-    # The sign of the leading coefficient depends on the names of the indices.
+    scale = Mul(*(base**k for base, k in factorise(body)[1] if not mentions(base, i, j)))
     body = normal(body * reciprocal(scale))
-    if all(part.could_extract_minus_sign() for part in Add.make_args(body)):
-        scale, body = -scale, -body
-    own, transposed = (_known(state, table(state, order, body)) for order in ((i, j), (j, i)))
-    return scale, own, transposed
+    # Which coefficient leads depends on the names of the indices, so the number must not.
+    numbers = list(monomials(fraction(body)[0]).values())
+    balance = sum(1 if number > 0 else -1 for number in numbers)
+    options = []
+    for side in (side for side in (1, -1) if side * balance >= 0):
+        number = side * min(map(abs, numbers))
+        own, mirror = (_known(state, table(state, ij, body / number)) for ij in ((i, j), (j, i)))
+        options.append((scale * number, own, mirror))
+    return min(options, key=lambda option: min(option[1].serial, option[2].serial))
 
 
 def _known(state: ProofState, matrix: Atom) -> Atom:
@@ -92,7 +95,7 @@ def determinant(state: ProofState, matrix: Atom) -> Expr:
         return expanded.det(method="laplace")
     if diagonal := diagonal_of(state, matrix):
         return reductions.product(state, *diagonal)
-    scale, *forms = _standard(state, matrix)
+    scale, *forms = standard(state, matrix)
     atom = state.intern(DETERMINANT, None, rewriting.in_order(forms)[0])
     size = binders.length(matrix.binds[0])
     return raised(state, scale, size) * rewriting.rewrite(state, atom)
@@ -111,7 +114,7 @@ def inverse(state: ProofState, matrix: Atom, row: Expr, column: Expr) -> Expr:
         return Add(*entries) * reciprocal(expanded.det(method="laplace"))
     if diagonal_of(state, matrix):
         return delta(state, row - column) * reciprocal(at(state, matrix, row, row))
-    scale, own, transposed = _standard(state, matrix)
+    scale, own, transposed = standard(state, matrix)
     places = [normal(row), normal(column)]
     chosen = rewriting.in_order([own, transposed])[0]
     if own is transposed:

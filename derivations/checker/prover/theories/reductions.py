@@ -49,12 +49,22 @@ def read(scope: ProofScope, node: tree.Reduce, place: Place) -> Expr:
             body = region.warily().at(node.index, index).over(index).lower(node.body, *place)
     else:
         raise Undecided("a range may run backwards")
+    if (
+        node.operation == "sum"
+        and _is_square(node.body)
+        and is_ground(sums.total(state, (index,), body))
+    ):
+        facts.note(state, sums.total(state, (index,), body))
     if node.operation in ("sum", "product"):
         return (product if node.operation == "product" else total_as_written)(state, index, body)
     side, every = 1 if node.operation == "max" else -1, (*scope.indices, index)
     value = maximum(state, index, side * body)
     offer(state, body, Hint("", lambda w: facts.assume(w, value - side * body, NONNEGATIVE, every)))
     return side * value
+
+
+def _is_square(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Power) and node.exponent == tree.Number(2 * tree.ONE.value)
 
 
 def product(state: ProofState, index: Atom, body: Expr) -> Expr:
@@ -83,6 +93,10 @@ def maximum(state: ProofState, index: Atom, body: Expr) -> Expr:
                 raise Undecided("a derivative of a maximum that two terms may share")
             best = (best + other + jumps.absolute(state, best - other)) / 2
         return best
+    scale = Mul(*(b**k for b, k in factorise(body)[1] if not mentions(b, index)))
+    scale *= abs(factorise(body)[0]) if len(terms(body)) == 1 else 1
+    if scale != 1 and mentions(body, index) and signs.nonnegative(state, scale):
+        return scale * maximum(state, index, normal(body * reciprocal(scale)))
     varying = Add(*(term for term in terms(body) if mentions(term, index)))
     return body - varying + (binders.bind(state, MAX, (index,), varying) if varying != 0 else 0)
 

@@ -20,6 +20,7 @@ from . import (
     piecewise,
     reductions,
     restating,
+    spectra,
     wholes,
 )
 
@@ -32,6 +33,7 @@ RULES = Rules(
         tree.Cases: piecewise.cases,
         tree.Derivative: derivatives.read,
         tree.Determinant: definite.read_determinant,
+        tree.Eigenvalues: spectra.read,
         tree.Integral: integrals.read,
         tree.Inverse: definite.read_inverse,
         tree.Limit: limits.read,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from operator import add
 
@@ -17,11 +17,11 @@ from ..kernel.atoms import Atom, Undecided, mentions
 from ..kernel.certificates import require
 from ..kernel.rational import normal
 from ..kernel.scope import ProofScope, as_scalar, difference
-from ..kernel.sign_sets import NONNEGATIVE, POSITIVE
-from . import definite, determinants, equality, matrices, powers, semidefinite
+from ..kernel.sign_sets import ANY, NONNEGATIVE, POSITIVE
+from . import definite, determinants, equality, inverses, matrices, powers, semidefinite, spectra
 from .comparisons import Directly
 from .jumps import delta
-from .words import Algebra, Ends, Matrix
+from .words import Algebra, Ends, Matrix, mirrored, order
 
 _SCALAR_OPERATIONS = tree.Add | tree.Negate | tree.Multiply | tree.Divide | tree.Power | tree.Apply
 
@@ -41,6 +41,7 @@ class AsWholes(goals.Move):
             algebra.complete()
             if reader.wants_signs:
                 semidefinite.note_eigenpairs(algebra)
+                reader.note_spectra(goal)
             sides = reader.plainer(goal.left), reader.plainer(goal.right)
             return Directly().proves(reader.scope, tree.Compare(goal.relation, *sides))
         if goal.relation in definite.SIGNS:
@@ -84,6 +85,7 @@ class Reader:
     scope: ProofScope
     algebra: Algebra
     wants_signs: bool
+    spectra: dict[tuple[Atom, Expr], Matrix] = field(default_factory=dict)  # and which end
 
     def take_givens(self) -> None:
         given = [each for each in self.scope.given if isinstance(each, tree.Compare)]
@@ -97,7 +99,9 @@ class Reader:
                 self._take(statement)
         self.algebra.complete()
         for statement in given:
-            holds_determinant = any(isinstance(n, tree.Determinant) for n in tree.walk(statement))
+            holds_determinant = any(
+                isinstance(n, tree.Determinant | tree.Eigenvalues) for n in tree.walk(statement)
+            )
             if holds_determinant and statement not in arrays:
                 with suppress(Undecided):
                     sides = self.plainer(statement.left), self.plainer(statement.right)
@@ -146,6 +150,8 @@ class Reader:
         match node:
             case tree.Determinant(operand):
                 return determinants.determinant(algebra, self.matrix(operand))
+            case tree.Entry(tree.Eigenvalues(operand), (index,)):
+                return self._eigenvalue(operand, index)
             case tree.Norm(operand):
                 matrix = self.matrix(operand)
                 square = self._trace(matrix.T @ matrix if matrix.rows else matrix @ matrix.T)
@@ -154,6 +160,47 @@ class Reader:
             case tree.Multiply(left, right) if left.shape.axes:
                 return self._trace(self.matrix(left) @ self.matrix(right))
         return None if (inner := traced(node)) is None else self._trace(self.matrix(inner))
+
+    def _eigenvalue(self, operand: tree.Expr, written: tree.Expr) -> Expr | None:
+        algebra, state = self.algebra, self.algebra.state
+        matrix, index = algebra.reduced(self.matrix(operand)), normal(self.scope.lower(written))
+        if index not in matrix.rows:
+            return None
+        is_largest = index == matrix.rows[0]
+        require(algebra.equal(matrix, matrix.T))
+        while parts := inverses.similar(algebra, matrix):
+            matrix = parts[1]
+        if list(matrix.terms.values()) == [1] and (word := matrix.lead) == mirrored(word):
+            half = word[: len(word) // 2]
+            if half and len(word) % 2 == 0:
+                root = Matrix.of(*half)
+                if half == mirrored(half) and semidefinite.plain_sign(algebra, root) != ANY:
+                    return spectra.studied(state, algebra.table(root), index) ** 2
+                if is_largest or root.rows == root.columns:  # both Gram matrices have it
+                    options = (matrix, algebra.reduced(root.T @ root))
+                    matrix = min(options, key=lambda each: order(each.lead) if each.terms else (0,))
+        if not matrix.rows:
+            return algebra.number(matrix)
+        index = matrix.rows[0 if is_largest else 1]
+        value = spectra.studied(state, table := algebra.table(matrix), index)
+        self.spectra[table, index] = matrix
+        return value
+
+    def note_spectra(self, goal: tree.Compare) -> None:
+        """Bound each form at the vectors in sight, and at what a matrix makes of its eigenvector."""
+        algebra, state = self.algebra, self.algebra.state
+        if not self.spectra:
+            return
+        self.scope.lower(difference(goal))
+        vectors = [Matrix.of(word[-1]) for word in algebra.rules if not word[-1].columns]
+        for (table, index), matrix in self.spectra.items() if len(self.spectra) > 1 else ():
+            entry = partial(rewriting.entry, state, spectra.unit_eigenvector(state, table, index))
+            vector = Matrix.of(algebra.letter(object(), Matrix(matrix.rows, (), {}), entry, False))
+            ends = (w[-size:] for w in matrix.terms for size in range(1, len(w) // 2))
+            vectors += [vector, *(Matrix.of(*end) @ vector for end in ends)]
+        for vector in vectors:
+            (index,) = algebra.indices(vector.rows)
+            definite.offer_forms(state, index, algebra.entry(vector, index))
 
     def _trace(self, matrix: Matrix) -> Expr:
         if self.wants_signs or (not matrix.rows and any(e.inverts for e in matrix.letters)):
@@ -238,7 +285,9 @@ class Reader:
             start, letters = ends[0], []
             for at, part in enumerate(parts):
                 entry = partial(_placing, algebra, start - (part[0] if part else 0))
-                letters.append(algebra.letter((ends, parts, at), Matrix(ends, part, {}), entry, False))
+                letters.append(
+                    algebra.letter((ends, parts, at), Matrix(ends, part, {}), entry, False)
+                )
                 start += part[1] - part[0] + 1 if part else 1
             require(normal(start - ends[1]) == 1)
             bands = tuple(map(Matrix.of, letters))
@@ -246,7 +295,9 @@ class Reader:
                 letter.bands = bands
                 for other in bands:
                     product = band.T @ other
-                    algebra.learn(product - Matrix.identity(product.rows) if other is band else product)
+                    algebra.learn(
+                        product - Matrix.identity(product.rows) if other is band else product
+                    )
             algebra.learn(reduce(add, (band @ band.T for band in bands)) - Matrix.identity(ends))
         return algebra.letters[ends, parts, 0].bands
 
@@ -259,6 +310,8 @@ def _arrays_in(node: tree.Node) -> Iterator[tree.Symbol]:
     """Each use of a name as a whole vector or matrix."""
     if isinstance(node, tree.Symbol) and node.shape.axes:
         yield node
-    elif isinstance(node, tree.Compare | tree.Named | tree.Transpose | tree.Inverse | _SCALAR_OPERATIONS):
+    elif isinstance(
+        node, tree.Compare | tree.Named | tree.Transpose | tree.Inverse | _SCALAR_OPERATIONS
+    ):
         for child in tree.children(node):
             yield from _arrays_in(child)

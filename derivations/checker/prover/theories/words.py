@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
 
-from sympy import Add, Expr, S
+from sympy import Add, Expr, Mul, S
 
 from ..kernel import facts, rewriting, signs
 from ..kernel.atoms import Atom, Indices, Undecided
-from ..kernel.rational import normal, reciprocal
+from ..kernel.rational import factorise, normal, reciprocal
 from ..kernel.sign_sets import NONZERO, ZERO
 from ..kernel.state import ProofState
 from . import matrices, sums
@@ -166,7 +166,9 @@ class Algebra:
         return self.number(vector.T @ vector if vector.rows else vector @ vector.T)
 
     def trace(self, matrix: Matrix) -> Expr:
-        return Add(*(c * self._trace(w, matrix.rows) for w, c in self.reduced(matrix).terms.items()))
+        return Add(
+            *(c * self._trace(w, matrix.rows) for w, c in self.reduced(matrix).terms.items())
+        )
 
     def _trace(self, word: Word, ends: Ends) -> Expr:
         for cut in range(1, len(word)):
@@ -214,7 +216,10 @@ class Algebra:
         state, lead = self.state, zero.lead
         number = rewriting.refresh(state, zero.terms[lead])
         if not lead:
-            return facts.assume(state, number, ZERO)
+            factors = [
+                base for base, k in factorise(number)[1] if k > 0 and not signs.nonzero(state, base)
+            ]
+            return facts.assume(state, Mul(*factors) if number != 0 else number, ZERO)
         if not (signs.nonzero(state, number) or (zero.rows and zero.columns)):
             rest = zero - Matrix.of(*lead) * zero.terms[lead]
             if signs.positive(state, self.squared_length(rest if rest.terms else Matrix.of(*lead))):

@@ -12,7 +12,7 @@ from derivations.checker.sampler.evaluate.machine import Machine
 from derivations.checker.sampler.evaluate.point import Rules
 from derivations.checker.sampler.evaluate.structure import facts, variable_of
 from derivations.checker.sampler.evaluate.truth import is_certainly
-from derivations.checker.sampler.numbers import matrices
+from derivations.checker.sampler.numbers import matrices, spectra
 from derivations.checker.sampler.numbers.arithmetic import Arithmetic, entries
 from derivations.checker.sampler.numbers.duals import Dual, Value, bilinear, linear, primal
 from derivations.checker.sampler.numbers.errors import Imprecise, Known, Undefined
@@ -132,7 +132,7 @@ def _transposed(value: Value) -> Value:
 
 
 def _eliminating(function: Callable[[Arithmetic, Value], Value]) -> Callable[..., Value]:
-    def rule(machine: Machine, node: tree.Inverse | tree.Determinant) -> Value:
+    def rule(machine: Machine, node: tree.Inverse | tree.Determinant | tree.Eigenvalues) -> Value:
         matrix = machine.value(node.operand)
         machine.charge(len(primal(matrix)) ** 3)
         return function(machine.arithmetic, matrix)
@@ -190,6 +190,7 @@ RULES: Rules = Known(
         tree.Transpose: _transpose,
         tree.Inverse: _eliminating(matrices.inverse),
         tree.Determinant: _eliminating(matrices.determinant),
+        tree.Eigenvalues: _eliminating(spectra.eigenvalues),
         tree.Norm: lambda m, node: apply("sqrt", m.arithmetic, _squares(m, node.operand)),
         tree.Reduce: _reduce,
         tree.Cases: _cases,
