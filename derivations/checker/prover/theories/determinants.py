@@ -26,7 +26,7 @@ def is_invertible(algebra: Algebra, matrix: Matrix) -> bool:
 
 
 def inverse(algebra: Algebra, matrix: Matrix) -> Matrix:
-    """Of an invertible matrix; by blocks, or by Sherman and Morrison's formula, where they apply."""
+    """Of an invertible matrix; by blocks, or by Sherman and Morrison's formula, if it can."""
     matrix = algebra.reduced(matrix)
     if blocks := inverses.quarters(algebra, matrix):
         (first, second), (a, b, c, d) = blocks

@@ -98,7 +98,7 @@ def _learn_order(state: ProofState, matrix: Atom) -> None:
 
 
 def _learn_totals(state: ProofState, matrix: Atom) -> None:
-    """Their sum is the trace, their product the determinant; and their squares add up as entries do."""
+    """They add up to the trace and multiply to the determinant; squares add up as entries do."""
     (i, j), body = rewriting.opened(state, matrix)
     each = eigenvalue(state, matrix, i)
     if kind_of(each) is not EIGENVALUE:

@@ -187,7 +187,7 @@ class Reader:
         return value
 
     def note_spectra(self, goal: tree.Compare) -> None:
-        """Bound each form at the vectors in sight, and at what a matrix makes of its eigenvector."""
+        """Bound each form at the vectors in sight, and at the images of its eigenvector."""
         algebra, state = self.algebra, self.algebra.state
         if not self.spectra:
             return

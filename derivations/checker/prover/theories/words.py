@@ -219,13 +219,15 @@ class Algebra:
             factors = [
                 base for base, k in factorise(number)[1] if k > 0 and not signs.nonzero(state, base)
             ]
-            return facts.assume(state, Mul(*factors) if number != 0 else number, ZERO)
+            facts.assume(state, Mul(*factors) if number != 0 else number, ZERO)
+            return
         if not (signs.nonzero(state, number) or (zero.rows and zero.columns)):
             rest = zero - Matrix.of(*lead) * zero.terms[lead]
             if signs.positive(state, self.squared_length(rest if rest.terms else Matrix.of(*lead))):
                 facts.assume(state, number, NONZERO if rest.terms else ZERO)
         if not signs.nonzero(state, number):
-            return self._note_overlaps(zero)
+            self._note_overlaps(zero)
+            return
         scaled = zero * reciprocal(number)
         rule = scaled.having({**scaled.terms, lead: S.One}.items())
         stale = [self.rules.pop(word) for word in list(self.rules) if _holds(word, lead)]
