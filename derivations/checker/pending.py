@@ -102,7 +102,9 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
             for at, each in enumerate(step.claim.readings if step.claim else ())
         )
         packed = _packed(step.claim, unplaced)
-        probe = _packed(step.probe if step.probe and not step.probe.readings else None, ())
+        # One reading out of several can raise a doubt about a remark, but cannot dispel one.
+        is_partial = step.probe and step.probe.readings and (step.claim or not step.doubt)
+        probe = _packed(None if is_partial else step.probe, ())
         pending = PendingStep(result, formula, pitfall, *packed, cited, readings=readings)
         return replace(pending, doubt=step.doubt, probe=probe, doubted_by=step.doubted_by)
     except Exception as error:

@@ -100,6 +100,11 @@ def claim_of(outer: Context, link: Link, hints: Sequence[Side] = ()) -> Read | P
 
 
 def guessed_claim(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | None:
+    read = guess(context, link, hints)
+    return read if isinstance(read, Read) else None
+
+
+def guess(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | Problem | str:
     """With each small letter that is not declared, and is no function, taken for a number."""
     tokens = [token for side in (link.left, link.right, *hints) for token in side.tokens]
     marked = {
@@ -109,9 +114,9 @@ def guessed_claim(context: Context, link: Link, hints: Sequence[Side] = ()) -> R
         name = read.name
         is_letter = name.islower() and (len(name) == 1 or name in GREEK) and name not in marked
         if not is_letter or context.scope.find(Pattern(name)):
-            return None
+            break
         context = context.binding(Pattern(name), context.algebra.symbol(name))
-    return read if isinstance(read, Read) else None
+    return read
 
 
 def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:

@@ -10,6 +10,7 @@ from derivations.checker.elaborate.claims import (
     Read,
     attempt,
     claim_of,
+    guess,
     guessed_claim,
     latex_of,
     mentioned,
@@ -19,13 +20,15 @@ from derivations.checker.elaborate.expansions import BEGINS_AS
 from derivations.checker.elaborate.hints import Hint, hints_on
 from derivations.checker.elaborate.ledger import Outcome, role_of
 from derivations.checker.elaborate.scope import Context
+from derivations.checker.elaborate.steps import Problem
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side, links_of
 from derivations.checker.syntax.runs import letters, looks_like_identity, relations
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
 
-_IN_PASSING = "it is said in passing, and may be no claim"
+IN_PASSING = "it is said in passing, and may be no claim"
+_OPERATIONS = {r"\int", r"\lim", r"\nabla", r"\partial"}
 _INEXACT = {r"\to", r"\approx", r"\leftarrow", r"\propto", r"\mapsto"}
 
 
@@ -95,25 +98,44 @@ def _undeclared_run(context: Context, link: Link) -> Outcome | None:
 
 def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     """A relation in passing is skipped, unless it is meant as an identity and is none."""
-    read = None if _is_excused(chain) else guessed_claim(context, link)
-    if read is None:
-        return Outcome(note)
+    read = "" if _is_excused(chain) else guess(context, link)
+    if not isinstance(read, Read):
+        return _unread_remark(chain, link, read) or Outcome(note)
     is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)
     follows = link.relation.text != "=" and looks_like_identity(chain.tokens)
     is_grounds = is_declared and "since" in _sentence(chain).lead
     is_cited = chain.formula.display and (is_grounds or not chain.rows)
-    if not (follows or is_cited or roles.is_meant_as_identity(read.claim, link, is_stressed)):
-        return Outcome(note)
     hints = _hints(context, chain, link, read)
-    narrowed = guessed_claim(context, link, [hint.side for hint in hints if hint.side])
-    if narrowed is None or not all(hint.side for hint in hints):
+    is_a_case = is_stressed and hints and roles.is_said_of_a_case(read.claim)
+    is_meant = is_a_case or roles.is_meant_as_identity(read.claim, link, is_stressed)
+    if not (follows or is_cited or is_meant):
         return Outcome(note)
+    narrowed = guessed_claim(context, link, [hint.side for hint in hints if hint.side]) or read
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
-    is_sure = is_stressed and is_declared and is_plain and not (hints or follows)
-    doubt = "" if is_sure and not chain.formula.display else _IN_PASSING
+    is_limited = hints or follows or claim.readings or _sentence(chain).may_limit
+    is_sure = is_stressed and is_declared and is_plain and not is_limited
+    doubt = "" if is_sure and not chain.formula.display else IN_PASSING
     return Outcome(note, probe=loose if rounding else claim, doubt=doubt)
+
+
+def _unread_remark(chain: Chain, link: Link, cause: Problem | str) -> Outcome | None:
+    """One that works something out in declared names is not passed over in silence."""
+    if isinstance(cause, str) or cause.kind == "undeclared" or chain.formula.display:
+        return None
+    if "summary" in chain.formula.admonitions:
+        return None  # its names may be those of any part of the page
+    is_misshapen = cause.kind == "shape" and looks_like_identity(link.statement.tokens)
+    if is_misshapen or works_out(link):
+        return Outcome(problem=replace(cause, kind="unsupported"))
+    return None
+
+
+def works_out(link: Link) -> bool:
+    """As a derivative or an integral does, unless it is set to zero."""
+    is_operation = _OPERATIONS & {token.text for token in link.left.tokens}
+    return bool(is_operation) and link.relation.text == "=" and link.right.written != "0"
 
 
 def _sentence(chain: Chain) -> Sentence:
@@ -124,9 +146,7 @@ def _sentence(chain: Chain) -> Sentence:
 
 def _is_excused(chain: Chain) -> bool:
     is_asked = chain.formula.after[:1] in ("?", "？") or role_of(chain.formula) == "pitfall"
-    return (
-        is_asked or bool(chain.doubt) or _sentence(chain).excuses(has_conditions=bool(chain.nearby))
-    )
+    return is_asked or bool(chain.doubt) or _sentence(chain).disowns(bool(chain.nearby))
 
 
 def _is_stressed(chain: Chain) -> bool:
@@ -168,4 +188,4 @@ def _is_exact(side: Side) -> bool:
 def _is_supposed(chain: Chain) -> bool:
     cues = words.CONDITIONAL, words.SETS_UP, words.DEMANDED
     is_announced = any(cue.search(chain.sentence.lead) for cue in cues)
-    return is_announced or not looks_like_identity(chain.tokens)
+    return is_announced or not (looks_like_identity(chain.tokens) or works_out(chain.links[0]))

@@ -158,7 +158,8 @@ def _find_sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> None:
     """Both lists begin with the formula itself, and lead away from it."""
     before, earlier = _sentence_before(back)
     after, later = _sentence_after(ahead)
-    sentence = Sentence(" ".join(before[::-1]), " ".join(after), before[0])
+    lead = before[0].rpartition("|")[2]  # in a table, the cell's own words
+    sentence = Sentence(" ".join(before[::-1]), " ".join(after), lead)
     stated = earlier[::-1] if words.CONDITIONS_BEFORE.fullmatch("$".join(before[::-1])) else []
     stated += later if words.CONDITIONS_AFTER.fullmatch("$".join(after)) else []
     conditions = [each.whole for each in stated] if all(map(_is_condition, stated)) else []

@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.checker.elaborate import roles, setting
+from derivations.checker.elaborate import prose_names, roles, setting
 from derivations.checker.elaborate.claims import attempt, mentioned, names_in
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.hints import Hint, hinted
-from derivations.checker.elaborate.judging import as_claim, as_remark, inner_links
+from derivations.checker.elaborate.judging import (
+    IN_PASSING,
+    as_claim,
+    as_remark,
+    inner_links,
+    works_out,
+)
 from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.passages import Passage, passages_of, solutions
@@ -54,7 +60,8 @@ def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
     context = new_context(index_letters([c for c in chains if c.formula.is_given], chains))
     for each, passages in pages:
         ledger = Ledger(each.file)
-        context = _Reader(context, passages, ledger).read()
+        prose = prose_names.ProseNames([heading.line for heading in each.headings])
+        context = _Reader(context, passages, ledger, prose).read()
     named = {scope: names_in(context.within(scope)) for scope in {s for _, s in ledger.steps}}
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
     steps = [replace(step, names=named[scope]) for step, scope in ledger.steps]
@@ -78,8 +85,14 @@ def fingerprint(latex: str) -> str:
 
 
 class _Reader:
-    def __init__(self, context: Context, passages: Sequence[Passage], ledger: Ledger) -> None:
-        self.context, self.passages, self.ledger = context, passages, ledger
+    def __init__(
+        self,
+        context: Context,
+        passages: Sequence[Passage],
+        ledger: Ledger,
+        prose: prose_names.ProseNames,
+    ) -> None:
+        self.context, self.passages, self.ledger, self.prose = context, passages, ledger, prose
         self.defines_freely = not any(each.formula.is_given for each in passages)
         self.solutions = solutions(passages)
         self.premises: dict[Chain, list[Chain]] = {}  # the equations above it, in a solution
@@ -181,14 +194,33 @@ class _Reader:
         is_free = self.defines_freely and chain.place != "aside" and chain not in self.premises
         if is_free and links[0].relation.text in ("=", ":=") and not chain.earlier:
             links = links[attempt(self._defines, chain, is_checked) is True :]
+        name = None if self.defines_freely else self.prose.named_by(self.context, chain)
+        name = None if name and self._is_a_law(chain, name, links[0].right.syntax) else name
+        links = links[bool(name and self._names(chain, name)) :]
+        chain.nearby = [other for other in chain.nearby if not self.prose.stated(other)]
+        found = len(self.ledger.steps)
         for link in links:
             (self._claim if is_checked else self._remark)(chain, link)
-        if len(links) == len(chain.links) and not (is_checked or formula.display):
+        is_tested = any(step.probe for step, _ in self.ledger.steps[found:])
+        if name and not (self.prose.has(name) and chain.sentence.asserts and links == chain.links):
+            self.prose.offer(chain, name)
+        elif links == chain.links and not (is_checked or formula.display or is_tested):
             self._remember(chain)
+
+    def _names(self, chain: Chain, name: Pattern) -> bool:
+        """Whether its first link is a definition. One that is not announced may be a claim."""
+        if is_defined := prose_names.is_announced(chain) and not chain.label:
+            self._step(chain, chain.links[0], Outcome(f"it defines {name.latex}"))
+            self.ledger.take(*chain.conditions)
+        elif self.prose.has(name) and not chain.sentence.asserts:
+            chain.doubt = chain.doubt or f"it may define {name.latex} anew: then write :="
+        return is_defined
 
     def _remark(self, chain: Chain, link: Link) -> None:
         note = _UPDATE if link.relation.text == r"\leftarrow" else "it is a lone inline relation"
-        outcome = as_remark(self.context, chain, link, note)
+        context, is_sure = self.prose.lent(self.context, link)
+        outcome = as_remark(context, chain, link, note)
+        outcome = replace(outcome, doubt=IN_PASSING) if outcome.probe and not is_sure else outcome
         if chain.formula.display and not outcome.probe:
             self.ledger.take(link.statement)  # as part of a reason
         else:
@@ -198,7 +230,8 @@ class _Reader:
         """What the prose supposes may hold for the formulas that follow."""
         lead, is_equation = chain.sentence.before.strip(), "=" in relations(chain.tokens)
         is_lasting = words.LASTING.search(lead)
-        is_tie = is_equation and not (is_setting(chain.tokens) or looks_like_identity(chain.tokens))
+        is_claim = looks_like_identity(chain.tokens) or works_out(chain.links[0])
+        is_tie = is_equation and not (is_setting(chain.tokens) or is_claim)
         if is_lasting or is_tie or is_range(chain.tokens) or words.OPENS_A_CASE.search(lead):
             until = None if is_lasting and not is_equation else chain.formula.paragraph + _NEARBY
             self._hint(chain.whole, until=until)
@@ -222,7 +255,8 @@ class _Reader:
                 self._hint(link.statement)
             return
         link.conditions += [each.links[-1].statement for each in above or ()]
-        outcome = as_claim(self.context, chain, link, is_firm=bool(above))
+        context, is_sure = self.prose.lent(self.context, link)
+        outcome = as_claim(context if is_sure else self.context, chain, link, is_firm=bool(above))
         if link.relation.text == ":=" and link is chain.links[0] and self._named(link):
             doubt = "it may be meant as a new definition, which needs a given"
             outcome = replace(outcome, doubt=doubt, probe=None, doubted_by=())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link
+from derivations.checker.syntax.clauses import is_number
 from derivations.checker.syntax.runs import is_names, letters
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
@@ -25,6 +26,9 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     is_limited = link.relation.kind != "ARROW" and words.QUALIFIES.search(link.reason or notes)
     if "?" in notes or is_limited:
         return "the words beside it may limit what it claims"
+    opening, rest = link.left.tokens[:3], link.left.tokens[3:]
+    if is_number(opening) and opening[1].kind == "NUMBER" and letters(rest) and not is_argued:
+        return r"its first factor may be a number set by hand: put \quad after that"
     front = (side for side in chain.remarks if side.offset < chain.whole.offset)
     said = " ".join([chain.sentence.text, *(token.text for side in front for token in side.tokens)])
     stated = words.SUPPOSED_PROPERTY.search(said)
@@ -59,12 +63,16 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
     functions = sum(bool(word_of(token.text)) for token in tokens)
     if _by_form(claim, link, True, True) or _is_bare(statement.left):
         return is_stressed and len(left | right) == 1 and functions > 1  # sin² x + cos² x = 1
-    if statement.relation != "=":
-        return is_stressed and left == right
-    if holds(statement.left, *_CALCULUS, t.Reduce) and not is_names(link.left.tokens):
-        return bool(right or not left)
     is_rich = len(letters(tokens)) > 1 or functions or {"OPEN", "FRAC"} & {k.kind for k in tokens}
+    is_worked_out = holds(statement.left, *_CALCULUS, t.Reduce) and not is_names(link.left.tokens)
+    if is_worked_out and statement.relation == "=":
+        return bool(right or not left) or not holds(statement.left, t.Call, t.Member, t.Entry)
     return left == right and bool(is_rich or is_stressed)
+
+
+def is_said_of_a_case(claim: Claim) -> bool:
+    """Whether, under a condition, it can be an identity, as x / |x| = 1 can and x = 1 cannot."""
+    return isinstance(claim.statement, t.Compare) and not _is_bare(claim.statement.left)
 
 
 def _unknowns(*nodes: t.Node) -> set[t.Symbol]:

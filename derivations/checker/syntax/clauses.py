@@ -26,6 +26,8 @@ from derivations.checker.syntax.tokens import Token
 
 _BREAKS = SPACES | {"IF", "FORALL", "AND"}
 _WIDE = re.compile(r"\\[,;: ]|~|\\hspace|\\enspace|（")
+_NUMBER = re.compile(r"(\\dots)*\((\d+([.-]\d+)*[a-z]?|[ivx]+|[a-h]|\*+)\)")
+_AFTER_NUMBER = re.compile(r"\\[;: ]|~|\\hspace|\\enspace|）")
 
 
 @dataclass
@@ -104,6 +106,8 @@ def rows_of(latex: str, tokens: Tokens) -> list[Row]:
 def clauses_of(latex: str, tokens: Tokens, bracketed: bool = False) -> list[Clause]:
     clauses, places = [Clause(bracketed=bracketed)], set(outer(tokens))
     for place, token in enumerate(tokens):
+        if _follows_number(latex, clauses[-1].tokens, token):
+            clauses.append(Clause([replace(token, kind="GAP", text="", end=token.start)]))
         clause, is_outer = clauses[-1], place in places
         breaks = is_outer and _breaks(tokens, place, clause)
         if is_outer and clause.tokens and (breaks or _stands_apart(latex, tokens, place)):
@@ -123,6 +127,18 @@ def clauses_of(latex: str, tokens: Tokens, bracketed: bool = False) -> list[Clau
     for at, clause in enumerate(merged):
         clause.tokens, clause.rest = _with_both_signs(clause.tokens), merged[at + 1 :]
     return merged
+
+
+def _follows_number(latex: str, before: Tokens, token: Token) -> bool:
+    r"""In `(2)\ x = y` the space tells a number set by hand from a factor."""
+    if not 2 < len(before) < 6 or token.kind in JOINS | _BREAKS | {"SEPARATOR"}:
+        return False
+    is_spaced = _AFTER_NUMBER.search(latex, before[-1].start, token.start)
+    return bool(is_spaced) and is_number(before)
+
+
+def is_number(tokens: Tokens) -> bool:
+    return bool(_NUMBER.fullmatch("".join(each.text for each in tokens)))
 
 
 def _breaks(tokens: Tokens, place: int, clause: Clause) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.chains import Chain, Place, Side, link_up, side_of
-from derivations.checker.syntax.clauses import Clause, Row, clauses_of, rows_of
+from derivations.checker.syntax.clauses import Clause, Row, clauses_of, is_number, rows_of
 from derivations.checker.syntax.placing import Cursor, Mode, as_condition, goes_on_below, is_remark
 from derivations.checker.syntax.runs import (
     JOINS,
@@ -134,7 +134,9 @@ class _Assembly(Cursor):
             self.chains.append(
                 Chain(self.formula, clause.tokens, "aside", remarks=said, rows=[self.row])
             )
-        self.mode = "remark" if self.started or clause.bracketed or clause.tokens else ""
+        opens = is_number(clause.tokens) and clause.next.signs and not clause.next.words
+        is_over = opens or not (self.started or clause.bracketed or clause.tokens)
+        self.mode = "" if is_over else "remark"
 
     def _end_remark(self) -> None:
         if self.last and (tokens := trimmed(self.remark)):

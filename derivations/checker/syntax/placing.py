@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Side
-from derivations.checker.syntax.clauses import Clause, Row
+from derivations.checker.syntax.clauses import Clause, Row, is_number
 from derivations.checker.syntax.runs import (
     ORDERS,
     Tokens,
@@ -25,8 +24,6 @@ from derivations.checker.syntax.runs import (
 from derivations.checker.syntax.tokens import CLOSERS, OPENERS
 
 Mode = Literal["", "leading", "trailing", "remark", "constraint"]
-
-_NUMBER = re.compile(r"(\\dots)*\((\d+([.-]\d+)*[a-z]?|[ivx]+|[a-h]|\*+)\)")
 
 
 @dataclass
@@ -107,7 +104,7 @@ def _is_unannounced(at: Cursor, last: Chain, clause: Clause) -> bool:
 def is_remark(at: Cursor, clause: Clause) -> bool:
     """Whether it is a reason, a number set by hand, or words."""
     is_apart = (clause.is_set_off and at.started) or clause.next.count("GAP", "CELL", ":")
-    if is_apart and _NUMBER.fullmatch("".join(each.text for each in clause.tokens)):
+    if is_apart and is_number(clause.tokens):
         return True
     if clause.first == "ARROW" and at.started:
         said = " ".join(word.text for each in (clause, *clause.rest) for word in each.words)

@@ -74,8 +74,9 @@ DEMANDED = _pattern(
 )
 DENIED = _pattern(
     _any(
-        r"""not|never|\w+n['’]t|cannot|false|wrong\w*|incorrect\w*|mistak\w+|error|fails?|tempt\w+
-        |naive\w*|might|may|would|think|guess|contradict\w+|absurd|impossible|rarely|seldom""",
+        r"""not|never|\w+n['’]t|cannot|false|wrong\w*|incorrect\w*|mistak\w+|fails?|tempt\w+
+        |(?:an|common|this|usual) error|naive\w*|might|may|would|think|guess
+        |contradict\w+|absurd|impossible|rarely|seldom""",
         "不成立|不一定|不能|不是|不对|不要|并非|并不|未必|错|误以为|误写|矛盾|不可能",
     )
 )
@@ -158,6 +159,8 @@ CONDITIONS_BEFORE = _pattern(
     rf"\s*(?:{_FOR}|substituting|当|若|如果){_LISTED}(?:[\s,:，：时则有都]|then|we have|we get)*"
 )
 CONDITIONS_AFTER = _pattern(rf"[\s,，]*(?:{_FOR}|where|其中){_LISTED}\s*")
+NAMING = _pattern(_any(r"let|defin\w+|denot\w+|take|consider", "定义|记|考虑|令|设(?![计置备])"))
+OTHERWISE = _pattern(_any("otherwise|else(?:where)?|except", "否则|其[他它余]|除"))
 DEFINED = _pattern(_any(r"defin\w+|denot\w+", "定义|记"))
 # From such words on, + and = may not mean what they do for real numbers.
 CONVENTION = _pattern(
@@ -177,6 +180,7 @@ AWAITED = _pattern(
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
+_CLAUSE_END = re.compile(r"[,;|，；]")  # a bar ends a table's cell
 
 
 class Sentence(NamedTuple):
@@ -194,12 +198,17 @@ class Sentence(NamedTuple):
     def asserts(self) -> bool:
         return bool(ASSERTED.search(self.lead) or UNIVERSAL.search(self.text))
 
-    def excuses(self, has_conditions: bool) -> bool:
-        """Whether it may suppose, demand or deny its formula. Its conditions may be formulas."""
+    def disowns(self, has_conditions: bool) -> bool:
+        """Whether it supposes, demands or denies its formula. Its conditions may be formulas."""
+        before, after = _CLAUSE_END.split(self.lead)[-1], _CLAUSE_END.split(self.after)[0]
         is_supposed = CONDITIONAL.search(self.lead if has_conditions else self.text)
         is_set_up = SETS_UP.search(self.lead) and not self.asserts
-        is_other = any(cue.search(self.text) for cue in (DENIED, DEMANDED, PROPERTY))
+        is_other = any(cue.search(f"{before} {after}") for cue in (DENIED, DEMANDED))
         return bool(is_supposed or is_set_up or is_other)
+
+    @property
+    def may_limit(self) -> bool:
+        return any(cue.search(self.text) for cue in (CONDITIONAL, DENIED, DEMANDED, PROPERTY))
 
 
 def last_sentence(prose: str) -> str:
