@@ -87,8 +87,10 @@ def _wheels() -> dict[str, Files]:
     """The files of each, by its name and version."""
     with tempfile.TemporaryDirectory() as folder:
         options = ["--no-deps", "--only-binary", ":all:", "--disable-pip-version-check", *PLATFORM]
-        command = [sys.executable, "-m", "pip", "download", *options, "-r", WHEELS, "-d", folder]
-        _run(command, "`pip download` failed. The first build needs pip and a network.")
+        _run(
+            [sys.executable, "-m", "pip", "download", *options, "-r", WHEELS, "-d", folder],
+            "`pip download` failed. The first build needs pip and a network.",
+        )
         wheels = sorted(Path(folder).iterdir())
         return {" ".join(file.name.split("-")[:2]): _unzipped(file) for file in wheels}
 
