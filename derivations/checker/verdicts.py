@@ -64,6 +64,8 @@ def in_doubt(step: StepResult, doubt: str, probe: Trial | None) -> StepResult:
         if not (is_remark and doubt):
             return step
     elif is_remark:
+        if probe and probe.outcome == "undecided" and not probe.undefined:
+            return replace(step, verdict="unchecked", message=probe.message)
         return step
     return replace(step, verdict="unchecked", message=f"it does not always hold, but {doubt}")
 

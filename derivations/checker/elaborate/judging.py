@@ -99,8 +99,11 @@ def _undeclared_run(context: Context, link: Link) -> Outcome | None:
 def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     """A relation in passing is skipped, unless it is meant as an identity and is none."""
     read = "" if _is_excused(chain) else guess(context, link)
+    is_posed = _sentence(chain).poses(bool(chain.nearby))
     if not isinstance(read, Read):
-        return _unread_remark(chain, link, read) or Outcome(note)
+        return (not is_posed and _unread_remark(chain, link, read)) or Outcome(note)
+    if is_posed and not roles.is_a_result(read.claim, link):
+        return Outcome(note)
     is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)
     follows = link.relation.text != "=" and looks_like_identity(chain.tokens)
     is_grounds = is_declared and "since" in _sentence(chain).lead
@@ -114,7 +117,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
-    is_limited = hints or follows or claim.readings or _sentence(chain).may_limit
+    is_limited = hints or follows or is_posed or claim.readings or _sentence(chain).may_limit
     is_sure = is_stressed and is_declared and is_plain and not is_limited
     doubt = "" if is_sure and not chain.formula.display else IN_PASSING
     return Outcome(note, probe=loose if rounding else claim, doubt=doubt)
@@ -126,8 +129,10 @@ def _unread_remark(chain: Chain, link: Link, cause: Problem | str) -> Outcome | 
         return None
     if "summary" in chain.formula.admonitions:
         return None  # its names may be those of any part of the page
-    is_misshapen = cause.kind == "shape" and looks_like_identity(link.statement.tokens)
-    if is_misshapen or works_out(link):
+    has_sum = any(token.text in (r"\sum", r"\prod") for token in link.left.tokens)
+    is_summed = has_sum and link.relation.text == "=" and letters(link.right.tokens)
+    is_alike = letters(link.left.tokens) and looks_like_identity(link.statement.tokens)
+    if is_summed or is_alike or works_out(link):
         return Outcome(problem=replace(cause, kind="unsupported"))
     return None
 
@@ -146,7 +151,7 @@ def _sentence(chain: Chain) -> Sentence:
 
 def _is_excused(chain: Chain) -> bool:
     is_asked = chain.formula.after[:1] in ("?", "？") or role_of(chain.formula) == "pitfall"
-    return is_asked or bool(chain.doubt) or _sentence(chain).disowns(bool(chain.nearby))
+    return is_asked or bool(chain.doubt) or _sentence(chain).denies
 
 
 def _is_stressed(chain: Chain) -> bool:
@@ -167,7 +172,7 @@ def inner_links(chain: Chain, link: Link) -> list[Link]:
 
 def _hints(context: Context, chain: Chain, link: Link, read: Read) -> list[Hint]:
     """What is said nearby, or was said before, of the names that a link uses."""
-    near = [*link.perhaps, *(other.whole for other in chain.nearby if _is_supposed(other))]
+    near = [*link.perhaps, *(each.whole for each in chain.nearby if _is_supposed(context, each))]
     own = letters(link.statement.tokens)
     found = [
         Hint(None, frozenset(), side=side)
@@ -185,7 +190,12 @@ def _is_exact(side: Side) -> bool:
     return bool(signs) and not is_shape and not signs & _INEXACT
 
 
-def _is_supposed(chain: Chain) -> bool:
-    cues = words.CONDITIONAL, words.SETS_UP, words.DEMANDED
-    is_announced = any(cue.search(chain.sentence.lead) for cue in cues)
-    return is_announced or not (looks_like_identity(chain.tokens) or works_out(chain.links[0]))
+def _is_supposed(context: Context, chain: Chain) -> bool:
+    """One that is itself a claim must not excuse its neighbour."""
+    cues, link = (words.CONDITIONAL, words.SETS_UP, words.DEMANDED), chain.links[0]
+    if any(cue.search(chain.sentence.lead) for cue in cues):
+        return True
+    if looks_like_identity(chain.tokens) or works_out(link):
+        return False
+    read = guessed_claim(context, link) if link.relation.text == "=" else None
+    return not (read and roles.is_meant_as_identity(read.claim, link, is_stressed=False))

@@ -62,12 +62,31 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
     left, right = _unknowns(statement.left), _unknowns(statement.right)
     functions = sum(bool(word_of(token.text)) for token in tokens)
     if _by_form(claim, link, True, True) or _is_bare(statement.left):
-        return is_stressed and len(left | right) == 1 and functions > 1  # sin² x + cos² x = 1
+        is_bound = statement.relation != "=" and holds(statement, t.Apply)  # |sin x| ≤ 1
+        is_law = is_stressed and functions > 1  # sin² x + cos² x = 1
+        return len(left | right) == 1 and (is_law or (is_bound and not _is_range(statement)))
     is_rich = len(letters(tokens)) > 1 or functions or {"OPEN", "FRAC"} & {k.kind for k in tokens}
+    is_rich = is_rich or holds(statement, t.Constant, t.Apply)
     is_worked_out = holds(statement.left, *_CALCULUS, t.Reduce) and not is_names(link.left.tokens)
     if is_worked_out and statement.relation == "=":
         return bool(right or not left) or not holds(statement.left, t.Call, t.Member, t.Entry)
-    return left == right and bool(is_rich or is_stressed)
+    is_alike = left == right or (statement.relation == "=" and is_stressed and right < left)
+    return is_alike and bool(is_rich or is_stressed)
+
+
+def is_a_result(claim: Claim, link: Link) -> bool:
+    """Whether its form leaves nothing to suppose or to solve for, as a sum in closed form does."""
+    statement = claim.statement
+    if not isinstance(statement, t.Compare) or not t.free_symbols(statement):
+        return True
+    is_explicit = not holds(statement, t.Call, t.Member, t.Entry) and link.right.written != "0"
+    is_closed = holds(statement.left, *_CALCULUS, t.Reduce) and not is_names(link.left.tokens)
+    return is_closed and is_explicit and _unknowns(statement.left) == _unknowns(statement.right)
+
+
+def _is_range(statement: t.Compare) -> bool:
+    """As |x| < 1 is."""
+    return all(each.function == "abs" for each in t.walk(statement) if isinstance(each, t.Apply))
 
 
 def is_said_of_a_case(claim: Claim) -> bool:

@@ -80,6 +80,14 @@ DENIED = _pattern(
         "不成立|不一定|不能|不是|不对|不要|并非|并不|未必|错|误以为|误写|矛盾|不可能",
     )
 )
+_DENIED_AFTER = _pattern(
+    _any(
+        r"""(?:not|never|\w+n['’]t|cannot) (?:be )?(?:true|holds?|right|correct|valid|follow|always
+        |in general|generally|necessarily|an? identity)|false|wrong|incorrect|mistak\w+|fails?
+        |absurd|impossible|contradict\w+|rarely|seldom|may|might|would""",
+        "不成立|不一定|不对|并不|未必|错|矛盾|不可能",
+    )
+)
 ASSERTED = _pattern(
     _any(
         r"""we (?:have|get|know|obtain|see|find)|recall|note|notice|observe|identity|since|because
@@ -180,7 +188,8 @@ AWAITED = _pattern(
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
-_CLAUSE_END = re.compile(r"[,;|，；]")  # a bar ends a table's cell
+_CLAUSE_END = re.compile(r"[,;|，；]|[:：](?=.*\w)")  # a bar ends a table's cell
+_WORD = re.compile(r"[A-Za-z'’-]+\W*|[\u4e00-\u9fff]{1,2}")
 
 
 class Sentence(NamedTuple):
@@ -198,13 +207,24 @@ class Sentence(NamedTuple):
     def asserts(self) -> bool:
         return bool(ASSERTED.search(self.lead) or UNIVERSAL.search(self.text))
 
-    def disowns(self, has_conditions: bool) -> bool:
-        """Whether it supposes, demands or denies its formula. Its conditions may be formulas."""
-        before, after = _CLAUSE_END.split(self.lead)[-1], _CLAUSE_END.split(self.after)[0]
-        is_supposed = CONDITIONAL.search(self.lead if has_conditions else self.text)
-        is_set_up = SETS_UP.search(self.lead) and not self.asserts
-        is_other = any(cue.search(f"{before} {after}") for cue in (DENIED, DEMANDED))
-        return bool(is_supposed or is_set_up or is_other)
+    def _beside(self, count: int) -> tuple[str, str]:
+        """The formula's neighbours in its clause. A cue further off is about something else."""
+        before = _WORD.findall(_CLAUSE_END.split(self.lead)[-1])
+        after = _WORD.findall(_CLAUSE_END.split(self.after)[0])
+        return "".join(before[-count:]), "".join(after[:4])
+
+    @property
+    def denies(self) -> bool:
+        lead, tail = self._beside(6)
+        return bool(DENIED.search(lead) or _DENIED_AFTER.search(tail))
+
+    def poses(self, has_conditions: bool) -> bool:
+        """Whether it supposes or demands its formula. Its conditions may be formulas."""
+        lead, tail = self._beside(3)
+        of_symbols = self.before.removesuffix(self.lead)  # as in "if $a$ is even"
+        is_supposed = CONDITIONAL.search(lead if has_conditions else f"{of_symbols} {lead} {tail}")
+        is_set_up = SETS_UP.search(lead) and not self.asserts
+        return bool(is_supposed or is_set_up or DEMANDED.search(" ".join(self._beside(6))))
 
     @property
     def may_limit(self) -> bool:
