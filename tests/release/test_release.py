@@ -124,4 +124,5 @@ def test_todays_public_surface():
         "chapters",
         "notation",
         "search",
+        "browser",
     ]
