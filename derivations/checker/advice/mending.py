@@ -45,12 +45,16 @@ def advice_on(context: Sequence[Page], latex: str, reading: str, place: Place) -
     edits = _edits(steps[0], latex, tokens, place)[
         : min(EDITS_A_STEP, CHARACTERS_A_STEP // len(latex))
     ]
-    plausible = (pair for pair in _claims(context, latex, edits) if _plausible(*pair))
-    for edit, claim in islice(plausible, PROOFS_A_STEP):
-        if _proved(claim):
-            old, new = quoted(latex, tokens, edit)
-            return f"check the {edit.kind}: the step is proved with `{new}` in place of `{old}`"
+    if edit := mend(context, latex, edits):
+        old, new = quoted(latex, tokens, edit)
+        return f"check the {edit.kind}: the step is proved with `{new}` in place of `{old}`"
     return _no_claim(steps[0], place)
+
+
+def mend(context: Sequence[Page], latex: str, edits: list[Edit]) -> Edit | None:
+    """The first of `edits` after which the step is proved, as far as a short search goes."""
+    plausible = (pair for pair in _claims(context, latex, edits) if _plausible(*pair))
+    return next((edit for edit, claim in islice(plausible, PROOFS_A_STEP) if _proved(claim)), None)
 
 
 def _edits(step: Step, latex: str, tokens: list[Token], place: Place) -> list[Edit]:
