@@ -1,0 +1,1 @@
+"""Judges the line that a student writes next. What is true is left to the checker."""

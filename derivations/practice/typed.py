@@ -1,0 +1,113 @@
+"""What a student typed -> one line of mathematics, and nothing that could speak for it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from derivations.checker.syntax.brackets import as_cases, paired
+from derivations.checker.syntax.runs import outer, trimmed
+from derivations.checker.syntax.source import Macro
+from derivations.checker.syntax.tokens import Token, tokens_of
+from derivations.checker.tree.errors import Unreadable
+from derivations.practice.answers import Undecided
+from derivations.practice.relations import IFF, Relation
+
+MOST_CHARACTERS = 1000
+
+_COMMANDS = {  # MathLive's own, and spacing that would part a line into clauses
+    "differentialD": r"\mathrm{d}",
+    "capitalDifferentialD": "D",
+    "exponentialE": "e",
+    "imaginaryI": "i",
+    "imaginaryJ": "j",
+    "mleft": r"\left",
+    "mright": r"\right",
+    "lparen": "(",
+    "rparen": ")",
+    "doubleprime": r"\prime\prime",
+    "displaylines": "",
+    "ensuremath": "",
+    "quad": r"\,",
+    "qquad": r"\,",
+}
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
+_DELIMITED = re.compile(r"\$\$([^$]*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]")
+_BLANK = re.compile(r"\\placeholder(?:\[[^\]]*\])*(?:\{\s*\})?|\\square\b|□")
+_FILLED = re.compile(r"\\placeholder(?:\[[^\]]*\])*(?=\{\s*[^\s}])")
+_EMPTY_SCRIPT = re.compile(r"(?<!\\)[_^]\{\s*\}")
+_JOINS = ("RELATION", "ARROW")
+_ASIDES = ("PROSE", "FORALL", "ROW", "CELL", "GAP", "STOP")
+
+
+@dataclass(frozen=True)
+class Typed:
+    line: str
+    relation: str = ""  # if it was written in front
+    left: str = ""  # and what was written before that
+
+
+def plain(text: str) -> str:
+    """As LaTeX that the checker reads, on one line."""
+    text = " ".join(text.split())
+    if delimited := _DELIMITED.fullmatch(text):
+        text = "".join(delimited.groups(""))
+    text = _EMPTY_SCRIPT.sub("", _FILLED.sub("", text))
+    text = re.sub(r"(?<!\\)%", r"\\%", text)  # it would hide the rest as a comment
+    spelled = _COMMAND.sub(lambda c: f" {_COMMANDS[c[1]]} " if c[1] in _COMMANDS else c[0], text)
+    return re.sub(r"\\(left|right) +", r"\\\1", " ".join(spelled.split()))
+
+
+def read_typed(text: str, relation: Relation, macros: dict[str, Macro]) -> Typed:
+    """Raises `Undecided` unless it is one line that can follow `relation`."""
+    if len(text) > MOST_CHARACTERS:
+        raise Undecided("too_long", str(MOST_CHARACTERS))
+    latex = plain(text)
+    if _BLANK.search(latex):
+        raise Undecided("blank")
+    tokens = _tokens(latex, macros)
+    is_statement = relation.same == IFF
+    places = outer(tokens, *(("ARROW",) if is_statement else _JOINS))
+    if len(places) > 1:
+        raise Undecided("one_line")
+    left, sign, rest = "", "", tokens
+    if places:
+        join, rest = tokens[places[0]], tokens[places[0] + 1 :]
+        left, sign = latex[: join.start].strip("& "), join.text
+    _refuse_asides(tokens, is_statement)
+    if sign and sign not in relation.allowed:
+        raise Undecided("relation", relation.weak)
+    if not rest:
+        raise Undecided("empty")
+    if is_statement and not any(token.kind == "RELATION" for token in rest):
+        raise Undecided("not_a_statement")
+    start = tokens[places[0]].end if places else 0
+    line = re.sub(r"^[\s&]+|(?:\s|\\\\|(?<![\\t])[.,;，。])+$", "", latex[start:])
+    _tokens(line, macros)  # its braces may have closed on the other side of the relation
+    is_compound = is_statement and outer(rest, "SEPARATOR", "AND", "OR")
+    return Typed(f"({line})" if is_compound else line, sign, left)
+
+
+def _tokens(latex: str, macros: dict[str, Macro]) -> list[Token]:
+    own = dict(macros)
+    try:
+        tokens = trimmed(tokens_of(latex, own))
+        if bad := next((token for token in tokens if token.kind == "BAD"), None):
+            raise Undecided("syntax", detail=bad.text)
+        paired(as_cases(tokens))
+    except Unreadable as error:
+        raise Undecided("macro" if own != macros else "syntax", detail=error.message) from None
+    if own != macros:
+        raise Undecided("macro")
+    if not tokens:
+        raise Undecided("empty")
+    return tokens
+
+
+def _refuse_asides(tokens: Sequence[Token], is_statement: bool) -> None:
+    """Words, a condition, a label or a second row would be more than a line."""
+    is_marked = any(
+        each.note or each.kind in ("LABEL", "TAG") or each.text == ":=" for each in tokens
+    )
+    lists = () if is_statement else ("SEPARATOR", "AND", "OR")
+    if is_marked or outer(tokens, *_ASIDES, *lists):
+        raise Undecided("one_line")
