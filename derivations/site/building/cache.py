@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from derivations.site.browser.offer import Offer
 from derivations.site.pages.article import restore_formulas
 from derivations.site.pages.evidence.account import evidence_page
 from derivations.site.pages.symbols.declarations import Meaning
 from derivations.site.pages.writer import PageWriter
+from derivations.site.practice.publish import Tasks, tasks_of
 from derivations.site.typeset.typesetter import Typesetter
+
+T = TypeVar("T")
 
 
 class BuildCache:
@@ -17,7 +21,7 @@ class BuildCache:
         self.folder = folder
         self.typesetter = Typesetter(folder)
         self.meanings: dict[str, Meaning] = {}  # which the pages already set refer to
-        self._pages: dict[tuple[str, ...], tuple[object, str]] = {}
+        self._pages: dict[tuple[str, ...], tuple[object, Any]] = {}
         self.browser: Offer | None = None
 
     def offer_browser(self, is_wanted: bool, chapters: str | None, draft: bool) -> None:
@@ -29,7 +33,12 @@ class BuildCache:
     def evidence_page(self, writer: PageWriter) -> str:
         return self._remembered("evidence", "", writer, partial(evidence_page, writer))
 
-    def _remembered(self, job: str, html: str, writer: PageWriter, write: Callable[[], str]) -> str:
+    def tasks(self, writer: PageWriter) -> Tasks:
+        assert writer.document
+        make = partial(tasks_of, writer.document, writer.language)
+        return self._remembered("tasks", "", writer, make)
+
+    def _remembered(self, job: str, html: str, writer: PageWriter, write: Callable[[], T]) -> T:
         """A page is set again if its text or any result differs, or if it had a fault."""
         place = job, writer.language, writer.file
         content = html, writer.document, writer.root, dict(writer.code_urls), bool(writer.browser)

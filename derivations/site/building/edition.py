@@ -23,6 +23,7 @@ from derivations.site.pages.reference.status import tally
 from derivations.site.pages.symbols.tooltips import with_tooltips
 from derivations.site.pages.words import words
 from derivations.site.pages.writer import PageWriter
+from derivations.site.practice.publish import Tasks
 from derivations.site.search import index as search
 
 _DIRECTIVE = re.compile(
@@ -88,8 +89,11 @@ class Edition:
         html = with_tooltips(writer, writer.fill_placeholders(html))
         if document.shown:
             self.files[unquote(document.evidence_url)] = self.cache.evidence_page(writer).encode()
+        tasks = self.cache.tasks(writer) if document.shown and writer.browser else None
+        if tasks:
+            self.files[unquote(tasks.url)] = tasks.file
         before, heading_end, after = html.partition("</h1>")
-        opening = self._opening(writer, document)
+        opening = self._opening(writer, document, tasks)
         return before + heading_end + opening + after if heading_end else opening + html
 
     def finish(self, path: str, root: str, html: str) -> str:
@@ -125,7 +129,7 @@ class Edition:
             browser=self.cache.browser.megabytes if self.cache.browser else 0,
         )
 
-    def _opening(self, writer: PageWriter, document: Document) -> str:
+    def _opening(self, writer: PageWriter, document: Document, tasks: Tasks | None) -> str:
         chapters = self.chapters
         named = [chapter.chapter for chapter in chapters]
         for name in set(document.builds_on) - set(named):
@@ -138,6 +142,7 @@ class Edition:
                     number=named.index(document.chapter) + 1 if document.chapter else 0,
                     earlier=[c for c in chapters if c.chapter in document.builds_on],
                     verdicts=[v for v in writer.words["verdict"] if v in verdicts],
+                    tasks=tasks,
                 )
             )
         faults = [fault for fault in self.faults if fault.file == document.path]

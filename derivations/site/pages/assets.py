@@ -5,12 +5,23 @@ from pathlib import Path
 ASSETS = "assets/derivations"
 STYLES = ("math.css", "steps.css")
 SCRIPT = "steps.js"
-_STYLE_PARTS = ("evidence", "practice", "symbols", "blocks", "overviews", "browser", "steps")
+_STYLE_PARTS = (
+    "evidence",
+    "practice",
+    "desk",
+    "symbols",
+    "blocks",
+    "overviews",
+    "browser",
+    "steps",
+)
 _SCRIPT_PARTS = (
     "common",
     "browser",
     "layout",
     "evidence",
+    "progress",
+    "writing",
     "practice",
     "symbols",
     "failures",

@@ -64,6 +64,7 @@ class Document:
     steps: tuple[Step, ...]
     report: PageReport
     macros: Macros = ()
+    notation: tuple[tuple[str, str], ...] = ()  # the text and the name of each file
 
     @property
     def chapter(self) -> str:
@@ -168,7 +169,7 @@ def load(
         raise SiteError(
             f"{path}: the page or the checker changed while it was being checked; start again"
         )
-    return Document(path, url, source, page, steps, report, macros)
+    return Document(path, url, source, page, steps, report, macros, notation)
 
 
 @lru_cache(maxsize=512)

@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import cache
 from hashlib import sha256
 from itertools import groupby
@@ -21,14 +21,19 @@ _OPENS = r"^\s*(?:!!!|\?\?\?\+?) *{}\b"
 _TO_SHOW = re.compile(r"\b(?:show|check|prove|verify) that\b|证明|验证", re.IGNORECASE)
 
 
-def practice_url(document: Document) -> str:
-    """Beside the evidence, by whose link the script finds it."""
-    return document.evidence_url.removesuffix("evidence.html") + "practice.json"
+@dataclass(frozen=True)
+class Tasks:
+    url: str
+    file: bytes
+    firsts: tuple[tuple[str, str], ...]  # the kind of each task, and the id of its first step
+
+    def ids(self, kind: str) -> str:
+        return " ".join(first for its_kind, first in self.firsts if its_kind == kind)
 
 
-def practice_file(document: Document, language: str) -> bytes:
+def tasks_of(document: Document, language: str) -> Tasks:
     ids = {shown.step.id: shown.id for shown in document.shown if shown.verdict == "proved"}
-    derivations = []
+    derivations: list[dict[str, Any]] = []
     for run in runs_of(document.steps, ids):
         derivation = derivation_of(document.page, document.steps, run)
         lines, macros = derivation.lines, document.macros_at(run[0].position)
@@ -50,7 +55,11 @@ def practice_file(document: Document, language: str) -> bytes:
         "derivations": derivations,
         "words": words(language),
     }
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode()
+    return Tasks(
+        document.evidence_url.removesuffix("evidence.html") + "practice.json",
+        json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode(),
+        tuple((t["kind"], d["steps"][t["task"]["start"]]) for d in derivations for t in d["tasks"]),
+    )
 
 
 @cache

@@ -24,49 +24,50 @@ function tasksIn(data, holder, kind) {
   return all.filter((task) => task.kind === kind && holder.contains(document.getElementById(task.id)));
 }
 
-// `host` is the page's side: { url, megabytes, work(key), keep(key, changes), prefersLatex, reach(id, isOwn), closed() }.
+// `host` is the page's side: see `deskHost` in the page's script.
 export async function openStep(group, host) {
   const data = await pageData(host.url);
   const [task] = tasksIn(data, group, "step");
-  if (!task) return group.append(create("p", { className: "dv-desk" }, data.words.no_task));
-  const desk = new Desk(data, task, host, {
-    giveUp: () => host.reach(task.steps[task.task.goal - 1], false),
-    done: (line) => host.reach(task.steps[line - 1], true),
-  });
+  if (!group.matches(".dv-covered")) return; // it was shown meanwhile
+  const isStartShown = task.task.start || group.querySelector(".dv-left") || group.previousElementSibling?.matches(".dv-group:not(:has(.dv-mark))");
+  const reach = (line) => {
+    host.uncover(task.steps[line - 1]);
+    host.closed();
+  };
+  const desk = new Desk(data, task, host, { showsStart: !isStartShown, giveUp: () => reach(task.task.goal), done: reach });
   group.append(desk.element);
   desk.begin();
 }
 
 // One part at a time, since the first line of a part may give away the one before.
-export async function openExercise(solution, host) {
+export async function openExercise(holder, host) {
   const data = await pageData(host.url);
+  const solution = holder.nextElementSibling;
   const parts = tasksIn(data, solution, "exercise");
-  const holder = create("div", { className: "dv-parts" });
   const open = (at) => {
     const part = parts[at];
     const next = parts[at + 1] && (() => open(at + 1));
     const desk = new Desk(data, part, host, {
+      showsStart: true,
       skip: next,
-      giveUp: () => {
-        for (const each of parts) host.reach(each.steps.at(-1), false);
+      giveUp() {
+        for (const each of parts) host.uncover(each.steps.at(-1));
         solution.open = true;
+        host.closed();
       },
-      done: () => {
-        host.reach(part.steps.at(-1), false);
-        if (next) next();
-        else solution.querySelector("summary")?.focus();
+      done() {
+        host.uncover(part.steps.at(-1));
+        (next ?? host.closed)();
       },
     });
     const number = parts.length > 1 ? [create("b", {}, fill(data.words.part, { number: at + 1, count: parts.length })), " "] : [];
-    const lead = create("p", {}, ...number, data.words[part.task.is_to_show ? "to_show" : "question"]);
+    const lead = create("p", { className: "dv-lead" }, ...number, data.words[part.task.is_to_show ? "to_show" : "question"]);
     desk.element.prepend(...givensInside(solution, document.getElementById(part.id)), lead);
-    holder.append(desk.element);
+    holder.querySelector(".dv-choices").before(desk.element);
     desk.begin();
   };
-  if (solution.previousElementSibling?.matches(".dv-parts")) solution.previousElementSibling.remove();
-  solution.before(holder);
-  if (parts.length) open(Math.max(0, parts.findIndex((part) => !host.work(keyOf(part)).done)));
-  else holder.append(create("p", { className: "dv-desk" }, data.words.no_task));
+  for (const finished of holder.querySelectorAll(".dv-desk")) finished.remove();
+  open(Math.max(0, parts.findIndex((part) => !host.work(keyOf(part)).done)));
 }
 
 const keyOf = ({ kind, id }) => (kind === "step" ? id : `${id}:${kind}`);
@@ -74,7 +75,7 @@ const keyOf = ({ kind, id }) => (kind === "step" ? id : `${id}:${kind}`);
 function copyOf(element) {
   const copy = element.cloneNode(true);
   for (const each of [copy, ...copy.querySelectorAll("[id]")]) each.removeAttribute("id");
-  for (const each of copy.querySelectorAll(".dv-marks, .dv-details, .dv-step:not(.dv-group), .dv-reveal, .dv-write")) each.remove();
+  for (const each of copy.querySelectorAll(".dv-marks, .dv-details, .dv-step:not(.dv-group), .dv-choices")) each.remove();
   return copy;
 }
 
@@ -94,9 +95,9 @@ class Desk {
   #form = create("div", { className: "dv-desk-form" });
   element = create("div", { className: "dv-desk" }, this.#lines, this.#form, this.#answer, this.#hints);
 
-  constructor(data, task, host, { giveUp, done, skip }) {
+  constructor(data, task, host, { showsStart, giveUp, done, skip }) {
     const said = data.words;
-    Object.assign(this, { data, task, host, said, done, isExercise: task.kind === "exercise" });
+    Object.assign(this, { data, task, host, said, done, showsStart, isExercise: task.kind === "exercise" });
     const work = host.work(keyOf(task));
     this.own = work.stamp === task.stamp && !work.done ? work.lines : [];
     this.field = new Field({
@@ -176,7 +177,7 @@ class Desk {
   }
 
   async #showLines(isFinished = false) {
-    const first = this.isExercise ? [["", this.task.derivation.lines[0]]] : [];
+    const first = this.showsStart ? [["", this.task.derivation.lines[this.task.task.start]]] : [];
     const rows = [];
     for (const [relation, latex] of [...first, ...this.own])
       rows.push(create("div", { className: relation ? "dv-own-line" : "dv-asked" }, create("span", { className: "dv-scroll" }, await this.#math(`${relation} ${latex}`))));

@@ -8,7 +8,7 @@ const SHARED_IDS = ".dv-step, .dv-derivation, .dv-evidence";
 function passages() {
   const found = [];
   for (const block of all(BLOCKS, article)) {
-    if (block.closest(".dv-details, .dv-opening, .dv-draft, figure *")) continue;
+    if (block.closest(".dv-details, .dv-desk, .dv-answering, .dv-opening, .dv-draft, figure *")) continue;
     if (block.matches(LANDMARKS) || !found.length) found.push([]);
     found.at(-1).push(block);
   }
