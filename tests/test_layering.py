@@ -32,6 +32,7 @@ FORBIDDEN = {
     "checker/sampler": [*READING, ".checker.prover", "sympy"],
     "reports": [".site", ".chapters", ".gate", *SITE_ONLY],
     "gate": [".site", ".chapters", *SITE_ONLY],
+    "practice": [*ABOVE, *SITE_ONLY],
     "chapters": [".checker"],
 }
 

@@ -106,7 +106,7 @@ def test_practice_outlasts_a_reload_a_visit_elsewhere_and_a_change_of_language(v
     first, second, *_ = long_derivation(page)
     page.get_by_role("switch").click()
     page.locator(f"#{first} .dv-reveal").click()
-    assert json.loads(page.evaluate("key => localStorage[key]", KEY))["version"] == 1
+    assert json.loads(page.evaluate("key => localStorage[key]", KEY))["version"] == 2
 
     def go_and_return():
         page.goto(address)
@@ -147,7 +147,7 @@ def test_the_practice_switch_is_at_hand_in_mid_chapter(visit, width):
         NO_STORAGE,
         *(
             f"localStorage[{KEY!r}] = {stored!r}"
-            for stored in ("{broken", '{"version": 1, "on": 7, "shown": 3}', '{"version": 2}')
+            for stored in ("{broken", '{"version": 1, "on": 7, "shown": 3}', '{"version": 3}')
         ),
     ],
     ids=["no storage", "damaged", "odd", "later version"],
@@ -158,8 +158,8 @@ def test_practice_works_whatever_is_stored(visit, script):
     page.get_by_role("switch").click()
     page.locator(f"#{first} .dv-reveal").click()
     expect(line(page, first)).to_be_visible()
-    if '"version": 2' in script:
-        assert page.evaluate("key => localStorage[key]", KEY) == '{"version": 2}'
+    if '"version": 3' in script:
+        assert page.evaluate("key => localStorage[key]", KEY) == '{"version": 3}'
 
 
 @WIDTHS

@@ -21,7 +21,7 @@ def cases():
             yield pytest.param(place, own, rest.strip(), word, id=f"line-{number}")
 
 
-@pytest.mark.parametrize(("place", "own", "typed", "expected"), cases())
+@pytest.mark.parametrize(("place", "own", "typed", "expected"), list(cases()))
 def test_a_line_gets_its_answer(place, own, typed, expected):
     name, label, start, goal = place
     answer = judge(labelled(name, label), Task(int(start), int(goal)), typed, own)

@@ -18,6 +18,7 @@ const OPERATORS = [
 ];
 const MORE = [key("\\binom{#?}{#?}", "\\begin{pmatrix}#?\\\\#?\\end{pmatrix}"), "=", "<", ">", "\\le", "\\ge", "\\sqrt{#0}", key("#@'"), "\\infty"];
 const ROW = 10; // keys
+const BELOW_FIELD = 100; // px, for its buttons
 
 // A first layer with the letters of this derivation, so that a phone seldom needs another.
 function layout(symbols, label) {
@@ -25,6 +26,15 @@ function layout(symbols, label) {
   const rows = [letters.slice(0, ROW), letters.slice(ROW, 2 * ROW), OPERATORS, [..."1234567890"]];
   const last = ["+", "-", "\\cdot", "(", ")", ".", "[left]", "[right]", ...["[backspace]", "[return]"].map((label) => ({ label, width: 1 }))];
   return { label, rows: [...rows.filter((row) => row.length), last] };
+}
+
+// On a phone the keyboard comes up over the page, and would hide the field.
+function keepAboveKeyboard() {
+  const editor = document.querySelector(".dv-field > math-field:focus-within");
+  const { visible, boundingRect } = mathVirtualKeyboard;
+  if (!editor || !visible) return;
+  const hidden = editor.getBoundingClientRect().bottom + BELOW_FIELD - (innerHeight - boundingRect.height);
+  if (hidden > 0) scrollBy({ top: hidden, behavior: "instant" });
 }
 
 export class Field {
@@ -97,6 +107,7 @@ export class Field {
     Object.assign(editor, { inlineShortcuts: SHORTCUTS, menuItems: [], smartSuperscript: false });
     editor.setValue(this.value, { silenceNotifications: true });
     editor.addEventListener("focusin", () => (mathVirtualKeyboard.layouts = [layout(symbols, keys), "numeric", "symbols", "alphabetic", "greek"]));
+    mathVirtualKeyboard.addEventListener("geometrychange", keepAboveKeyboard);
     editor.addEventListener("input", ({ inputType, data }) => {
       if ([inputType, data].includes("insertLineBreak")) return onEnter();
       this.#area.value = editor.value;

@@ -209,6 +209,7 @@ class Desk {
     const use = button(this.said.fill_in, () => this.field.insert(outline));
     hint.append(create("p", {}, ...(reason ? copyOf(reason).childNodes : [this.said.shape_of_ours])), create("span", { className: "dv-scroll" }, shape), use);
     if (this.hint.disabled) use.focus({ preventScroll: true });
+    this.#bringIntoView(hint);
   }
 
   async #check() {
