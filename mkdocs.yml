@@ -123,6 +123,7 @@ nav:
       - manual/verdicts.md
       - manual/command.md
       - manual/site.md
+      - manual/practice.md
       - manual/architecture.md
       - manual/trust.md
       - manual/speed.md
