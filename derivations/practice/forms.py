@@ -106,8 +106,8 @@ class _Respelled(_Unordered):
     def _terms(self, node: t.Expr) -> list[Term]:
         match node:
             case t.Number(value):
-                above, below = ((n,) * (n != 1) for n in abs(value).as_integer_ratio())
-                return [(1 if value > 0 else -1, above, below, ())] if value else []
+                numerator, denominator = ((n,) * (n != 1) for n in abs(value).as_integer_ratio())
+                return [(1 if value > 0 else -1, numerator, denominator, ())] if value else []
             case t.Named("0"):
                 return []
             case t.Named("I", t.Table()):
