@@ -10,13 +10,23 @@ from sympy import Add, Expr, S
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import rewriting, signs
-from ..kernel.atoms import Atom, Undecided, by_age, descend, inside, mentions
-from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal, terms
+from ..kernel.atoms import INDEX, Atom, Undecided, by_age, descend, inside, mentions
+from ..kernel.rational import (
+    coefficients,
+    factorise,
+    fraction,
+    linear_in,
+    normal,
+    reciprocal,
+    terms,
+)
 from ..kernel.scope import ProofScope, finite_ends
 from ..kernel.state import ProofState, Split
 from ..theories import calls
 from ..theories.derivatives import derivative
 from ..theories.integrals import exponent_in
+from ..theories.powers import LOG, ROOT
+from .antiderivatives import antiderivatives
 
 HIGHEST_DEGREE = 3
 
@@ -26,6 +36,9 @@ def primitives(
 ) -> Iterator[Expr]:
     """What the integrand differentiates; with powers of the variable, to integrate by parts."""
     state = scope.state
+    if index.kind is not INDEX:
+        yield from antiderivatives(state, integrand, index)
+        return
     for part in tree.walk(node.body):
         is_slope = isinstance(part, tree.Derivative) and part.point == node.variable
         if isinstance(part, tree.Derivative) and is_slope and not part.shape.axes:
@@ -43,17 +56,19 @@ def primitives(
 
 
 def centres(state: ProofState, integrand: Expr, x: Atom) -> Iterator[Expr]:
-    """The kink of an absolute value, or the peak of a Gaussian."""
-    for atom in by_age(inside(integrand)):
-        if (
-            atom.kind.has_kink
-            and (line := linear_in(atom.body, x))
-            and signs.nonzero(state, line[0])
-        ):
+    """The kinks; if there are none, the peak of a Gaussian or the vertex of another parabola."""
+    kinks = [atom for atom in by_age(inside(integrand)) if atom.kind.has_kink and x in atom.inside]
+    for factor in (base for atom in kinks for base, _ in factorise(atom.body)[1]):
+        if (line := linear_in(factor, x)) and signs.nonzero(state, line[0]):
             yield normal(-line[1] * reciprocal(line[0]))
-    powers = coefficients(exponent_in(next(iter(terms(integrand)), S.One), x)[0], x) or {}
-    if 2 in powers and signs.nonzero(state, powers[2]):
-        yield normal(-powers.get(1, S.Zero) * reciprocal(2 * powers[2]))
+    parabolas = [
+        exponent_in(next(iter(terms(integrand)), S.One), x)[0],
+        *(base for base, _ in fraction(integrand)[1]),
+        *(atom.body for atom in descend(integrand) if atom.kind in (LOG, ROOT)),
+    ]
+    for powers in () if kinks else (coefficients(each, x) or {} for each in parabolas):
+        if 2 in powers and signs.nonzero(state, powers[2]):
+            yield normal(-powers.get(1, S.Zero) * reciprocal(2 * powers[2]))
 
 
 def best_points(scope: ProofScope, best: tree.Optimum) -> Iterator[Fraction | tree.Expr]:

@@ -10,9 +10,12 @@ from ..kernel.rational import fraction, linear_in, normal, reciprocal, terms
 from ..kernel.sign_sets import NEGATIVE, POSITIVE, ZERO
 from ..kernel.state import ProofState, Split
 from .jumps import ABS
-from .powers import EXP, LOG, POWER, ROOT, log
+from .powers import EXP, LOG, POWER, ROOT, exp, log
+from .special import ERF
+from .trigonometry import ARCTAN, COS, PI, SIN
 
 SMALL = "o(1)"  # the name of each variable that stands for something that tends to 0
+_FLAT = (S.Zero,) * 4
 
 
 def decided(
@@ -28,10 +31,10 @@ def decided(
 
 @dataclass
 class _Order:
-    """coefficient * exp(rate * s) * s^degree * log(s)^logs, times what tends to 0 if `small`."""
+    """coefficient * exp(a s^2 + b s) * s^degree * log(s)^logs, times what tends to 0 if `small`."""
 
     coefficient: Expr
-    growth: tuple[Expr, ...]  # rate, degree, logs
+    growth: tuple[Expr, ...]  # a, b, degree, logs
     small: bool
 
 
@@ -73,7 +76,7 @@ def _dominant(state: ProofState, orders: list[_Order]) -> _Order:
         if coefficient != 0 or any(order.small for order in peers):
             return _Order(coefficient, best.growth, coefficient == 0)
         orders = [order for order in orders if order not in peers]
-    return _Order(S.Zero, (S.Zero, S.Zero, S.Zero), True)
+    return _Order(S.Zero, _FLAT, True)
 
 
 def _orders(state: ProofState, polynomial: Expr, s: Atom) -> list[_Order]:
@@ -86,7 +89,7 @@ def _orders(state: ProofState, polynomial: Expr, s: Atom) -> list[_Order]:
     }
     orders = []
     for term in terms(polynomial.xreplace(settled)):
-        order = _Order(S.One, (S.Zero,) * 3, False)
+        order = _Order(S.One, _FLAT, False)
         for base, exponent in term.as_powers_dict().items():
             if kind_of(base) is rewriting.ENTRY and base.head.name == SMALL:
                 order.small = True
@@ -104,13 +107,12 @@ def _orders(state: ProofState, polynomial: Expr, s: Atom) -> list[_Order]:
 
 def _growth(atom: Expr, s: Atom, logarithm: Expr) -> tuple[Expr, ...] | None:
     if atom in (s, logarithm):
-        return (S.Zero, S(int(atom == s)), S(int(atom != s)))
+        return (S.Zero, S.Zero, S(int(atom == s)), S(int(atom != s)))
     if kind_of(atom) is ROOT and atom.body == s:
-        return (S.Zero, S.One / atom.head, S.Zero)
-    for place, unit in enumerate((s, logarithm) if kind_of(atom) is EXP else ()):
-        line = linear_in(atom.body, unit)
-        if line and line[1] == 0 and not mentions(line[0], s):
-            return (S.Zero, line[0], S.Zero) if place else (line[0], S.Zero, S.Zero)
+        return (S.Zero, S.Zero, S.One / atom.head, S.Zero)
+    for place, unit in enumerate((s**2, s, logarithm) if kind_of(atom) is EXP else ()):
+        if not mentions(rate := atom.body / unit, s):
+            return (*_FLAT[:place], rate, *_FLAT[place + 1 :])
     return None
 
 
@@ -121,10 +123,10 @@ def _settled(state: ProofState, atom: Atom, s: Atom) -> Expr:
         lead = _dominant(state, _orders(state, atom.body, s))
         if not fraction(atom.body)[1] and not lead.small:
             decided(state, lead.coefficient, (POSITIVE,))
-            rate, degree, logs = lead.growth
+            square, rate, degree, logs = lead.growth
             if logs == 0:
                 constant = log(state, lead.coefficient)
-                return constant + rate * s + degree * log(state, s) + small
+                return constant + square * s**2 + rate * s + degree * log(state, s) + small
     elif atom.kind is POWER and not mentions(atom.body, s):
         base, exponent = atom.parts
         grows = at_infinity(state, exponent, s) == oo
@@ -132,10 +134,18 @@ def _settled(state: ProofState, atom: Atom, s: Atom) -> Expr:
             return small
     elif atom.kind in (ROOT, ABS) or _is_smooth_function(atom):
         value = at_infinity(state, atom.body, s)
+        side = 1 if value == oo else -1
         if value not in (oo, -oo):
             return rewriting.build(state, atom, value) + small
         if atom.kind is EXP and value == -oo:
             return small
+        if atom.kind in (SIN, COS):
+            return small * log(state, s)  # as is anything bounded
+        if atom.kind is ARCTAN:
+            return side * rewriting.entry(state, PI) / 2 + small
+        if atom.kind is ERF:
+            is_line = linear_in(atom.body, s) is not None
+            return side + small * (exp(state, -(atom.body**2)) if is_line else 1)
     raise Undecided("no rule for this limit")
 
 

@@ -50,7 +50,9 @@ def _inwards(node: tree.Limit) -> tree.Expr:
             return tree.Multiply(of(left), of(right))
         case tree.Divide(top, bottom) if of(bottom) is bottom:
             return tree.Divide(of(top), bottom)
-        case tree.Reduce("sum", index, part) if of(index) is index:
+        case tree.Reduce("sum", index, part) if of(index) is index and not infinity(
+            tree.axis_of(index).last
+        ):
             return replace(body, body=of(part))
     raise Undecided("no rule for this limit")
 
@@ -73,7 +75,7 @@ def _directly(scope: ProofScope, node: tree.Limit) -> Expr:
                 body = near.at(node.variable, point + side * s).lower(node.body)
             if is_moving(body):
                 raise Undecided("a derivative of a limit")
-            values.append(growth.at_infinity(state, body, s) if far else _at_zero(state, body, s))
+            values.append(growth.at_infinity(state, body, s) if far else at_zero(state, body, s))
     first, last = values[0], values[-1]
     if first != last and ({first, last} & {oo, -oo} or equality.reduced(scope.state, first - last)):
         raise Undecided("the limits from the two sides differ")
@@ -86,7 +88,7 @@ def _by_growth(state: ProofState, term: Expr, s: Atom) -> Expr:
     return growth.at_infinity(state, rewriting.substitute(state, term, {s: 1 / large}), large)
 
 
-def _at_zero(state: ProofState, term: Expr, s: Atom) -> Expr:
+def at_zero(state: ProofState, term: Expr, s: Atom) -> Expr:
     if not is_smooth_at_zero(state, term, s):
         return _by_growth(state, term, s)
     top, factors = fraction(term)

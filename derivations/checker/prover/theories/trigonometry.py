@@ -6,7 +6,7 @@ from sympy import Expr, S
 from ..kernel import signs
 from ..kernel.atoms import Kind, Variable, between
 from ..kernel.rational import factorise, normal, reciprocal, terms
-from ..kernel.rewriting import inert
+from ..kernel.rewriting import entry, inert
 from ..kernel.state import ProofState
 
 PI = Variable("pi", lower=S(3), upper=S(4), exact=S.Pi)
@@ -38,6 +38,8 @@ def cos(state: ProofState, angle: Expr) -> Expr:
 
 def arctan(state: ProofState, argument: Expr) -> Expr:
     number, _ = factorise(argument)
+    if normal(argument) in (1, -1):
+        return number * entry(state, PI) / 4
     return sympy.sign(number) * inert(state, ARCTAN, sympy.sign(number) * argument)
 
 
