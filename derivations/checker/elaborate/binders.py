@@ -64,8 +64,7 @@ def is_discrete(context: Context, head: Syntax, operand: Row) -> bool:
         return _is_count(meaning.symbol) and (
             len(parts) > 3 or name in INDEX_LETTERS | context.index_letters
         )
-    marks = (m for each in operand for part in each.walk() for m in marks_of(part.scripts))
-    picks = any(mark.slot != "^" and mark.syntax.mentions(name) for mark in marks)
+    picks = _picks(operand, name)
     is_listed = head.script("sup") is not None or under.mentions(r"\dots")
     if picks or is_listed or name not in COUNTING_LETTERS:
         return picks or is_listed
@@ -80,7 +79,7 @@ def _is_count(symbol: t.Symbol | None) -> bool:
 
 def reduction(context: Context, head: Syntax, operand: Row) -> t.Expr:
     operation, written = _REDUCTIONS.get(head.name, word_of(head.name)), joined("product", operand)
-    ranges, conditions = _ranges(context, _under(head), head.script("sup"))
+    ranges, conditions = _ranges(context, _under(head), _over(context, head, operand))
     indices, inner = {}, context
     for name, stated in ranges.items():
         axis = stated or stated_range(context, name) or open_axis(f"the range of {name}")
@@ -100,9 +99,32 @@ def reduction(context: Context, head: Syntax, operand: Row) -> t.Expr:
             raise unsupported(f"a {operation} with a condition is not read", head.start)
         neutral = context.algebra.shaped(t.ZERO, body.shape) if operation == "sum" else t.ONE
         body = t.Cases(((connect("and", [inner.claim(c) for c in conditions]), body),), neutral)
-    for index in reversed(indices):
-        body = t.Reduce(operation, index, body)  # type: ignore[arg-type]
-    return body
+
+    def reduced(value: t.Expr) -> t.Expr:
+        for index in reversed(indices):
+            value = t.Reduce(operation, index, value)  # type: ignore[arg-type]
+        return value
+
+    if all(index.domain.upper != _INFINITY for index in indices):
+        return reduced(body)
+    if operation != "sum":
+        raise unsupported(f"an infinite {operation} is not read", head.start)
+    return context.algebra.entrywise(reduced, body)
+
+
+def _over(context: Context, head: Syntax, operand: Row) -> Syntax | None:
+    r"""\sum_{k \ge 0} has no end, unless k has a range of its own or picks an entry."""
+    under, name = _under(head), first_name(_under(head))
+    parts = under.listed("relation")
+    if head.script("sup") or len(parts) != 3 or parts[1].text not in (r"\ge", ">"):
+        return head.script("sup")
+    is_plain = parts[2].kind == "number" and not stated_range(context, name)
+    return Syntax("name", r"\infty") if is_plain and not _picks(operand, name) else None
+
+
+def _picks(operand: Row, name: str) -> bool:
+    marks = (m for each in operand for part in each.walk() for m in marks_of(part.scripts))
+    return any(mark.slot != "^" and mark.syntax.mentions(name) for mark in marks)
 
 
 def first_name(under: Syntax | None) -> str:
@@ -127,9 +149,14 @@ def _index_pattern(name: str) -> Pattern:
 
 def _bound(context: Context, syntax: Syntax, shift: int = 0) -> t.Expr:
     if syntax.mentions(r"\infty"):
-        raise unsupported("an infinite series is not read", syntax.start)
+        raise unsupported(r"a range is read up to \infty only from a first term", syntax.start)
     value = whole(context.read(syntax), "a bound")
     return simplified(t.Add((value, number(shift)))) if shift else value
+
+
+def _last(context: Context, syntax: Syntax, shift: int = 0) -> t.Expr:
+    is_endless = str(syntax) in (r"\infty", r"+ \infty")
+    return _INFINITY if is_endless else _bound(context, syntax, shift)
 
 
 def _ranges(
@@ -152,8 +179,10 @@ def _ranges(
     if not ranges:
         raise unsupported("no index is named here", under.start)
     if over is not None:
+        if over.mentions(r"\infty") and not all(ranges.values()):
+            raise unsupported("say where this series begins", under.start)
         ranges = {
-            name: axis or t.Axis(t.ONE, _bound(context, over)) for name, axis in ranges.items()
+            name: axis or t.Axis(t.ONE, _last(context, over)) for name, axis in ranges.items()
         }
     return ranges, conditions
 
@@ -167,7 +196,7 @@ def _range(
         parts, signs = parts[::-1], [{">": "<"}.get(sign, r"\le") for sign in signs[::-1]]
     if len(signs) > 1 and set(signs) <= {r"\le", "<"} and all(map(_index_name, parts[2:-1:2])):
         first = _bound(context, parts[0], signs[0] == "<")
-        last = _bound(context, parts[-1], -(signs[-1] == "<"))
+        last = _last(context, parts[-1], -(signs[-1] == "<"))
         return list(map(_index_name, parts[2:-1:2])), t.Axis(first, last), len(signs) == 2
     names = list(filter(None, map(_index_name, parts[0].listed("product"))))
     if not names or not signs:
@@ -175,7 +204,7 @@ def _range(
     other = context.scope.find(Pattern(parts[2].text))
     is_new = parts[2].kind == "name" and not context.scope.named(parts[2].text)
     if over is not None and signs in (["="], [r"\ge"], [">"]) and not is_new:
-        return names, t.Axis(_bound(context, parts[2], signs == [">"]), _bound(context, over)), True
+        return names, t.Axis(_bound(context, parts[2], signs == [">"]), _last(context, over)), True
     if signs in (["="], [r"\in"]):
         return names, _members(context, parts), True
     if other and other.given and stated_range(context, parts[2].text):
@@ -308,6 +337,18 @@ def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
     return t.Limit(variable, point, side, body)  # type: ignore[arg-type]
 
 
+def _at_infinity(context: Context, row: Row, start: int, place: int, item: Syntax) -> t.Expr:
+    """A value at infinity is a limit."""
+    name, _, written = item.listed("relation")
+    point = context.read(written)
+    if item != row[place].script("sub") or point not in (_INFINITY, t.Negate(_INFINITY)):
+        raise unsupported(r"a value at infinity is a limit: write \lim", item.start)
+    _check_scalar(context, name)
+    [variable], body = _moved(context, {name: Kind()}, row[start:place], True)
+    context, part = context.naming(t.Limit(variable, point, "both", body), row[start])
+    return context.read(joined("product", [*row[:start], part, *row[place + 1 :]]))
+
+
 def evaluated(context: Context, row: Row) -> t.Expr | None:
     """f |_{t = 0}: all that stands before the bar, with t replaced."""
     bars = [place for place, factor in enumerate(row) if factor.name == "|"]
@@ -325,7 +366,7 @@ def evaluated(context: Context, row: Row) -> t.Expr | None:
         if name is None or len(parts) != 3 or parts[1].text != "=":
             raise unsupported("this bar is not read: write |_{x = a}", item.start)
         if parts[2].mentions(r"\infty"):
-            raise unsupported(r"a value at infinity is a limit: write \lim", item.start)
+            return _at_infinity(context, row, start, place, item)
         value, known = context.read(parts[2]), context.scope.find(fixed_pattern(name))
         if known and known.value:
             value = context.algebra.compare("=", known.value, value).right

@@ -9,7 +9,7 @@ from ..kernel.atoms import Atom, descend, is_ground, kind_of, mentions, of_kind
 from ..kernel.rational import fraction, normal, remainder, terms
 from ..kernel.sign_sets import NONPOSITIVE, POSITIVE, ZERO, within
 from ..kernel.state import ProofState, Split
-from . import sums
+from . import powers, sums
 
 Choice = Callable[[Atom, Atom], bool]  # of a sum and one of its indices
 
@@ -21,12 +21,24 @@ def reduced(state: ProofState, term: Expr) -> Expr:
         state = state.branch()
         state.cuts, state.memo = cuts, {}
         term = merged(state, rewriting.refresh(state, term))
-    if term == 0:
-        return term
+    if term == 0 or _cancels_by_exponents(term):
+        return S.Zero
     equations = [fact for fact, sign in bounds.facts_about(state, term).items() if sign == ZERO]
     if equations and remainder(fraction(term)[0], equations) == 0:
         return S.Zero
     return S.Zero if state.facts and signs.sign(state, term) == ZERO else term
+
+
+def _cancels_by_exponents(term: Expr) -> bool:
+    """An exponent with a denominator splits into exponentials in more ways than one."""
+    if not any(fraction(atom.body)[1] for atom in of_kind(term, powers.EXP)):
+        return False
+    by_exponent: dict[Expr, list[Expr]] = {}
+    for part in terms(fraction(term)[0]):
+        own = {b: k for b, k in part.as_powers_dict().items() if kind_of(b) is powers.EXP}
+        exponent = normal(Add(*(k * base.body for base, k in own.items())))
+        by_exponent.setdefault(exponent, []).append(part / Mul(*(b**k for b, k in own.items())))
+    return all(normal(Add(*parts)) == 0 for parts in by_exponent.values())
 
 
 def merged(state: ProofState, term: Expr) -> Expr:

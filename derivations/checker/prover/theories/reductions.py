@@ -7,10 +7,10 @@ from derivations.checker.tree import nodes as tree
 from ..kernel import binders, facts, rewriting, signs
 from ..kernel.atoms import Atom, Kind, Undecided, is_ground, is_moving, mentions
 from ..kernel.rational import factorise, normal, power, reciprocal, terms
-from ..kernel.scope import Place, ProofScope
+from ..kernel.scope import Place, ProofScope, infinity
 from ..kernel.sign_sets import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, is_one_sided
 from ..kernel.state import Hint, IndexedFact, ProofState, Split
-from . import jumps, powers, sums
+from . import jumps, powers, series, sums
 from .derivatives import Differential
 
 
@@ -34,6 +34,8 @@ def total_as_written(state: ProofState, index: Atom, summand: Expr) -> Expr:
 
 def read(scope: ProofScope, node: tree.Reduce, place: Place) -> Expr:
     state, axis = scope.state, tree.axis_of(node.index)
+    if infinity(axis.last):
+        return series.read(scope, node, place)
     index = state.index(*scope.ends(axis))
     size = binders.length(index)
     if node.operation in ("max", "min"):

@@ -51,8 +51,24 @@ def polygamma(state: ProofState, order: int, x: Expr) -> Expr:
     """Derivative number `order` + 1 of the logarithm of gamma."""
     base, way, steps = _shifted(state, normal(x))
     changes = Add(*(reciprocal(step) ** (order + 1) for step in steps))
-    value = inert(state, POLYGAMMA, base, head=order)
-    return value + way * (-1) ** order * sympy.factorial(order) * changes
+    return (
+        _polygamma_value(state, order, base)
+        + way * (-1) ** order * sympy.factorial(order) * changes
+    )
+
+
+def _polygamma_value(state: ProofState, order: int, x: Expr) -> Expr:
+    """At halves and quarters it follows from its value at 1, which for an odd order is Euler's."""
+    pi, is_quarter = rewriting.entry(state, PI), order == 0 and 4 * x in (1, 3)
+    if not (x == S.Half or is_quarter or (x == 1 and order % 2)):
+        return inert(state, POLYGAMMA, x, head=order)
+    state.theorems.append("digamma-series")
+    if x == 1:
+        return 2**order * abs(sympy.bernoulli(order + 1)) * pi ** (order + 1) / (order + 1)
+    at_one, log_two = _polygamma_value(state, order, S.One), powers.log(state, S(2))
+    if is_quarter:
+        return at_one - 3 * log_two + (2 * x - 1) * pi
+    return (2 ** (order + 1) - 1) * at_one if order else at_one - 2 * log_two
 
 
 def erf(state: ProofState, argument: Expr) -> Expr:

@@ -31,7 +31,7 @@ from ..kernel.rational import fraction, linear_in, normal, reciprocal, terms
 from ..kernel.rewriting import ENTRY
 from ..kernel.sign_sets import ANY, NONNEGATIVE, POSITIVE, ZERO, is_one_sided
 from ..kernel.state import ProofState
-from . import jumps, powers
+from . import binomial_sums, jumps, powers
 from .counting import BINOMIAL
 from .derivatives import Differential, derivative
 
@@ -179,6 +179,8 @@ def _flattened(state: ProofState, indices: Indices, term: Expr) -> Expr | None:
 def _connected(state: ProofState, indices: Indices, term: Expr) -> Expr:
     if len(indices) == 1:
         value = _closed_form(state, indices[0], term)
+        if value is None:
+            value = binomial_sums.total(state, indices[0], term)
         if value is None:
             value = _reversed(state, indices[0], term)
         if value is None:

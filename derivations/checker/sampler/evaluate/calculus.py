@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 
@@ -20,10 +21,11 @@ from derivations.checker.sampler.numbers.errors import (
 )
 from derivations.checker.sampler.numbers.intervals import around, enclose
 from derivations.checker.sampler.numbers.quadrature import quadrature
+from derivations.checker.sampler.numbers.summation import summation
 from derivations.checker.tree import nodes as tree
 
 FAR = (10**20, 10**40, 10**80)  # a limit is approached to within one over these
-PARTIAL_SUMS = (60, 120, 240)
+NEAR = (60, 120, 240)  # where a body is too large to evaluate so far out
 LIMIT_BITS = 1536
 
 
@@ -96,7 +98,7 @@ def _along(machine: Machine, node: tree.Limit, path: Sequence[Value], endless: b
     except TooLarge:
         if not endless:
             raise
-        return _trend(values([sign(path[0]) * (n + k) for k, n in enumerate(PARTIAL_SUMS)]), False)
+        return _trend(values([sign(path[0]) * (n + k) for k, n in enumerate(NEAR)]), False)
 
 
 def _trend(values: Sequence[Value], may_diverge: bool) -> Value:
@@ -117,15 +119,17 @@ def _trend(values: Sequence[Value], may_diverge: bool) -> Value:
 
 def series(machine: Machine, node: tree.Reduce) -> Value:
     lower = node.index.domain.lower
-    if not machine.arithmetic.bits or lower is None or node.operation not in ("sum", "product"):
+    if lower is None or node.operation != "sum" or node.shape.axes:
         raise Imprecise("a range has no end")
-    first = machine.index(lower)
-    terms = [machine.at(node.index, first + k, node.body) for k in range(PARTIAL_SUMS[-1] + 1)]
-    combine = sum if node.operation == "sum" else math.prod
-    if all(isinstance(term, (int, Fraction)) for term in terms):
-        terms = [enclose(term, machine.arithmetic.bits) for term in terms]
-    machine.estimated = True
-    return _trend([combine(terms[: n + k // 2]) for k, n in enumerate(PARTIAL_SUMS)], False)
+    first, body = machine.index(lower), in_floats(machine, node.body)
+
+    def add_up(term: Callable[[int], Value], tag: int) -> Value:
+        if tag == 0:
+            return estimate(machine, *summation(lambda k: float(term(k))))
+        value = add_up(lambda k: split(term(k), tag)[0], tag - 1)
+        return Dual(tag, value, add_up(lambda k: split(term(k), tag)[1], tag - 1))
+
+    return add_up(cache(lambda k: body({variable_of(node.index): first + k})), machine.depth)
 
 
 def integral(machine: Machine, node: tree.Integral) -> Value:
