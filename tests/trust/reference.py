@@ -18,6 +18,7 @@ from derivations.checker.tree import nodes as tree
 CONTEXT = decimal.Context(90, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 STEP, FAR = Decimal("1e-22"), Decimal("1e14")
 ROUNDING, TOLERANCE = Decimal("1e-38"), Decimal("1e-9")
+SERIES_TERMS = 200
 ZERO, ONE = Decimal(0), Decimal(1)
 SCAN = sorted({side * Decimal("1.4") ** k for k in range(-6, 16) for side in (-1, 0, 1)})
 
@@ -272,7 +273,17 @@ class Evaluator:
                 return self._integral(node)
         raise Unknown(type(node).__name__)
 
+    def _series(self, node):
+        """Only of terms that soon become negligible."""
+        first = self.value(node.index.domain.lower)
+        terms = [self.at(node.index, first + k, node.body) for k in range(SERIES_TERMS)]
+        if sum(map(abs, terms[-20:])) > sum(map(abs, terms)) / 10**25:
+            raise Unknown("a slow series")
+        return sum(terms)
+
     def _reduce(self, node):
+        if tree.is_series(node):
+            return self._series(node)
         terms = [self.at(node.index, x, node.body) for x in self.choices(node.index)]
         if node.operation == "sum":
             return sum(

@@ -14,6 +14,7 @@ EQUATION = "it may be an equation to solve, or a constraint"
 VALUE = "it may give its left side a value"
 _UPDATE = r"it may be an update, which is written with \leftarrow"
 _CALCULUS = (t.Derivative, t.Integral, t.Limit)
+_DATA = (t.Member, t.Entry, t.Call)
 
 
 def holds(node: t.Node, *kinds: type) -> bool:
@@ -167,7 +168,8 @@ def _may_single_out(statement: t.Compare, link: Link) -> bool:
     """Whether comparing with a constant may pick out some values, as x² ≥ 0 does not."""
     is_zero = bool({link.left.written, link.right.written} & {"0", r"\mathbf{0}", r"\vec{0}"})
     if statement.relation == "=":
-        return is_zero or not holds(statement, *_CALCULUS, t.Inverse)
+        is_summed = holds(statement, t.Reduce) and not holds(statement, *_DATA)
+        return is_zero or not (is_summed or holds(statement, *_CALCULUS, t.Inverse))
     names = [each.text for each in link.statement.tokens if letters([each])]
     has_square = len(set(names)) < len(names) or holds(statement, t.Power, t.Norm)
     sides = statement.left, statement.right

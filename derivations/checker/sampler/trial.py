@@ -122,7 +122,10 @@ class GoalTest:
         everything = [*assumptions, *goal.premises]
         self.setting = Setting([goal.statement, *goal.premises], everything)
         self.landmarks = landmarks(goal.statement, *self.setting.near, *self.setting.on_counters)
-        self.estimates = any(isinstance(node, ESTIMATED) for node in tree.walk(goal.statement))
+        self.estimates = any(
+            isinstance(node, ESTIMATED) or tree.is_series(node)
+            for node in tree.walk(goal.statement)
+        )
         self.indices = self._free_indices(everything)
         self.spent = 0
         self.passed: list[Finding] = []

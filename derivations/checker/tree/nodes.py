@@ -406,6 +406,10 @@ def axis_of(index: Symbol) -> Axis:
     return Axis(index.domain.lower, index.domain.upper)
 
 
+def is_series(node: Node) -> bool:
+    return isinstance(node, Reduce) and node.index.domain.upper == Constant("infinity")
+
+
 def children(node: Node) -> list[Node]:
     return _nodes_in(vars(node).values(), [])
 

@@ -44,6 +44,16 @@ class Contradiction(goals.Move):
         return False
 
 
+def suppose_strict(scope: ProofScope, statement: tree.Compare) -> None:
+    """|u| < c bounds u from both sides."""
+    hypotheses.entries(scope, statement)
+    sides = tree.unnamed(statement.left), tree.unnamed(statement.right)
+    small, large = sides if statement.relation == "<" else sides[::-1]
+    if isinstance(small, tree.Apply) and small.function == "abs":
+        for side in (small.arguments[0], tree.Negate(small.arguments[0])):
+            hypotheses.entries(scope, tree.Compare("<", side, large))
+
+
 def _at(goal: tree.Compare, place: Place, scope: ProofScope) -> bool:
     state, record, sign = scope.state, scope.record, OF_RELATION[goal.relation]
     place = tuple(rewriting.refresh(state, index) for index in place)

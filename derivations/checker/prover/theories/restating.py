@@ -14,14 +14,10 @@ Range = tuple[type, tree.Expr, tree.Expr]
 _LOOSE: dict[str, tree.Relation] = {"<": "<=", ">": ">="}
 
 
-def is_series(node: tree.Node) -> TypeGuard[tree.Reduce]:
-    return isinstance(node, tree.Reduce) and bool(infinity(tree.axis_of(node.index).last))
-
-
 def is_sum(node: tree.Node) -> TypeGuard[tree.Reduce]:
     """Of finitely many terms."""
     is_one = isinstance(node, tree.Reduce) and node.operation == "sum"
-    return is_one and not is_series(node)
+    return is_one and not tree.is_series(node)
 
 
 def new_symbol(name: str, domain: tree.Domain, goal: tree.Compare) -> tree.Symbol:

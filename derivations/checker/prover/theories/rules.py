@@ -42,7 +42,12 @@ RULES = Rules(
         tree.Power: functions.power,
         tree.Reduce: reductions.read,
     },
-    suppositions={"succ": definite.suppose, "succeq": definite.suppose},
+    suppositions={
+        "succ": definite.suppose,
+        "succeq": definite.suppose,
+        "<": comparisons.suppose_strict,
+        ">": comparisons.suppose_strict,
+    },
     moves=frozenset(
         {
             certificates.Factors,

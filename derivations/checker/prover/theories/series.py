@@ -8,7 +8,7 @@ from sympy import Add, Expr, Mul, S
 
 from derivations.checker.tree import nodes as tree
 
-from ..kernel import certificates, facts, rewriting, signs
+from ..kernel import certificates, rewriting, signs
 from ..kernel.atoms import Atom, Undecided, Variable, atoms_of, is_ground, kind_of, mentions
 from ..kernel.certificates import require
 from ..kernel.rational import coefficients, fraction, linear_in, normal, reciprocal
@@ -22,7 +22,6 @@ from .derivatives import derivative
 from .euler_integrals import by_varying_part
 from .evaluation import throughout
 from .growth import decided
-from .jumps import absolute
 
 MOST_APART, LONGEST_RISE = 2, 8
 Pole = tuple[Expr, Expr, int]  # (c, a, m) for c / (j + a)^m
@@ -102,9 +101,6 @@ def _part(state: ProofState, rational: Expr, j: Atom, z: Expr, counts: Expr) -> 
 
 
 def _require_small(state: ProofState, z: Expr) -> None:
-    if signs.positive(state, 1 - absolute(state, z)):
-        for side in (-1, 1):
-            facts.assume(state, 1 + side * z, POSITIVE)
     for gap in (normal(1 - z), normal(1 + z)):
         if not certificates.shows(state, gap, POSITIVE):
             if is_ground(gap) and signs.sign(state, gap) == POSITIVE | ZERO:

@@ -127,6 +127,8 @@ def _factorial(arithmetic: Arithmetic, x: Value) -> Value:
 
 def _binomial(arithmetic: Arithmetic, top: Value, bottom: Value) -> Value:
     count = _count(bottom, "binomial")
+    if type(top) is int and top >= 0 and count >= 0:
+        return arithmetic.bounded(math.comb(top, count))
     result = int(count >= 0)
     for step in range(count):
         result = arithmetic.bounded(result * (top - step) * arithmetic.reciprocal(step + 1))

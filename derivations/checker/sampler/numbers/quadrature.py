@@ -13,6 +13,7 @@ from derivations.checker.sampler.numbers.errors import NoValue, Undefined, Unset
 
 TAIL = (1e6, 3e7, 1e9, 3e10, 1e12)
 MOST_SPLITS = 120
+UNSETTLED = "an integral does not settle"
 
 
 @cache
@@ -67,7 +68,9 @@ def _adaptive(f: Callable[[Value], Value], cuts: Sequence[float]) -> tuple[float
         for nodes, weights in (_rule(8), _rule(13)):
             u = low + (high - low) * nodes
             t = u / (1 - u)  # squared, which also smooths a root at the origin
-            heights = np.array([f(x) for x in origin + side * t * t], float)
+            if origin in (places := origin + side * t * t) and origin:
+                raise Unsettled(UNSETTLED)  # an end, where it need have no value
+            heights = np.array([f(x) for x in places], float)
             sums.append((high - low) * weights * heights * 2 * t / (1 - u) ** 2)
         error = abs(sums[0].sum() - sums[1].sum())
         return -error, next(order), sums[1].sum(), np.abs(sums[1]).sum(), origin, side, low, high
@@ -91,4 +94,4 @@ def _adaptive(f: Callable[[Value], Value], cuts: Sequence[float]) -> tuple[float
                 break
             heapq.heappush(panels, panel(origin, side, low, (low + high) / 2))
             heapq.heappush(panels, panel(origin, side, (low + high) / 2, high))
-    raise Unsettled("an integral does not settle")
+    raise Unsettled(UNSETTLED)
