@@ -111,7 +111,7 @@ def _require_small(state: ProofState, z: Expr) -> None:
 def _weighted(
     state: ProofState, weight: Expr, j: Atom, known: Callable[[Expr], Expr], z: Expr, step: int = 1
 ) -> Expr:
-    """From the sum of a series in y^(step j), that with a polynomial in j beside each term, at z."""
+    """From a known series in y^(step j), that with a polynomial in j beside each term, at z."""
     by_degree = coefficients(weight, j)
     if by_degree is None or not all(0 <= degree <= 12 for degree in by_degree):
         raise Undecided("no rule for its terms")
