@@ -1,6 +1,11 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from derivations.gate.items import GateItem
+from derivations.runtime.cache import default_folder
+
+GATES_CACHE = str(default_folder())
+
 # The same examples on every run, and no verdict that depends on the speed of the machine.
 settings.register_profile(
     "seeded",
@@ -14,7 +19,22 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """No test is answered from the user's cache, or leaves anything in it."""
+    """Only the book's steps are answered from the user's cache, or leave anything in it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DERIVATIONS_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def gates_cache():
+    """Where the book's steps, as pytest items, keep their results."""
+    return GATES_CACHE
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+def pytest_collection_modifyitems(items):
+    """With several processes, what shares a costly fixture stays in one of them."""
+    for item in items:
+        needs = ["site"] if isinstance(item, GateItem) else getattr(item, "fixturenames", [])
+        shared = [name for name in ("site", "small_site") if name in needs]
+        item.add_marker(pytest.mark.xdist_group([*shared, item.path.stem][0]))

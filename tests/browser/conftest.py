@@ -1,6 +1,7 @@
 """The real site in real Chromium. Set DERIVATIONS_TEST_SITE to a built site to skip the build."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,15 +18,18 @@ expect.set_options(timeout=30_000)  # a busy machine is no failure
 @pytest.fixture(scope="session")
 def chromium():
     try:
-        return find_browser()
+        return shutil.which("chromium-headless-shell") or find_browser()  # a third of the work
     except SiteError:
         pytest.skip("there is no Chromium on the PATH")
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    built = os.environ.get("DERIVATIONS_TEST_SITE")
-    return Path(built) if built else build_site(tmp_path_factory.mktemp("site"))
+def site(tmp_path_factory, gates_cache):
+    if built := os.environ.get("DERIVATIONS_TEST_SITE"):
+        return Path(built)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DERIVATIONS_CACHE", gates_cache)  # so that the book is checked once
+        return build_site(tmp_path_factory.mktemp("site"))
 
 
 @pytest.fixture(scope="session")
