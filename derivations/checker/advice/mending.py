@@ -85,12 +85,12 @@ def _claims(context: Sequence[Page], latex: str, edits: list[Edit]) -> Iterator[
 
 
 def _plausible(edit: Edit, claim: Claim) -> bool:
-    """An equation's sides are compared at one point, which is far quicker than a whole test."""
+    """The sides are compared at a point or two, which is far quicker than a whole test."""
     statement = claim.statement
-    if isinstance(statement, tree.Compare) and statement.relation == "=":
+    if isinstance(statement, tree.Compare):
         if edit.kind == "symbol" and canonical(statement.left) == canonical(statement.right):
             return False  # any equation becomes true once one side is a copy of the other
-        for point in points(claim, 1):
+        for point in points(claim, 1 if statement.relation == "=" else 2):
             with suppress(NoValue, ArithmeticError):
                 if truth(Machine(point), statement) is Truth.FALSE:
                     return False

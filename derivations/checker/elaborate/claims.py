@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeVar
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.givens import Givens, for_every_index
 from derivations.checker.elaborate.hints import Hint
+from derivations.checker.elaborate.laws.tabulating import Tabulated, tabulated
+from derivations.checker.elaborate.laws.terms import has_laws
 from derivations.checker.elaborate.names import Use, named_value, uses_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, holders
 from derivations.checker.elaborate.readings import resolved
@@ -34,6 +36,7 @@ class Read(NamedTuple):
     claim: Claim
     used: frozenset[Meaning]
     uses: tuple[str, ...]  # as `Step.uses`
+    tables: Tabulated
 
 
 def attempt(action: Callable[..., Result], *arguments: object) -> Result | Unreadable:
@@ -157,7 +160,8 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
     if _depth(statement) > MAX_DEPTH:
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
-    return Read(resolved(Claim(statement, tuple(assumptions))), used, _uses(context, link))
+    tables = tabulated(context, Claim(statement, tuple(assumptions)))
+    return Read(resolved(tables.claim), used, (*_uses(context, link), *tables.assumed), tables)
 
 
 def _differentiates_its_premise(context: Context, link: Link) -> bool:
@@ -247,7 +251,8 @@ def _sizes_are_tied(context: Context) -> bool:
 
 def names_in(context: Context) -> tuple[Name, ...]:
     found = (attempt(_name, context.afresh(), meaning) for meaning in context.scope.meanings)
-    return tuple(name for name in found if isinstance(name, Name))
+    names = (name for name in found if isinstance(name, Name))
+    return tuple(name for name in names if not (context.laws.is_used and has_laws(name.value)))
 
 
 def _name(context: Context, meaning: Meaning) -> Name | None:

@@ -18,6 +18,7 @@ from derivations.checker.elaborate.claims import (
 from derivations.checker.elaborate.dots import counting
 from derivations.checker.elaborate.expansions import BEGINS_AS
 from derivations.checker.elaborate.hints import Hint, hints_on
+from derivations.checker.elaborate.laws.doubts import doubt_about
 from derivations.checker.elaborate.ledger import Outcome, role_of
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.elaborate.steps import Problem
@@ -49,6 +50,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     in_role = "" if is_firm else roles.doubt(claim, chain, link, is_argued)
     if reason := chain.doubt or in_role or next(iter(unread), ""):
         return replace(outcome, doubt=reason)
+    if found := doubt_about(context, link, read.tables, is_firm):
+        return replace(outcome, doubt=found[0], probe=found[1])
     if sides := [hint.side for hint in hints if hint.side]:
         doubt = f"it may be meant only where {' and '.join(f'${latex_of(s)}$' for s in sides)}"
         places = (s.formula.position(each.relation.start) for s in sides for each in links_of(s))

@@ -8,6 +8,7 @@ from math import gcd
 from derivations.checker.elaborate import binders, calculus, dots, special, spectra, standard
 from derivations.checker.elaborate.dependence import followed, value_names
 from derivations.checker.elaborate.groups import closed_factor, indicated
+from derivations.checker.elaborate.laws import reading as laws
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.names import Use, application, value_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, marks_of
@@ -117,7 +118,7 @@ def _factor(context: Context, row: Row) -> Taken:
     operator = context.operator(first)
     if taken := _indicator(context, first, rest) or _number(context, first, rest):
         return taken
-    if taken := spectra.call(context, first, rest):
+    if taken := spectra.call(context, first, rest) or laws.taken(context, first, rest):
         return taken
     if call := first.name and application(context, first, rest[0] if rest else None):
         value = calculus.primed(context, call)

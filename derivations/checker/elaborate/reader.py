@@ -17,6 +17,7 @@ from derivations.checker.elaborate.judging import (
     inner_links,
     works_out,
 )
+from derivations.checker.elaborate.laws import reading as laws
 from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.passages import Passage, passages_of, solutions
@@ -30,6 +31,7 @@ from derivations.checker.syntax import words
 from derivations.checker.syntax.brackets import paired
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.laws import usage_of
 from derivations.checker.syntax.layout import chains_of
 from derivations.checker.syntax.runs import (
     is_names,
@@ -58,6 +60,7 @@ def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
     pages = [(each, passages_of(each.formulas, macros, names)) for each in (*notation, page)]
     chains = [chain for _, passages in pages for each in passages for chain in each.chains]
     context = new_context(index_letters([c for c in chains if c.formula.is_given], chains))
+    context = replace(context, laws=usage_of(chains))
     for each, passages in pages:
         ledger = Ledger(each.file)
         prose = prose_names.ProseNames([heading.line for heading in each.headings])
@@ -302,6 +305,8 @@ class _Reader:
         is_announced = chain.links[0].relation.text == ":=" or words.DEFINED.search(
             chain.sentence.text
         )
+        if laws.speaks_of_a_law(self.context, chain.links[0].left.syntax, body):
+            return True
         if is_announced or not pattern.arguments or self.scope.named(pattern.base):
             return False
         is_standard = (word_of(pattern.base).lower() or pattern.base) in _STATISTICS

@@ -123,6 +123,8 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
         return ""
     if statement.relation == "!=":
         return "≠ may mean “not in general”"
+    if claim.theorems and not holds(statement, t.Derivative):
+        return ""  # an abstract law is no unknown to solve for
     is_equation, assumed = statement.relation == "=", [a.statement for a in claim.assumptions]
     binding = [each for each in assumed if not is_equation or getattr(each, "relation", "") == "="]
     if (_unknowns(statement) or symbols) <= set(t.free_symbols(*binding)):

@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from derivations.checker.elaborate.laws.terms import LawName
 from derivations.checker.elaborate.patterns import INDEX_LETTERS, Mark, Pattern
 from derivations.checker.elaborate.readings import Choices, Fork, Rule
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.laws import Usage
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
@@ -137,6 +139,7 @@ class Context:
     scope: Scope
     algebra: Algebra
     index_letters: frozenset[str] = INDEX_LETTERS
+    laws: Usage = Usage()
     work: Work = field(default_factory=Work)
     held: Mapping[Meaning, Replacement] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
@@ -153,7 +156,9 @@ class Context:
 
     def is_function(self, factor: Syntax) -> bool:
         if meanings := self.scope.named(factor.name):
-            return any(meaning.is_function for meaning in meanings)
+            return any(each.is_function or isinstance(each.value, LawName) for each in meanings)
+        if self.laws.takes_arguments(factor):
+            return True
         word = word_of(factor.name).lower() or factor.name
         return word in (r"\Gamma", r"\Phi", "B", *LAW_WORDS) and not self.operator(factor)
 
@@ -176,7 +181,7 @@ class Context:
         return replace(self, work=Work(spent=self.work.spent), choices=dict(self.choices or {}))
 
     def afresh(self) -> Context:
-        return Context(self.readers, self.scope, self.algebra, self.index_letters)
+        return Context(self.readers, self.scope, self.algebra, self.index_letters, self.laws)
 
     def within(self, scope: Scope) -> Context:
         return replace(self, scope=scope)

@@ -9,6 +9,8 @@ from derivations.checker.elaborate.claims import attempt, latex_of, mentioned
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.givens import Givens, odd_name
 from derivations.checker.elaborate.hints import Hint, without
+from derivations.checker.elaborate.laws import reading as laws
+from derivations.checker.elaborate.laws.masses import is_law
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Pattern, holders
 from derivations.checker.elaborate.scope import Context, Scope
@@ -68,6 +70,8 @@ def definition_in(context: Context, chain: Chain) -> Pattern | bool:
         return False
     left, is_explicit = first.left.syntax, first.relation.text == ":="
     head = left.listed("product")[0]
+    if laws.speaks_of_a_law(context, left, first.right.syntax):
+        return not is_law(context, head) and not first.right.syntax.kind == "number"
     uses = uses_of(context, head) if head.name else []
     pattern = defined_name(context, left, first.right.syntax)
     pattern = pattern or (odd_name(context, left) if is_explicit else None)
@@ -125,6 +129,8 @@ def defined(context: Context, chain: Chain, pattern: Pattern) -> tuple[Scope, Un
 
 def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
     """The scope once a given has declared or assumed what it states."""
+    if scope := laws.applied(context, chain):
+        return scope
     givens, syntax = Givens(context.afresh(), chain.formula, ranges), chain.whole.syntax
     signs, conditions = set(relations(chain.tokens)), chain.conditions
     is_function = signs == {r"\to"} and any(token.text == ":" for token in chain.tokens)

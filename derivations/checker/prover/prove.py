@@ -58,6 +58,7 @@ def prove(
     return replace(
         best.proof,
         missing=tuple(dict.fromkeys(map(to_latex, _independent(record.missing, tactics)))),
+        theorems=(*best.proof.theorems, *claim.theorems) if best.proof.proved else (),
         left=left,
         right=right,
         difference="" if record.residue is None else as_text(record.residue),

@@ -17,7 +17,7 @@ from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import NoValue, Undefined
 from derivations.checker.sampler.numbers.intervals import enclose
 from derivations.checker.tree import nodes as tree
-from derivations.checker.tree.printer import to_latex, to_text
+from derivations.checker.tree.printer import to_latex, to_text, with_slots_filled
 
 DIGITS = (6, 12, 24, 48)
 LONGEST_WHOLE, LONGEST_FRACTION, HANDY_FRACTION = 64, 24, 8  # bits
@@ -71,6 +71,8 @@ def member_name(symbol: tree.Symbol, indices: Sequence[int]) -> str:
     """`x^{(i)}` becomes `x^{(2)}`: the last letters that stand in scripts are the indices."""
     if not indices:
         return symbol.name
+    if filled := with_slots_filled(symbol.name, list(map(str, indices))):
+        return filled
     script = re.search(r"[_^]", symbol.name)
     start = script.start() if script else len(symbol.name)
     tokens = re.findall(r"\\[A-Za-z]+|.", symbol.name[start:])

@@ -51,6 +51,7 @@ SYNONYMS = {character: command for command, character in CHARACTERS.items()} | _
         r"\iff": r"\Leftrightarrow \Longleftrightarrow ⟺",
         r"\land": r"\wedge",
         r"\lor": r"\vee",
+        r"\neg": r"\lnot",
         r"\cdot": r"⋅ ∙ • \cdotp \bullet \centerdot",
         r"\setminus": r"\backslash \smallsetminus ∖",
         "°": r"\degree",
@@ -134,7 +135,7 @@ TOKEN_KINDS = (
 _OPERATORS = (
     " ".join(sorted(BY_WORD.keys() - {"abs"})) + " det max min lim arg argmax argmin tr Tr diag"
 )
-FUNCTION_COMMANDS = commands(f"{_OPERATORS} lg sup inf cot sec csc coth arcsin arccos")
+FUNCTION_COMMANDS = commands(f"{_OPERATORS} Pr lg sup inf cot sec csc coth arcsin arccos")
 # Letters for a spread, which is positive even where a page introduces only its square.
 DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
 # Letters that stand for constants, unless the page says otherwise.

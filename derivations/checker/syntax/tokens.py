@@ -24,6 +24,8 @@ from derivations.checker.tree.errors import MAX_DIGITS
 
 OPERAND_ENDS = frozenset({"NAME", "NUMBER", "CLOSE", "RBRACE", "END", "PRIME", "BANG"})
 OPENERS, CLOSERS = frozenset({"OPEN", "LBRACE", "BEGIN"}), frozenset({"CLOSE", "RBRACE", "END"})
+CHANCE = frozenset({"P", r"\mathbb{P}", word_name("Pr"), word_name("Prob")})
+_OF_EVENTS = {r"\cap": "∩", r"\cup": "∪", r"\neg": "¬", r"\complement": "∁"}
 _INFIX = {r"\over": r"\frac", r"\choose": r"\binom"}
 _ASSIGNED = re.compile(r"(\\text|\\mathrm|\\rm|\\tiny)*(def\.?|定义)|\\Delta|\\triangle", re.I)
 _FORMATTED = "a formatter seems to have turned _ into {}: write _ again"
@@ -49,7 +51,21 @@ class Token:
 
 def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ()) -> list[Token]:
     """`words` are the page's own names of several letters, such as MSE."""
-    return _Tokenizer(latex, words).sequence(pieces_of(latex, macros))
+    return _with_events(_Tokenizer(latex, words).sequence(pieces_of(latex, macros)))
+
+
+def _with_events(tokens: list[Token]) -> list[Token]:
+    """The signs of sets are read only in the brackets of a probability."""
+    signs = {each: sign for sign, character in _OF_EVENTS.items() for each in (sign, character)}
+    inside = [False]
+    for at, token in enumerate(tokens):
+        if token.kind in OPENERS:
+            inside.append(inside[-1] or (at > 0 and tokens[at - 1].text in CHANCE))
+        elif token.kind in CLOSERS and inside[1:]:
+            inside.pop()
+        elif token.kind == "BAD" and inside[-1] and (sign := signs.get(token.text.split()[0])):
+            tokens[at] = replace(token, kind="NAME", text=sign)
+    return tokens
 
 
 def top_level(tokens: Sequence[Token]) -> list[int]:

@@ -24,6 +24,7 @@ class Claim:
     assumptions: tuple[Assumption, ...] = ()
     lemmas: tuple[Lemma, ...] = ()
     readings: tuple[UsualReading, ...] = ()  # where there are several; this claim is the first
+    theorems: tuple[str, ...] = ()  # keys of what its reading takes on trust
 
 
 @dataclass(frozen=True)

@@ -249,8 +249,16 @@ class _Printer:
         return None
 
 
+def with_slots_filled(name: str, indices: list[str]) -> str:
+    r"""A name such as `p(x = \cdot)` has a slot for each index. Of any other, nothing."""
+    first, *others = name.split(r"\cdot")
+    return first + "".join(map(str.__add__, indices, others)) if len(others) == len(indices) else ""
+
+
 def _indexed(name: str, indices: list[str]) -> str:
     """A family's name, with these indices in place of the letters that it was declared with."""
+    if filled := with_slots_filled(name, indices):
+        return filled
     cut = re.search("[_^]", name)
     base, marks = (name[: cut.start()], name[cut.start() :]) if cut else (name, "_i")
     marks = re.sub(r"_(\w)", r"_{\1}", marks)

@@ -23,6 +23,7 @@ from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
 from derivations.checker.sampler.numbers.intervals import Rational
 from derivations.checker.sampler.search.equations import System
 from derivations.checker.sampler.search.requirements import FINE, Requirement
+from derivations.checker.sampler.search.shares import shares
 from derivations.checker.tree import nodes as tree
 
 Reshape = Callable[[Value], Value]  # None where it does not apply
@@ -104,6 +105,7 @@ class Proposer:
         real = [v for v in numbers if is_real(self.point.symbols[v])]
         if relation == "=":
             yield from self._assignments(numbers)
+            yield from shares(self.point, self.wanted, real, self.meter, self.random)
         if relation in ("=", "search"):
             yield from self._centres(real)
         if relation == "search" and len(free) == 1 and not numbers:

@@ -1,0 +1,1 @@
+"""Abstract laws such as p(x, z): read as placeholders, then made tables for each claim."""

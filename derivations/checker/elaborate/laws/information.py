@@ -1,0 +1,132 @@
+"""Entropy, cross-entropy, KL divergence and mutual information, each as its defining mean."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.checker.elaborate.laws.averages import (
+    BRACKETS,
+    Taken,
+    mean,
+    signature_for,
+    term_of,
+    weight,
+)
+from derivations.checker.elaborate.marks import marked
+from derivations.checker.elaborate.patterns import marks_of, split_argument
+from derivations.checker.elaborate.scope import Context, Row
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.laws import Signature, is_capital, law_of, measure_of, variable_of
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.errors import unsupported
+from derivations.checker.tree.sizes import number
+
+_UNITS = (r"in nats", r"in bits (write $\log_2$ in a definition)")
+Term = tuple[Syntax, Signature]
+
+
+def measured(context: Context, row: Row) -> Taken | None:
+    kind, width = measure_of(row)
+    inside = row[width].base.inside(*BRACKETS) if kind and row[width:] else None
+    if inside is None or any(context.scope.named(each.name) for each in row[:width]):
+        return None
+    parts = inside.listed("items")
+    items, separators = parts[::2], [each.text for each in parts[1::2]]
+    terms = [term_of(context, each) for each in items]
+    value: t.Expr | None = None
+    if all(terms) and kind != "I":
+        if separators in {"H": ([], [","]), "KL": ([r"\mid"], [","])}[kind]:
+            value = _between(context, kind, _completed(context, list(filter(None, terms))))
+    elif kind != "KL" and all(_is_variable(context, each) for each in items):
+        value = _of_variables(context, kind, _law_under(context, row[0]), parts)
+    if value is None:
+        return None
+    if context.fork(*_UNITS[:: -1 if context.laws.in_bits else 1], rule="customary") != (
+        context.laws.in_bits
+    ):
+        value = t.Divide(value, _log(number(2)))
+    written = str(joined("product", [*row[:width], row[width].base]))
+    label = written.replace(f"{items[0]} \\mid", f"{items[0]} \\|") if kind == "KL" else written
+    return marked(context, t.Named(label, value), marks_of(row[width].scripts)), row[width + 1 :]
+
+
+def _log(value: t.Expr) -> t.Expr:
+    return t.Apply("log", (value,))
+
+
+def _is_variable(context: Context, item: Syntax) -> bool:
+    name = split_argument(item)[0] or item
+    return bool(name.name) and (is_capital(name) or variable_of(name) in context.laws.variables)
+
+
+def _law_under(context: Context, head: Syntax) -> Syntax:
+    under = head.script("sub")
+    if under and term_of(context, under) == (under, None):
+        return under
+    laws = set(map(law_of, context.laws.letters))
+    if head.scripts or (laws and "p" not in laws) or context.scope.named("p") and laws:
+        raise unsupported(f"say which law this {head.base} is of, as in {head.base}_q", head.start)
+    return Syntax("name", r"\mathbb{P}", (), head.start, head.end)
+
+
+def _completed(context: Context, terms: Sequence[tuple[Syntax, Signature | None]]) -> list[Term]:
+    """A law without arguments is of what the page says, or else of what the other law is of."""
+    found = [written or signature_for(context, head) for head, written in terms]
+    known = next(filter(None, found), Signature((Syntax("name", "x"),)))
+    signatures = [each or Signature(known.targets) for each in found]
+    if len({frozenset(map(variable_of, each.targets)) for each in signatures}) > 1:
+        raise unsupported("these are not laws of the same variables", terms[0][0].start)
+    targets = signatures[0].targets
+    return [(h, s._replace(targets=targets)) for (h, _), s in zip(terms, signatures, strict=True)]
+
+
+def _between(context: Context, kind: str, terms: Sequence[Term]) -> t.Expr:
+    def body(inner: Context) -> t.Expr:
+        first, last = (weight(inner, *each) for each in (terms[0], terms[-1]))
+        return _log(t.Divide(first, last)) if kind == "KL" else t.Negate(_log(last))
+
+    return mean(context, *terms[0], body)
+
+
+def _of_variables(context: Context, kind: str, law: Syntax, parts: Row) -> t.Expr | None:
+    """H(X, Y | Z), H(X | Y = y) and I(X; Y | Z)."""
+    groups: list[list[Syntax]] = [[parts[0]]]
+    signs = [each.text for each in parts[1::2]]
+    signs = [";", *signs[1:]] if kind == "I" and signs in ([","], [",", r"\mid"]) else signs
+    for sign, item in zip(signs, parts[2::2], strict=True):
+        groups[-1:] = [[*groups[-1], item]] if sign == "," else [groups[-1], [item]]
+    cuts = [each for each in signs if each != ","]
+    known = groups.pop() if cuts[-1:] == [r"\mid"] else []
+    if cuts[: len(groups) - 1] != [";"] * (kind == "I") or len(groups) != 1 + (kind == "I"):
+        return None
+    every = [name for group in groups for name in group]
+    is_capitalised = all(map(is_capital, every))
+    fixed = tuple(e for e in known if not e.name or (is_capitalised and not is_capital(e)))
+    if not all(each.name for each in every):
+        return None
+    averaged = [each for each in known if each not in fixed]
+    names = {variable_of(each): _small(each) for each in (*every, *averaged)}
+
+    def logarithm(inner: Context, targets: Row, given: Row) -> t.Expr:
+        conditions = dict.fromkeys(names[variable_of(each)] for each in (*given, *averaged))
+        own = dict.fromkeys(
+            n for each in targets if (n := names[variable_of(each)]) not in conditions
+        )
+        signature = Signature(tuple(own), (*conditions, *fixed))
+        return _log(weight(inner, law, signature)) if own else t.ZERO
+
+    def body(inner: Context) -> t.Expr:
+        surprise = t.Negate(logarithm(inner, groups[0], ()))
+        return t.Add((surprise, logarithm(inner, *groups))) if kind == "I" else surprise
+
+    return mean(context, law, Signature(tuple(names.values()), fixed), body)
+
+
+def _small(name: Syntax) -> Syntax:
+    """The x that stands for a value of X."""
+    if not is_capital(name):
+        return name
+    letter = Syntax("name", name.name.lower(), (), name.start, name.end)
+    if any(each.kind != "sub" for each in name.scripts):
+        raise unsupported(f"{name} is not the name of a variable", name.start)
+    return joined("scripted", [letter, *name.scripts])

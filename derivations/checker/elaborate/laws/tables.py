@@ -1,0 +1,119 @@
+"""One joint law, as tables of positive numbers. Marginals and conditionals are their sums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from derivations.checker.elaborate.laws.structure import Block
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Assumption
+from derivations.checker.tree.constructors import Algebra
+
+States = Mapping[str, t.Expr]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """Its values are numbered along `axis`. A continuous one has a cell for each."""
+
+    name: str
+    axis: t.Axis
+    is_continuous: bool = False
+    is_event: bool = False
+
+    def family(self, name: str, form: t.Shape = t.SCALAR, domain: t.Domain = t.REALS) -> t.Symbol:
+        return t.Symbol(rf"{name}[\cdot]", 0, form, domain, (self.axis,))
+
+    def width(self, state: t.Expr) -> t.Expr:
+        widths = self.family(rf"\Delta {self.name}", domain=t.Domain(lower=t.ZERO, lower_open=True))
+        return t.Member(widths, (state,))
+
+
+def product(factors: Sequence[t.Expr]) -> t.Expr:
+    return reduce(t.Multiply, factors) if factors else t.ONE
+
+
+@dataclass(frozen=True)
+class Joint:
+    """`fixed` are the variables that are always conditions, and so need no law of their own.
+
+    With `parameters`, a table is a smooth positive function of them, divided by its total.
+    """
+
+    name: str
+    blocks: tuple[Block, ...]
+    fixed: tuple[str, ...]
+    variables: Mapping[str, Variable]
+    algebra: Algebra
+    is_positive: bool = True
+    members: int = 0  # how many indices it has, as q_i has one
+    parameters: tuple[t.Shape, ...] = ()
+
+    def _label(self, block: Block, slot: str = "") -> str:
+        own, parents = block[0], (*block[1], *self.fixed)
+        parts = (", ".join(self.variables[n].name + slot for n in each) for each in (own, parents))
+        name, inside = self.name, r" \mid ".join(filter(None, parts))
+        if indices := ", ".join([r"\cdot" if slot else "i"] * self.members):
+            name = f"{{{name}}}_{{{indices}}}" if "_" in name else f"{name}_{{{indices}}}"
+        return f"{name}({inside})"
+
+    def _cell(self, block: Block, states: States, extra: Sequence[t.Expr]) -> t.Expr:
+        names = (*block[0], *block[1], *self.fixed)
+        domain = t.Domain(lower=t.ZERO, lower_open=self.is_positive)
+        places = tuple(states[each] for each in names)
+        if self.parameters:
+            shapes = (*self.parameters, *[t.SCALAR] * (self.members + len(names)))
+            weight = t.Symbol(
+                rf"\tilde{{{self._label(block)}}}", 0, domain=domain, parameters=shapes
+            )
+            return t.Call(weight, (*extra, *places))
+        axes = (*[None] * self.members, *(self.variables[each].axis for each in names))
+        domain = replace(domain, upper=t.ONE)
+        table = t.Symbol(self._label(block, r" = \cdot"), 0, domain=domain, family=axes)
+        return t.Member(table, (*extra, *places))
+
+    def _fresh(self, names: Sequence[str]) -> dict[str, t.Symbol]:
+        found = (self.variables[each] for each in names)
+        return {n: self.algebra.index(v.axis, v.name) for n, v in zip(names, found, strict=True)}
+
+    def _total(self, block: Block, states: States, extra: Sequence[t.Expr]) -> t.Expr:
+        indices = self._fresh(block[0])
+        return _summed(indices, self._cell(block, {**states, **indices}, extra))
+
+    def marginal(self, states: States, extra: Sequence[t.Expr]) -> t.Expr:
+        """The probability of these states. `extra` holds the parameters, then the indices."""
+        needed, blocks = set(states), []
+        for block in reversed(self.blocks):  # the others sum to one
+            if needed & set(block[0]):
+                needed |= {*block[0], *block[1]}
+                blocks.insert(0, block)
+        indices = self._fresh([name for b in blocks for name in b[0] if name not in states])
+        states = {**states, **indices}
+        cells = [self._cell(block, states, extra) for block in blocks]
+        if self.parameters:
+            totals = (self._total(block, states, extra) for block in blocks)
+            cells = list(map(t.Divide, cells, totals))
+        return _summed(indices, product(cells))
+
+    def assumptions(self) -> Iterator[Assumption]:
+        for block in () if self.parameters else self.blocks:
+            others = self._fresh((*block[1], *self.fixed))
+            extra = [self.algebra.symbol("i", domain=t.Domain(True)) for _ in range(self.members)]
+            is_one: t.Statement = t.Compare("=", self._total(block, others, extra), t.ONE)
+            if bound := (*extra, *others.values()):
+                is_one = t.ForAll(bound, is_one)
+            names = ", ".join(self.variables[each].name for each in block[0])
+            yield Assumption(rf"\sum_{{{names}}} {self._label(block)} = 1", is_one)
+
+    def described(self) -> Iterator[str]:
+        """What a proof takes for granted of it."""
+        for block in self.blocks:
+            yield self._label(block) + (" > 0" if self.is_positive else r" \ge 0")
+
+
+def _summed(indices: Mapping[str, t.Symbol], body: t.Expr) -> t.Expr:
+    for index in reversed(list(indices.values())):
+        body = t.Reduce("sum", index, body)
+    return body

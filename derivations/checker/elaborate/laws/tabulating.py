@@ -1,0 +1,460 @@
+"""A claim about abstract laws -> one about tables, which the prover and the sampler know."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from derivations.checker.elaborate.laws.structure import blocks_for, factorisation
+from derivations.checker.elaborate.laws.tables import Joint, product
+from derivations.checker.elaborate.laws.terms import (
+    Apart,
+    Event,
+    LawName,
+    Mass,
+    Over,
+    Size,
+    Value,
+    has_laws,
+    size_of,
+    values_in,
+    variables_in,
+)
+from derivations.checker.elaborate.laws.variables import Census, is_numbered, range_of
+from derivations.checker.elaborate.scope import Context
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Assumption, Claim
+from derivations.checker.tree.errors import unsupported
+from derivations.checker.tree.printer import to_latex
+from derivations.checker.tree.sizes import constant, length, number
+
+MOST_VARIABLES = 5  # of one law
+Bound = Mapping[t.Symbol | str, tuple[str, t.Expr]]  # a name or spelling: its variable and state
+LawKey = tuple[str, str, tuple[str, ...], int]  # letter, tag, parameters, and count of indices
+
+
+class Tabulated(NamedTuple):
+    claim: Claim
+    assumed: tuple[str, ...] = ()  # LaTeX: the ranges, and that the tables are positive
+    laws: frozenset[str] = frozenset()
+    doubt: str = ""  # why a counterexample may not be one that the page allows
+    independent: Claim | None = None  # the same claim, for variables that are all independent
+
+
+def tabulated(context: Context, claim: Claim) -> Tabulated:
+    if not context.laws.is_used:
+        return Tabulated(claim)
+    claim = _with_relevant_laws(claim)
+    if not has_laws(claim.statement, *(each.statement for each in claim.assumptions)):
+        return Tabulated(claim)
+    found = _Tables(context, claim).tabulated()
+    if context.laws.may_factorise:
+        found = found._replace(independent=_Tables(context, claim, True).tabulated().claim)
+    return found
+
+
+def _with_relevant_laws(claim: Claim) -> Claim:
+    """Without the givens about laws that the statement has nothing to do with."""
+
+    def names(root: t.Node) -> set[object]:
+        nodes = list(t.walk(root))
+        letters = {node.letter for node in nodes if isinstance(node, LawName)}
+        symbols = {each for each in t.free_symbols(root) if not each.domain.integer}
+        return {*letters, *symbols, *["p"] * any(isinstance(node, Apart) for node in nodes)}
+
+    reached, own = names(claim.statement), [names(each.statement) for each in claim.assumptions]
+    for _ in own:
+        reached = reached.union(*(each for each in own if each & reached))
+    pairs = zip(claim.assumptions, own, strict=True)
+    kept = (a for a, each in pairs if each & reached or not has_laws(a.statement))
+    return replace(claim, assumptions=tuple(kept))
+
+
+class _Tables:
+    def __init__(self, context: Context, claim: Claim, all_apart: bool = False) -> None:
+        self.context, self.claim, self.algebra = context, claim, context.algebra
+        self.doubt = ""
+        self.free: dict[t.Symbol, tuple[str, t.Symbol]] = {}  # declared names that are values
+        statements = [claim.statement, *(each.statement for each in claim.assumptions)]
+        self.census = Census(context, list(t.walk(*statements)))
+        self.moving = self._moving_conditions()
+        self.census.values = [v for v in self.census.values if v.variable not in self.moving]
+        self.keys = self._keys()
+        self.aparts: defaultdict[LawKey, list[Apart]] = defaultdict(list)
+        self.structural: dict[Assumption, set[LawKey]] = {}
+        self._find_structure()
+        apart = [n for found in self.aparts.values() for a in found for n in _names_of(a)]
+        self.variables = self.census.variables(apart)
+        self._refuse_what_tables_cannot_say()
+        self.is_positive = self._may_be_positive()
+        self.joints = {
+            key: self._joint(key, all_apart) for key in dict.fromkeys(self.keys.values())
+        }
+        for value in self.census.values:
+            at, variable = value.value, self.variables[value.variable]
+            is_own = isinstance(at, t.Symbol) and at not in self._ranging and not is_numbered(value)
+            if isinstance(at, t.Symbol) and is_own and not variable.is_event:
+                self.free[at] = value.variable, self._free_state(value)
+
+    @property
+    def _ranging(self) -> set[t.Symbol]:
+        return {over.value for over in self.census.overs}
+
+    # Which laws there are
+
+    def _moves(self, value: Value) -> bool:
+        """Whether a derivative, a limit, an optimum or a definite integral varies it."""
+        symbols = t.free_symbols(value.value) if value.value else ()
+        return any(each in self.census.bound and not range_of(each) for each in symbols)
+
+    def _moving_conditions(self) -> set[str]:
+        """The θ of ∇ log p(x | θ) is a parameter."""
+        found = {each.variable for each in self.census.values if self._moves(each)}
+        for mass in self.census.masses:
+            if moved := sorted(found & variables_in(*mass.targets)):
+                raise unsupported(
+                    f"an abstract law is only summed or integrated over all {moved[0]}"
+                )
+        return found
+
+    def _parameters(self, mass: Mass) -> tuple[Value, ...]:
+        moved = (each for each in values_in(*mass.given) if each.variable in self.moving)
+        return tuple(sorted((*mass.law.parameters, *moved), key=lambda each: each.variable))
+
+    def _keys(self) -> dict[Mass, LawKey]:
+        """The p(z) beside a p_θ(x | z) is of the same law, and the p(x) beside a p_θ(x) is not."""
+        keys: dict[Mass, LawKey] = {}
+        for mass in self.census.masses:
+            law, parameters = mass.law, self._parameters(mass)
+            names = tuple(each.variable for each in parameters)
+            varies = any(
+                self._moves(each)
+                for other in self.census.masses
+                for each in self._parameters(other)
+                if other.law.letter == law.letter
+            )
+            spelled = tuple(each.spelling for each in parameters)
+            keys[mass] = (
+                law.letter,
+                law.tag,
+                ("", *names) if varies and names else spelled,
+                len(law.member),
+            )
+        for mass, key in list(keys.items()):
+            kin = {
+                m: k
+                for m, k in keys.items()
+                if k[:2] == key[:2] and k[3] == key[3] and self._parameters(m)
+            }
+            if len({tuple(v.variable for v in self._parameters(m)) for m in kin}) > 1:
+                self.doubt = f"the parameters of {key[0]} differ, and these may be parts of one law"
+            if self._parameters(mass) or not kin:
+                continue
+            bare = [m for m in keys if m.law == mass.law and not self._parameters(m)]
+            rivals = [m for m in bare if any(_outline(m) == _outline(other) for other in kin)]
+            if any(variables_in(*m.targets) & variables_in(*mass.targets) for m in rivals):
+                self.doubt = self.doubt or f"{key[0]} may stand for {key[0]} with its parameters"
+                continue
+            merged, *others = set(kin.values())
+            if others or merged[2][0] == "":
+                raise unsupported(f"write the parameters of each {key[0]}, or use another letter")
+            keys[mass] = merged
+        return keys
+
+    def _find_structure(self) -> None:
+        for assumption in self.claim.assumptions:
+            statement = assumption.statement
+            if isinstance(statement, Apart):
+                keys = {key for key in self.keys.values() if key[:2] == ("p", "")}
+                aparts = [statement]
+            elif found := factorisation(statement):
+                keys, aparts = {self.keys[found[0][0]]}, found[1]
+            else:
+                continue
+            self.structural[assumption] = keys
+            for key in keys:
+                self.aparts[key] += aparts
+
+    def _joint(self, key: LawKey, all_apart: bool) -> Joint:
+        masses = [mass for mass, own in self.keys.items() if own == key]
+        written = [v.variable for m in masses for v in values_in(*m.targets, *m.given)]
+        written += [name for apart in self.aparts[key] for name in _names_of(apart)]
+        names = sorted(set(written) - self.moving)
+        if len(names) > MOST_VARIABLES:
+            raise unsupported(f"a law of more than {MOST_VARIABLES} variables is not read")
+        always = frozenset.intersection(*(_plain(mass.given) for mass in masses))
+        always -= variables_in(*(each for mass in masses for each in mass.targets))
+        fixed = [n for n in names if n in always and all(n in a.given for a in self.aparts[key])]
+        fixed = [] if all_apart else fixed
+        own = [name for name in names if name not in fixed]
+        aparts = [replace(each, given=each.given.difference(fixed)) for each in self.aparts[key]]
+        blocks = [((name,), ()) for name in own] if all_apart else blocks_for(own, aparts)
+        if blocks is None:
+            self.doubt = "it may rest on independences that the checker cannot combine"
+            self.structural = {a: keys - {key} for a, keys in self.structural.items()}
+        letter, tag, parameters, members = key
+        shapes: tuple[t.Shape, ...] = ()
+        if parameters[:1] == ("",):
+            values = [each.value for mass in masses for each in self._parameters(mass)]
+            if not all(values):
+                raise unsupported(f"declare each parameter of {letter}")
+            shapes = tuple(each.shape for each in values[: len(parameters) - 1] if each)
+        below = ", ".join(filter(None, (tag, *parameters)))
+        name = letter.upper() if any(self.variables[each].is_event for each in names) else letter
+        return Joint(
+            name + f"_{{{below}}}" * bool(below),
+            tuple(blocks or [(tuple(own), ())]),
+            tuple(fixed),
+            self.variables,
+            self.algebra,
+            self.is_positive or bool(shapes),
+            members,
+            shapes,
+        )
+
+    def _may_be_positive(self) -> bool:
+        """What holds for positive tables passes to their limits, unless it is strict or tied."""
+        for node in t.walk(self.claim.statement):
+            is_strict = isinstance(node, t.Compare) and node.relation in ("<", ">", "!=")
+            if is_strict or (isinstance(node, t.Connect) and node.connective != "and"):
+                return self._is_said_positive()
+        for each in (each.statement for each in self.claim.assumptions):
+            if isinstance(each, t.Compare) and each.relation == "=" and has_laws(each):
+                if isinstance(t.unnamed(each.left), Mass) and constant(each.right) in (0, 1):
+                    return False
+        return True
+
+    def _is_said_positive(self) -> bool:
+        return {key[0] for key in self.keys.values()} <= self.context.laws.positive
+
+    def _refuse_what_tables_cannot_say(self) -> None:
+        statement = self.claim.statement
+        for node in t.walk(statement):
+            if isinstance(node, t.Integral) or type(node).__name__ in ("Draw", "Expectation"):
+                if has_laws(statement):
+                    raise unsupported("an abstract law is not read beside this integral or mean")
+            if isinstance(node, t.Derivative | t.Optimum) and has_laws(node.body):
+                if not set(t.bound_by(node)) & set(t.walk(node.body)):
+                    raise unsupported("write the variable as a parameter of the law, as in p_θ")
+        for over in self.census.overs:
+            if all(self.census.variable_of(over) != each.variable for each in self.census.values):
+                raise unsupported(f"nothing here tells which values {over.value.name} takes")
+            if self.variables[self.census.variable_of(over)].is_continuous:
+                for node in t.walk(over.body):
+                    is_formula = isinstance(node, t.Named) and not has_laws(node)
+                    if (is_formula or isinstance(node, t.Cases)) and over.value in t.walk(node):
+                        raise unsupported("a formula is not integrated against an abstract law")
+        self._doubt_the_naming()
+
+    def _doubt_the_naming(self) -> None:
+        """x_1 may be a part of x, a value of it, or a variable of its own."""
+        together = [variables_in(*mass.targets, *mass.given) for mass in self.census.masses]
+        names = set().union(*together)
+        for first, second in itertools.combinations(sorted(names), 2):
+            if first.partition("_")[0] != second.partition("_")[0]:
+                continue
+            if "_" not in first or {":", "<"} & set(first + second):
+                is_listed = any(o.index and o.variable == first for o in self.census.overs)
+                if not is_listed:
+                    raise unsupported(f"{second} may be a part of {first}, which is not read")
+            elif not any({first, second} <= each for each in together):
+                self.doubt = f"{first} and {second} may be values of one variable"
+        samples = [
+            any(v.sample for v in values_in(*m.targets, *m.given)) for m in self.census.masses
+        ]
+        if any(samples) and not any(over.index for over in self.census.overs):
+            if any(
+                not is_sample and not m.law.member
+                for is_sample, m in zip(samples, self.census.masses, strict=True)
+            ):
+                self.doubt = "it may take the samples to be independent"
+
+    # The statements, written with tables
+
+    def tabulated(self) -> Tabulated:
+        statement = self._written(self.claim.statement, {})
+        givens = [
+            Assumption(each.latex, self._for_all_values(each.statement))
+            for each in self.claim.assumptions
+            if each not in self.structural
+        ]
+        sums = [each for joint in self.joints.values() for each in joint.assumptions()]
+        ranges = [
+            rf"{each.name} \in \{{{to_latex(each.axis.first)}, \dots, {to_latex(each.axis.last)}\}}"
+            for each in self.variables.values()
+            if not (each.is_event or each.is_continuous)
+        ]
+        assumed = [
+            *(each.latex for each, keys in self.structural.items() if keys),
+            *ranges,
+            *(each for joint in self.joints.values() for each in joint.described()),
+        ]
+        is_continuous = any(each.is_continuous for each in self.variables.values())
+        theorem = "step-densities" if is_continuous else "finite-laws"
+        claim = Claim(statement, (*sums, *givens), theorems=(theorem,))
+        return Tabulated(
+            claim, tuple(assumed), frozenset(key[0] for key in self.joints), self.doubt
+        )
+
+    def _for_all_values(self, statement: t.Statement) -> t.Statement:
+        """A given such as p(x, y) > 0 holds for all values that its left side leaves undeclared."""
+        left = statement.left if isinstance(statement, t.Compare) else statement
+        bound: dict[t.Symbol | str, tuple[str, t.Expr]] = {}
+        indices = []
+        for mass in (node for node in t.walk(left) if isinstance(node, Mass)):
+            for value in values_in(*mass.targets, *mass.given):
+                variable = self.variables.get(value.variable)
+                if variable and not (value.value or variable.is_event or value.spelling in bound):
+                    indices.append(self.algebra.index(variable.axis, value.spelling))
+                    bound[value.spelling] = value.variable, indices[-1]
+        written = self._written(statement, bound)
+        return t.ForAll(tuple(indices), written) if indices else written
+
+    def _written(self, root: t.AnyNode, bound: Bound) -> t.AnyNode:
+        def rule(node: t.Node) -> t.Node | None:
+            match node:
+                case Mass():
+                    return self._mass(node, bound)
+                case Over():
+                    return self._over(node, bound)
+                case Size(name):
+                    return length(self.variables[name].axis)
+                case LawName(letter):
+                    raise unsupported(f"{letter} is a law, and has no arguments here")
+                case t.Symbol() if found := bound.get(node) or self.free.get(node):
+                    return self._value(node, *found)
+            return None
+
+        return t.transform(root, rule)
+
+    def _value(self, name: t.Symbol, variable: str, state: t.Expr) -> t.Expr:
+        """The number, or the vector, that a variable is in this state."""
+        own = self.variables[variable]
+        if range_of(name) or any(map(range_of, self.census.declared(variable))):
+            return state
+        if any(is_numbered(each) for each in self.census.values if each.variable == variable):
+            return state
+        return t.Named(name.name, t.Member(own.family(own.name, name.form, name.domain), (state,)))
+
+    def _over(self, over: Over, bound: Bound) -> t.Expr:
+        name = self.census.variable_of(over)
+        variable = self.variables[name]
+        index = over.index or self.algebra.index(variable.axis, over.value.name)
+        if over.index and t.axis_of(index).last == size_of(name):
+            index = t.index_over(variable.axis, index.name, index.serial)
+            over = replace(over, body=t.substitute(over.body, {over.index: index}))
+        inner = {**bound, over.value: (name, index), over.value.name: (name, index)}
+        body = self._written(over.body, inner)
+        if variable.is_continuous:
+            body = t.Multiply(body, t.Named(rf"\Delta {over.value.name}", variable.width(index)))
+        return t.Reduce("sum", index, body)
+
+    def _free_state(self, value: Value) -> t.Symbol:
+        return t.index_over(self.variables[value.variable].axis, value.spelling, 0)
+
+    def _state(self, value: Value, bound: Bound) -> t.Expr:
+        at, axis = value.value, self.variables[value.variable].axis
+        by_name = bound.get(at) if isinstance(at, t.Symbol) else None
+        if found := by_name or (None if isinstance(at, t.Symbol) else bound.get(value.spelling)):
+            if found[0] != value.variable:
+                raise unsupported(
+                    f"{value.spelling} is a value of {found[0]}, not of {value.variable}"
+                )
+            return found[1]
+        if at and is_numbered(value):
+            return self._written(at, bound)
+        if value.sample:
+            domain, open_ranges = t.Domain(True, axis.first, axis.last), (None,) * len(value.sample)
+            name = value.variable + "^{(" + ", ".join([r"\cdot"] * len(value.sample)) + ")}"
+            return t.Member(t.Symbol(name, 0, domain=domain, family=open_ranges), value.sample)
+        if at and not isinstance(at, t.Symbol | t.Member) and type(at).__name__ != "Draw":
+            raise unsupported(f"an abstract law is not read at {value.spelling}")
+        others = {v.variable for v in self.census.values if v.spelling == value.spelling}
+        if len(others) > 1:
+            raise unsupported(f"{value.spelling} is a value of several variables here")
+        return self._free_state(value)
+
+    def _mass(self, mass: Mass, bound: Bound) -> t.Expr:
+        joint = self.joints[self.keys[mass]]
+        parameters = [
+            each.value for each in self._parameters(mass) if joint.parameters and each.value
+        ]
+        extra = [self._written(each, bound) for each in (*parameters, *mass.law.member)]
+        given = [each for each in mass.given if not variables_in(each) & self.moving]
+        value = self._probability(joint, [*mass.targets, *given], extra, bound)
+        if any(not variables_in(each) <= set(joint.fixed) for each in given):
+            below = self._probability(joint, given, extra, bound)
+            value = t.Divide(value, t.Named(_spelled(joint, given), below))
+        cells = [
+            self.variables[each.variable].width(self._state(each, bound))
+            for each in values_in(*mass.targets)
+            if self.variables[each.variable].is_continuous
+        ]
+        return t.Divide(value, product(cells)) if cells else value
+
+    def _probability(
+        self, joint: Joint, parts: Sequence[Value | Event], extra: Sequence[t.Expr], bound: Bound
+    ) -> t.Expr:
+        """That all of these hold: a sum over the ways in which their events can turn out."""
+        values, states = values_in(*parts), {}
+        for value in values:
+            if not self.variables[value.variable].is_event:
+                state = states.setdefault(value.variable, self._state(value, bound))
+                if state != self._state(value, bound) or not _is_needed(value, parts):
+                    raise unsupported(f"{value.spelling} is not read in this event")
+        certain = dict.fromkeys(_plain(parts) & set(joint.fixed) - set(states), 1)
+        events = sorted({each.variable for each in values} - set(states) - set(certain))
+        terms = []
+        for outcome in itertools.product((1, 0), repeat=len(events)):
+            case = dict(zip(events, outcome, strict=True)) | certain
+            if all(_holds(each, case) for each in parts):
+                known = states | {name: number(each) for name, each in case.items()}
+                terms.append(joint.marginal(known, extra))
+        return t.Add(tuple(terms)) if terms[1:] else terms[0] if terms else t.ZERO
+
+
+def _names_of(apart: Apart) -> list[str]:
+    return sorted(apart.first | apart.second | apart.given)
+
+
+def _outline(mass: Mass) -> tuple[frozenset[str], ...]:
+    return variables_in(*mass.targets), variables_in(*mass.given)
+
+
+def _plain(parts: Sequence[Value | Event]) -> frozenset[str]:
+    return frozenset(each.variable for each in parts if isinstance(each, Value))
+
+
+def _is_needed(value: Value, parts: Sequence[Value | Event]) -> bool:
+    """Whether it stands under no "or" and no "not"."""
+    return all(
+        isinstance(part, Value)
+        or value not in values_in(part)
+        or (part.operation == "and" and _is_needed(value, part.parts))
+        for part in parts
+    )
+
+
+def _holds(part: Value | Event, case: Mapping[str, int]) -> bool:
+    if isinstance(part, Value):
+        return bool(case.get(part.variable, 1))
+    found = [_holds(each, case) for each in part.parts]
+    return (
+        not found[0]
+        if part.operation == "not"
+        else (all if part.operation == "and" else any)(found)
+    )
+
+
+def _spelled(joint: Joint, parts: Sequence[Value | Event]) -> str:
+    def spelled(part: Value | Event) -> str:
+        if isinstance(part, Value):
+            return part.spelling
+        inner = [spelled(each) for each in part.parts]
+        sign = {"and": r" \cap ", "or": r" \cup "}.get(part.operation)
+        return f"({sign.join(inner)})" if sign else f"{inner[0]}^c"
+
+    return f"{joint.name}({', '.join(map(spelled, parts))})"
