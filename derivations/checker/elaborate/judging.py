@@ -118,6 +118,8 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
         return Outcome(note)
     narrowed = guessed_claim(context, link, [hint.side for hint in hints if hint.side]) or read
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
+    if found := doubt_about(context, link, narrowed.tables, False):
+        return Outcome(note, probe=found[1], doubt=IN_PASSING * bool(found[1]))
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
     is_limited = hints or follows or is_posed or claim.readings or _sentence(chain).may_limit

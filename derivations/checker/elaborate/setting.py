@@ -71,7 +71,7 @@ def definition_in(context: Context, chain: Chain) -> Pattern | bool:
     left, is_explicit = first.left.syntax, first.relation.text == ":="
     head = left.listed("product")[0]
     if laws.speaks_of_a_law(context, left, first.right.syntax):
-        return not is_law(context, head) and not first.right.syntax.kind == "number"
+        return not is_law(context, head) and first.right.syntax.kind != "number"
     uses = uses_of(context, head) if head.name else []
     pattern = defined_name(context, left, first.right.syntax)
     pattern = pattern or (odd_name(context, left) if is_explicit else None)

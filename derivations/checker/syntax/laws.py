@@ -30,12 +30,13 @@ _OF_CHANCE = re.compile(r"probabilit|distribution|densit|entropy|概率|分布|�
 _DENSITY = re.compile(r"densit|pdf|continuous|密度|连续", re.I)
 _STRUCTURE = re.compile(
     r"independen|i\.?i\.?d|markov|na[iï]ve|factori[sz]|mean.field|graphical|depends? only"
-    r"|only depends?|独立|马尔[可科]夫|朴素|平均场|图模型|只依赖",
+    r"|only depends?|assum|suppos|假[设定]|独立|马尔[可科]夫|朴素|平均场|图模型|只依赖",
     re.I,
 )
 _PARTICULAR = re.compile(
     r"uniform|determinis|disjoint|exclusive|partition|exhaustive|binary|equally|tight|optim(?:al|um)"
-    r"|function of|subset|unnormali|均匀|确定性|互斥|不相容|划分|完备|二值|等可能|最优|取等|的函数|未归一",
+    r"|function of|subset|unnormali"
+    r"|均匀|确定性|互斥|不相容|划分|完备|二值|等可能|最优|取等|的函数|未归一",
     re.I,
 )
 
@@ -294,13 +295,16 @@ def _modelled(calls: Calls, described: Described, letters: set[str], prose: str)
         for letter in named
         if chain.formula.is_given and not _PLAIN_WORDS.fullmatch(said)
     }
+    stated = {
+        c.tokens[0].text for c in calls if c.formula.is_given and relations(c.tokens) == ["="]
+    }
     for chain, _, _ in described:
         signs = relations(chain.tokens)
         if not signs or (chain.formula.is_given and signs[0] not in (r"\propto", r"\sim")):
             continue
         left, right = sides(chain.tokens)[:2]
         names = {token.text for token in right if token.kind == "NAME"}
-        is_term = left and left[0].text in letters and left[-1].kind == "CLOSE"
+        is_term = left and left[0].text in letters - stated and left[-1].kind == "CLOSE"
         is_term = is_term and sum(left[at].kind == "NAME" for at in top_level(left)) == 1
         if is_term and signs[0] in ("=", ":=", r"\propto"):
             if law_of(left[0].text) not in map(law_of, names):

@@ -48,7 +48,7 @@ def law_name(context: Context, head: Syntax) -> tuple[LawName, list[Syntax]]:
     if meanings := context.scope.named(head.name):
         assert isinstance(meanings[0].value, LawName)
         return meanings[0].value, []
-    tags, parameters, labels = [], [], []
+    tags, parameters, labels = [], [], list[Syntax]()
     under = head.script("sub")
     for item in under.listed("items")[::2] if under else ():
         names = item.listed("product")
@@ -119,7 +119,7 @@ def _event(context: Context, written: Syntax) -> Value | Event | None:
 
     def negated(part: Syntax) -> Event | None:
         found = _event(context, part)
-        return found and Event("not", (found,))
+        return Event("not", (found,)) if found else None
 
     last = written.scripts[-1] if written.scripts else None
     if last and (last.kind == "prime" or last.kind == "sup" and last.parts[0].text in _COMPLEMENTS):
@@ -175,7 +175,7 @@ def mass(context: Context, head: Syntax, signature: Signature) -> t.Expr:
     more = tuple(parameter(context, each) for each in signature.parameters)
     law, cut = replace(law, parameters=law.parameters + more), len(signature.targets)
     parts = (", ".join(map(str, each)) for each in signature)
-    label = "".join(
+    inside = "".join(
         sign + part for sign, part in zip(("", r" \mid ", "; "), parts, strict=True) if part
     )
-    return t.Named(f"{head}({label})", Mass(law, tuple(found[:cut]), tuple(found[cut:])))
+    return t.Named(f"{head}({inside})", Mass(law, tuple(found[:cut]), tuple(found[cut:])))

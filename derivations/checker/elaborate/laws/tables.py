@@ -26,6 +26,14 @@ class Variable:
     def family(self, name: str, form: t.Shape = t.SCALAR, domain: t.Domain = t.REALS) -> t.Symbol:
         return t.Symbol(rf"{name}[\cdot]", 0, form, domain, (self.axis,))
 
+    @property
+    def slot(self) -> str:
+        return (
+            rf"{self.name} \in {self.name}[\cdot]"
+            if self.is_continuous
+            else rf"{self.name} = \cdot"
+        )
+
     def width(self, state: t.Expr) -> t.Expr:
         widths = self.family(rf"\Delta {self.name}", domain=t.Domain(lower=t.ZERO, lower_open=True))
         return t.Member(widths, (state,))
@@ -51,11 +59,12 @@ class Joint:
     members: int = 0  # how many indices it has, as q_i has one
     parameters: tuple[t.Shape, ...] = ()
 
-    def _label(self, block: Block, slot: str = "") -> str:
+    def _label(self, block: Block, with_slots: bool = False) -> str:
         own, parents = block[0], (*block[1], *self.fixed)
-        parts = (", ".join(self.variables[n].name + slot for n in each) for each in (own, parents))
+        groups = ([self.variables[name] for name in each] for each in (own, parents))
+        parts = (", ".join(v.slot if with_slots else v.name for v in each) for each in groups)
         name, inside = self.name, r" \mid ".join(filter(None, parts))
-        if indices := ", ".join([r"\cdot" if slot else "i"] * self.members):
+        if indices := ", ".join([r"\cdot" if with_slots else "i"] * self.members):
             name = f"{{{name}}}_{{{indices}}}" if "_" in name else f"{name}_{{{indices}}}"
         return f"{name}({inside})"
 
@@ -71,7 +80,7 @@ class Joint:
             return t.Call(weight, (*extra, *places))
         axes = (*[None] * self.members, *(self.variables[each].axis for each in names))
         domain = replace(domain, upper=t.ONE)
-        table = t.Symbol(self._label(block, r" = \cdot"), 0, domain=domain, family=axes)
+        table = t.Symbol(self._label(block, with_slots=True), 0, domain=domain, family=axes)
         return t.Member(table, (*extra, *places))
 
     def _fresh(self, names: Sequence[str]) -> dict[str, t.Symbol]:
@@ -84,7 +93,7 @@ class Joint:
 
     def marginal(self, states: States, extra: Sequence[t.Expr]) -> t.Expr:
         """The probability of these states. `extra` holds the parameters, then the indices."""
-        needed, blocks = set(states), []
+        needed, blocks = set(states), list[Block]()
         for block in reversed(self.blocks):  # the others sum to one
             if needed & set(block[0]):
                 needed |= {*block[0], *block[1]}
@@ -104,8 +113,11 @@ class Joint:
             is_one: t.Statement = t.Compare("=", self._total(block, others, extra), t.ONE)
             if bound := (*extra, *others.values()):
                 is_one = t.ForAll(bound, is_one)
-            names = ", ".join(self.variables[each].name for each in block[0])
-            yield Assumption(rf"\sum_{{{names}}} {self._label(block)} = 1", is_one)
+            latex = self._label(block)
+            for each in (self.variables[name] for name in reversed(block[0])):
+                integral = rf"\int {latex} \, d{each.name}"
+                latex = integral if each.is_continuous else rf"\sum_{{{each.name}}} {latex}"
+            yield Assumption(f"{latex} = 1", is_one)
 
     def described(self) -> Iterator[str]:
         """What a proof takes for granted of it."""

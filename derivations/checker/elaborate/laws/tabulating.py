@@ -399,7 +399,7 @@ class _Tables:
         self, joint: Joint, parts: Sequence[Value | Event], extra: Sequence[t.Expr], bound: Bound
     ) -> t.Expr:
         """That all of these hold: a sum over the ways in which their events can turn out."""
-        values, states = values_in(*parts), {}
+        values, states = values_in(*parts), dict[str, t.Expr]()
         for value in values:
             if not self.variables[value.variable].is_event:
                 state = states.setdefault(value.variable, self._state(value, bound))

@@ -1,4 +1,4 @@
-"""What one claim, with its givens, tells of each variable: its range, and whether it is discrete."""
+"""What a claim and its givens tell of each variable: its range, and whether it is discrete."""
 
 from __future__ import annotations
 
