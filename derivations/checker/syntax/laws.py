@@ -201,6 +201,16 @@ def _shown_to_be_laws(chain: Chain, calls: Sequence[tuple[Syntax, Syntax]]) -> s
     return found
 
 
+def _given_a_meaning(chain: Chain) -> set[str]:
+    """The names that a given declares, or defines."""
+    signs, left = relations(chain.tokens), sides(chain.tokens)[0] if chain.tokens else []
+    names = [left[at].text for at in top_level(left) if left[at].kind == "NAME"]
+    is_plain = all(token.kind != "OPEN" for token in left) and signs[:1] != [r"\sim"]
+    return (
+        set(names) if chain.formula.is_given and signs and (is_plain or signs[0] == ":=") else set()
+    )
+
+
 def _is_measure(head: Syntax, group: Syntax) -> bool:
     """As H(X), I(X; Y) and KL(p | q) are, unlike a matrix H(x) or D(p)."""
     kind, parts = measure_of([head])[0], group.parts[0].listed("items")
@@ -229,12 +239,15 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
     every = [call for found in calls.values() for call in found]
     prose = " ".join(f"{c.formula.before} {c.formula.after} {_words_in(c)}" for c in chains)
     letters = declared.union(*(_shown_to_be_laws(*each) for each in calls.items()))
-    measures = [group for head, group in every if _is_measure(head, group)]
     arities = {(h.name, len(g.parts[0].listed("items"))) for h, g in every if g.text == "( )"}
     letters |= {a for a in ("p", "P") if sum(name == a for name, _ in arities) > 1}
     if letters or _OF_CHANCE.search(prose):
         letters |= {head.name for head, _ in every} & {"p", "P", "q"}
-    if not (letters or measures):
+    owned = {name for chain in chains for name in _given_a_meaning(chain)}
+    measures = [
+        group for head, group in every if _is_measure(head, group) and head.name not in owned
+    ]
+    if not (letters - owned or measures):
         return Usage()
     terms = []
     for head, group in (call for call in every if call[0].name in letters):
@@ -253,7 +266,7 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
         _modelled(calls, described, letters, prose),
         is_informal or bool(_STRUCTURE.search(_prose_outside_givens(chains))),
         is_informal,
-        bool(measures),
+        any(_is_measure(*call) for call in every),
         any("log _ { 2 }" in _spelled(chain.tokens) for chain in chains),
         frozenset(
             law_of(n) for _, ns, said in described for n in ns if re.search("positive|正", said)

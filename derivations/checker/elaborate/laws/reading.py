@@ -78,7 +78,7 @@ def speaks_of_a_law(context: Context, left: Syntax, right: Syntax) -> bool:
     if measure_of(row)[0] and context.laws.has_measures:
         parts = (part.listed("product") for part in right.walk() if part.kind == "product")
         rows = (each[at:] for each in parts for at in range(len(each)))
-        return bool(laws or context.laws.letters) or any(measure_of(each)[0] for each in rows)
+        return bool(laws) or any(measure_of(each)[0] for each in rows)
     if not is_law(context, row[0]) or not row[1].parts:
         return False
     items = row[1].parts[0].listed("items")[::2]
