@@ -110,6 +110,7 @@ nav:
       - notebooks/longley.md
       - notebooks/breast-cancer.md
       - notebooks/wine.md
+  - playground.md
   - Reference:
       - formula-sheet.md
       - map.md
@@ -124,6 +125,7 @@ nav:
       - manual/command.md
       - manual/site.md
       - manual/practice.md
+      - manual/browser.md
       - manual/architecture.md
       - manual/trust.md
       - manual/speed.md

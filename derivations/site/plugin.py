@@ -21,6 +21,7 @@ from mkdocs.structure.toc import AnchorLink
 from mkdocs.utils import CountHandler, get_relative_url, meta
 
 from derivations.checker.pages.model import UnreadableFile
+from derivations.site.browser.playground import PLAYGROUND
 from derivations.site.building.build import Build
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import Edition
@@ -143,6 +144,8 @@ class DerivationsPlugin(BasePlugin[Options]):
             files.append(file)
             if generated.document:
                 self._edition.code_urls[generated.document.path, generated.check] = file.url
+            elif path == PLAYGROUND:
+                self._edition.playground_url = file.url
 
     @event_priority(100)  # before any other plugin, since what is typeset must be what was checked
     def on_page_markdown(self, markdown: str, *, page: Page, **_: Any) -> str:

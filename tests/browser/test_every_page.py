@@ -106,6 +106,8 @@ def test_every_link_and_anchor_leads_somewhere(site):
             inside = target.removeprefix("/root/")
             if inside == target or not file_at(site, inside).is_file():
                 broken.append(f"{path}: {link}")
+            elif anchor.startswith("notes=") and inside.endswith("playground/"):
+                continue
             elif anchor and inside in ids and anchor not in ids[inside]:
                 broken.append(f"{path}: no anchor {link}")
     assert not broken
@@ -123,6 +125,7 @@ def test_the_addresses_of_the_pages_are_pinned(site):
         normal-equations gaussian-likelihood sigmoid logistic-regression newton
         exponential-family ridge softmax""".split()  # noqa: SIM905
     manual = "getting-started writing notation verdicts command site architecture trust speed"
+    manual += " browser"
     names = [
         *chapters,
         *(
@@ -132,7 +135,7 @@ def test_the_addresses_of_the_pages_are_pinned(site):
         ),
         *(f"notebooks/{name}" for name in ("diabetes", "longley", "breast-cancer", "wine")),
         *(f"manual/{name}" for name in manual.split()),
-        *("formula-sheet", "map", "glossary", "status", "book-equations"),
+        *("formula-sheet", "map", "glossary", "status", "book-equations", "playground"),
     ]
     english = {"", *(f"{name}/" for name in names)}
     assert set(pages(site)) == english | {f"zh/{path}" for path in english}

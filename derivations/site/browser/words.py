@@ -15,4 +15,5 @@ _SHARED = ("block", "verdict", "meaning", "step")  # with the pages of the book
 @cache
 def script_words(language: str) -> dict[str, Any]:
     own = tomllib.loads(FILES.get(language[:2], FILES["en"]).read_text("utf-8"))
+    own["built_in"] = {key: said[0] for key, said in words(language)["built_in"].items()}
     return own | {name: words(language)[name] for name in _SHARED}

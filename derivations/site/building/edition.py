@@ -9,6 +9,8 @@ from urllib.parse import unquote
 
 from derivations.gate.report import Failure
 from derivations.gate.translations import original_of
+from derivations.site.browser.playground import PLAYGROUND, playground
+from derivations.site.browser.words import script_words
 from derivations.site.building.cache import BuildCache
 from derivations.site.errors import SiteError
 from derivations.site.pages import article
@@ -51,6 +53,7 @@ class Edition:
     files: dict[str, Path | bytes] = field(default_factory=dict)
     generated: dict[str, GeneratedPage] = field(default_factory=dict)
     code_urls: dict[tuple[str, str], str] = field(default_factory=dict)
+    playground_url: str = ""
     indexed: list[search.PageIndex] = field(default_factory=list)
     _embedded: dict[str, list[Embedded]] = field(default_factory=dict)
 
@@ -59,8 +62,11 @@ class Edition:
         return overviews.chapters(list(self.documents.values()))
 
     def plan_generated(self, wanted: list[str]) -> None:
-        """The code pages, and those overviews that `wanted` names."""
+        """The code pages, the playground, and those overviews that `wanted` names."""
         said = words(self.language)
+        if self.cache.browser and PLAYGROUND not in map(original_of, self.documents):
+            title = script_words(self.language)["playground"]["title"]
+            self.generated[PLAYGROUND] = GeneratedPage(title, playground)
         for path, (key, write) in overviews.OVERVIEWS.items():
             if path in wanted:
                 page = partial(write, documents=list(self.documents.values()))  # type: ignore[call-arg]
@@ -127,6 +133,7 @@ class Edition:
             self.code_urls,
             self.cache.meanings,
             browser=self.cache.browser.megabytes if self.cache.browser else 0,
+            playground=self.playground_url,
         )
 
     def _opening(self, writer: PageWriter, document: Document, tasks: Tasks | None) -> str:

@@ -51,6 +51,7 @@ class PageWriter:
     meanings: dict[str, Meaning] = field(default_factory=dict)  # by the key that marks a letter
     declarations: dict[str, Declarations] = field(default_factory=dict)  # by page
     browser: int = 0  # megabytes that it takes to run the checker there; 0 if that is not offered
+    playground: str = ""  # its URL from the site's root, if there is one
 
     @property
     def words(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from derivations.checker.tree import nodes as tree
+from derivations.site.browser.playground import link_to
 from derivations.site.pages.assets import ASSETS
 from derivations.site.pages.documents import ShownStep
 from derivations.site.pages.evidence.changes import highlighted
@@ -29,6 +30,7 @@ class Account:
     why: str
     follows_a_slip: bool  # it holds, but only from a line that is wrong
     symbols: list[Meaning]
+    in_playground: str  # a link, if the site has one
 
 
 def account(writer: PageWriter, shown: ShownStep) -> Account:
@@ -46,6 +48,7 @@ def account(writer: PageWriter, shown: ShownStep) -> Account:
         why(writer, shown),
         shown.verdict == "proved" and any(step.verdict == "refuted" for step in earlier),
         legend(writer, shown.step.formula, "".join(lines)),
+        link_to(writer, shown.step.formula),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 from pygments import highlight
@@ -13,6 +14,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from derivations.gate.report import Function
+from derivations.site.browser.step_notes import notes_for
+from derivations.site.browser.words import script_words
 from derivations.site.pages.documents import Document, ShownStep
 from derivations.site.pages.evidence.account import why
 from derivations.site.pages.reference.docstrings import translated_lines
@@ -28,6 +31,7 @@ class Part:
     name: str = ""  # empty for what lies between the functions
     steps: list[ShownStep] = field(default_factory=list)
     anchors: list[str] = field(default_factory=list)
+    task: dict[str, Any] = field(default_factory=dict)  # if a reader may run it
 
 
 def functions(document: Document, check: str) -> dict[Function, list[ShownStep]]:
@@ -48,11 +52,27 @@ def code_page(writer: PageWriter, check: str) -> Markup:
     for function, steps in steps_of.items():
         parts.append(Part(_highlight(lines[done : function.line - 1])))
         own = lines[function.line - 1 : function.last_line]
-        parts.append(Part(_highlight(own), function.name, steps, anchors[function]))
+        task = _task(writer.document, function, steps) if writer.browser else {}
+        parts.append(Part(_highlight(own), function.name, steps, anchors[function], task))
         done = function.last_line
     parts.append(Part(_highlight(lines[done:])))
     parts = [part for part in parts if part.code]
-    return writer.render("code.html", check=check, parts=parts, why=why)
+    said = script_words(writer.language)
+    return writer.render("code.html", check=check, parts=parts, why=why, said=said)
+
+
+def _task(document: Document, function: Function, steps: list[ShownStep]) -> dict[str, Any]:
+    """What `calls/code.py` needs to run it, on the first of its derivations that is no pitfall."""
+    label = min(steps, key=lambda shown: shown.step.role == "pitfall").step.label
+    own = [shown for shown in steps if shown.step.label == label]
+    wrong = [shown.verdict in ("refuted", "unchecked") for shown in own]
+    return {
+        "module": function.module,
+        "name": function.name,
+        "notes": notes_for(document, own[-1].step.formula),
+        "label": label,
+        "wrong_step": [*wrong, True].index(True),
+    }
 
 
 def _anchors(
