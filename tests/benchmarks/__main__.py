@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from derivations.runtime.pool import core_count
-from tests.benchmarks import command, proving, serving
+from tests.benchmarks import command, in_browser, proving, serving
 from tests.benchmarks.measure import ROOT
 
 ROWS = {
@@ -18,6 +18,7 @@ ROWS = {
     "serve": serving.one_edit,
     "pages": command.more_pages,
     "chain": command.longer_chain,
+    "browser": in_browser.warm_check,
 }
 
 

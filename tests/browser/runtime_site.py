@@ -68,3 +68,26 @@ def reading(browser, address, width):
         context.close()
     assert not errors
     assert [url for url in page.asked if not url.startswith((address, "blob:", "data:"))] == []
+
+
+def downloads(page):
+    """The packs that were asked for, in order."""
+    return [url for url in page.asked if url.endswith(".data")]
+
+
+def checked(page, text=None, button="check"):
+    """The verdicts that the playground shows once it has finished."""
+    if text is not None:
+        page.locator("textarea[data-notes]").fill(text)
+    if button:
+        page.locator(f"[data-action={button}]").click()
+    results = page.locator("[data-results][aria-busy=false]")
+    results.wait_for(state="attached")
+    return results.locator("[data-verdict]").evaluate_all(
+        "all => all.map((s) => s.dataset.verdict)"
+    )
+
+
+def run_out_of_time(page):
+    """Needs `page.clock.install()`."""
+    page.clock.run_for(32_000)

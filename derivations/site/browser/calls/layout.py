@@ -124,10 +124,8 @@ class _Layout:
 def _container(token: Token) -> dict[str, Any]:
     if token.type == "admonition_open":
         is_comment = token.nesting == 0  # `<!-- given: -->`, which has no line for a title
-        return {
-            "block": token.info,
-            "children": [{"title": token.info, "children": []}] * is_comment,
-        }
+        title = {"title": token.info, "children": []}
+        return {"block": token.info, "children": [title] if is_comment else []}
     if token.type == "heading_open":  # below the page's own
         return _element(f"h{min(len(token.markup) + 1, 6)}")
     return _element("span" if token.type == "link_open" else token.tag)

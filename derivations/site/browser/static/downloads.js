@@ -7,6 +7,7 @@ const HOME = new URL(".", import.meta.url);
 const SILENCE = 60_000; // ms without a byte, after which a download has failed
 const held = new Map(); // by file name, for a browser that allows no storage
 let manifest;
+let hasFailed = false; // then the browser's own cache may hold a damaged pack
 
 async function inStore(mode, act) {
   const done = (request) =>
@@ -51,7 +52,7 @@ async function kept(name, file) {
 }
 
 async function fetched(name, file, signal, onBytes) {
-  const packed = await download(file, signal, onBytes, "no-store");
+  const packed = await download(file, signal, onBytes, hasFailed ? "reload" : "force-cache");
   const files = await unpack(packed);
   held.set(file, { file, packed });
   await inStore("readwrite", (store) => store.put({ file, packed }, name));
@@ -60,6 +61,7 @@ async function fetched(name, file, signal, onBytes) {
 
 // The files of each named pack. Packs that arrived whole are not fetched again after a failure.
 export async function packs(names, { signal, onProgress } = {}) {
+  if (!globalThis.DecompressionStream) throw new Failure("crashed", "no DecompressionStream");
   try {
     manifest ??= await new Response(await download("packs.json", signal, () => {}, "no-cache")).json();
     const wanted = names.map((name) => ({ name, ...manifest[name] }));
@@ -72,6 +74,7 @@ export async function packs(names, { signal, onProgress } = {}) {
     return found;
   } catch (error) {
     manifest = undefined; // the site may have been published anew
+    hasFailed = true;
     throw signal?.aborted ? new Failure("cancelled") : new Failure("download", error.message);
   }
 }

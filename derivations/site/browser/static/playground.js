@@ -38,7 +38,6 @@ class Playground extends HTMLElement {
   #leaving;
   #draft; // the saved text that is being edited
   #checked; // the text that the results belong to
-  #latest;
   #timer;
 
   connectedCallback() {
@@ -157,29 +156,20 @@ class Playground extends HTMLElement {
     this.notes.setSelectionRange(at, start + (lines[line - 1] ?? "").length);
   }
 
-  async check() {
-    const [text, turn] = [this.notes.value, (this.#latest = {})];
-    this.results.setAttribute("aria-busy", "true");
-    this.results.replaceChildren();
-    this.#checked = text;
+  check() {
+    const text = (this.#checked = this.notes.value);
     this.markIfStale();
-    this.notice.replaceChildren();
-    try {
-      await this.#status.run(async (options) => {
-        await loadTypesetter(options);
-        const [notes, layout] = [new TypesetNotes(options.signal), await call("layout.lay_out", { text }, options)];
-        this.results.replaceChildren(notes.element);
-        await notes.show(layout);
-        const { steps, errors } = await checkNotes(text, options);
-        await notes.judge(steps);
-        this.notice.textContent = errors.join(" ") || tally(steps);
-        this.markIfStale();
-      });
-    } catch {
-      // The status has said what went wrong.
-    } finally {
-      if (turn === this.#latest) this.results.setAttribute("aria-busy", "false");
-    }
+    this.#status.fill(this.results, text, async (options) => {
+      this.notice.replaceChildren();
+      await loadTypesetter(options);
+      const [notes, layout] = [new TypesetNotes(options.signal), await call("layout.lay_out", { text }, options)];
+      this.results.replaceChildren(notes.element);
+      await notes.show(layout);
+      const { steps, errors } = await checkNotes(text, options);
+      await notes.judge(steps);
+      this.notice.textContent = errors.join(" ") || tally(steps);
+      this.markIfStale();
+    });
   }
 }
 

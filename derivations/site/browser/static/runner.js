@@ -15,7 +15,8 @@ function outcome({ printed, arguments: given, result, error, mismatch, points })
     if (text) facts.append(create("dt", {}, said[key]), create("dd", {}, value));
   };
   const indented = (name, value) => `${name} = ${value.replaceAll("\n", "\n" + " ".repeat(name.length + 3))}`;
-  fact("arguments", Object.entries(given).map((each) => indented(...each)).join("\n"));
+  const areSymbols = Object.entries(given).every(([name, value]) => name === value);
+  fact("arguments", areSymbols ? Object.keys(given).join(", ") : Object.entries(given).map((each) => indented(...each)).join("\n"));
   fact("printed", printed);
   fact("result", result ?? "");
   fact("error", error);
@@ -28,7 +29,6 @@ class Runner extends HTMLElement {
   #status = new Status();
   #output = create("div", { className: "dv-output" });
   #editor;
-  #latest;
 
   connectedCallback() {
     const action = (name) => this.querySelector(`[data-action=${name}]`);
@@ -86,17 +86,11 @@ class Runner extends HTMLElement {
     this.buttons.reset.hidden = !isEditing;
   }
 
-  async run() {
-    const [source, turn] = [this.#editor?.value ?? this.original, (this.#latest = {})];
-    this.#output.setAttribute("aria-busy", "true");
-    this.#output.replaceChildren();
-    try {
-      this.#output.replaceChildren(...outcome(await this.#status.run((options) => call("code.run", { ...this.task, source }, options))));
-    } catch {
-      // The status has said what went wrong.
-    } finally {
-      if (turn === this.#latest) this.#output.setAttribute("aria-busy", "false");
-    }
+  run() {
+    const source = this.#editor?.value ?? this.original;
+    this.#status.fill(this.#output, source, async (options) => {
+      this.#output.replaceChildren(...outcome(await call("code.run", { ...this.task, source }, options)));
+    });
   }
 }
 

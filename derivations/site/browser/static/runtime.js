@@ -11,23 +11,21 @@ let queue = Promise.resolve();
 function exchange(message, { signal, onProgress, seconds, transfer = [] }) {
   let timer;
   const reply = new Promise((resolve, reject) => {
-    const wait = () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => reject(new Failure("timeout")), seconds * 1000);
-    };
+    // Ticks are counted, and not the clock, so that the time a phone is asleep does not count.
+    let ticks = 0;
+    timer = setInterval(() => ++ticks > seconds && reject(new Failure("timeout")), 1000);
     // An error with no message means that the worker's script did not arrive.
     worker.onerror = (event) => reject(new Failure(event.message ? "crashed" : "download", event.message));
     worker.onmessage = ({ data }) => {
       if (data.failure) return reject(new Failure(data.failure, data.message));
       if (!data.progress) return resolve(data.result);
-      wait();
+      ticks = 0;
       onProgress?.({ stage: "work", ...data.progress });
     };
-    wait();
     worker.postMessage(message, transfer);
   });
   return unlessCancelled(reply, signal)
-    .finally(() => clearTimeout(timer))
+    .finally(() => clearInterval(timer))
     .catch((failure) => {
       if (failure.kind !== "python") {
         worker.terminate();

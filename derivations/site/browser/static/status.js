@@ -15,6 +15,7 @@ export class Status {
   #retry = button(said.retry);
   #cancel = button(said.cancel, () => this.cancel());
   #running;
+  #filling;
   element = create("div", { className: "dv-status" }, this.#text, this.#amount, this.#bar, this.#retry, this.#cancel);
 
   constructor() {
@@ -39,6 +40,25 @@ export class Status {
 
   cancel() {
     this.#running?.abort();
+  }
+
+  // Runs a task that fills `region` with the answer to `question`. A failure shows here and no further.
+  // To ask the same again while it runs changes nothing, so an impatient tap restarts no download.
+  fill(region, question, task) {
+    if (this.#filling?.question === question && !this.#filling.signal.aborted) return;
+    this.run(async (options) => {
+      const mine = (this.#filling = { question, signal: options.signal });
+      region.setAttribute("aria-busy", "true");
+      region.replaceChildren();
+      try {
+        await unlessCancelled(task(options), options.signal);
+      } finally {
+        if (this.#filling === mine) {
+          this.#filling = undefined;
+          region.setAttribute("aria-busy", "false");
+        }
+      }
+    }).catch(() => {});
   }
 
   // `task` takes { signal, onProgress }. It takes the place of one that is still running.

@@ -77,12 +77,13 @@ async function row([left, right, reason, tag], macros) {
 
 const scrolling = (formula) => create("span", { className: "dv-scroll" }, formula);
 
-// The checker writes in English, with formulas between dollar signs and names between backticks.
+// The checker writes in English, with formulas between dollar signs. What it quotes stays as typed.
 async function sentence(text, macros) {
   const element = create("span", { lang: "en" });
-  for (const [at, part] of text.split(/(`[^`]+`|\$[^$]+\$)/).entries()) {
-    const inner = part.slice(1, -1);
-    element.append(at % 2 === 0 ? part : part[0] === "`" ? create("code", {}, inner) : await typeset(inner, { macros }));
+  for (const [at, part] of text.split(/(`[^`]+`|<!--.*?-->|\$[^$]+\$)/).entries()) {
+    if (at % 2 === 0) element.append(part);
+    else if (part[0] === "$") element.append(await typeset(part.slice(1, -1), { macros }));
+    else element.append(create("code", {}, part.replaceAll("`", "")));
   }
   return element;
 }
