@@ -125,7 +125,7 @@ def test_the_addresses_of_the_pages_are_pinned(site):
         normal-equations gaussian-likelihood sigmoid logistic-regression newton
         exponential-family ridge softmax""".split()  # noqa: SIM905
     manual = "getting-started writing notation verdicts command site architecture trust speed"
-    manual += " browser"
+    manual += " practice browser"
     names = [
         *chapters,
         *(

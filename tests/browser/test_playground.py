@@ -29,7 +29,7 @@ $$
 
 $$ \log(x^2) = 2 \log x $$
 
-$$ x + 1
+$$ x + 1 = 2
 """
 VERDICTS = ["proved", "refuted", "proved", "refuted", "conditional", "unchecked"]
 NOT_ONLY_TEXT = r"""# <img src="/stray.png" onerror="window.ran = 1">
