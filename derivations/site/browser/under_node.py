@@ -53,7 +53,7 @@ class UnderNode:
         enter = self._cleanup.enter_context
         scratch = Path(enter(tempfile.TemporaryDirectory()))
         self._log = scratch / "errors.txt"
-        command = [program("node"), MANIFEST / "answer.mjs", scratch, *self._packs]
+        command = [program("node"), *map(str, [MANIFEST / "answer.mjs", scratch, *self._packs])]
         pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 1}
         log = enter(self._log.open("wb"))
         self._node = enter(subprocess.Popen(command, stderr=log, encoding="utf-8", **pipes))
