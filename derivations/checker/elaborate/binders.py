@@ -297,6 +297,8 @@ def integral(context: Context, head: Syntax, operand: Row) -> t.Expr:
     *factors, _, name = operand
     if lower is not None and lower.text == r"\mathbb{R}" and upper is None:
         bounds = [t.Negate(_INFINITY), _INFINITY]
+    elif lower is None and upper is None:
+        bounds = _all_values(context, name, factors)
     elif lower is None or upper is None:
         raise unsupported("an integral needs both of its bounds", head.start)
     else:
@@ -305,6 +307,20 @@ def integral(context: Context, head: Syntax, operand: Row) -> t.Expr:
     _check_scalar(context, name)
     [variable], body = _moved(context, {name: Kind()}, factors, True)
     return t.Integral(variable, bounds[0], bounds[1], body)
+
+
+def _all_values(context: Context, name: Syntax, factors: Row) -> list[t.Expr]:
+    """An integral without bounds that is no indefinite one runs over its variable's range."""
+    meaning = context.scope.find(fixed_pattern(name))
+    symbol = meaning.symbol if meaning else None
+    if (meaning and not symbol) or (
+        symbol and (symbol.shape.axes or symbol.domain.integer or symbol.domain.values)
+    ):
+        raise unsupported("an integral needs both of its bounds", name.start)
+    if not any(part.text in (r"\mid", ";") for each in factors for part in each.walk()):
+        context.doubt(f"over all values of ${name}$", "otherwise (write its bounds, or + C)")
+    domain = symbol.domain if symbol else t.REALS
+    return [domain.lower or t.Negate(_INFINITY), domain.upper or _INFINITY]
 
 
 def _check_scalar(context: Context, name: Syntax) -> None:

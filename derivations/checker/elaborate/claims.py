@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from derivations.checker.elaborate import primitives
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.givens import Givens, for_every_index
 from derivations.checker.elaborate.hints import Hint
@@ -146,7 +147,8 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
             return inner.claim(joined("either", [left, *right.listed("either")]))
         if relation.kind == "ARROW":
             return implied(inner, left, relation.text, right)
-        return related(inner, left, relation.text, right, relation.start)
+        found = primitives.stated(inner, link)
+        return found or related(inner, left, relation.text, right, relation.start)
 
     statement = for_every_index(context, read, partial(_names_a_member, context, (left, right)))
     if isinstance(statement, t.ForAll):

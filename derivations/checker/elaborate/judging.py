@@ -20,10 +20,12 @@ from derivations.checker.elaborate.expansions import BEGINS_AS
 from derivations.checker.elaborate.hints import Hint, hints_on
 from derivations.checker.elaborate.laws.doubts import doubt_about
 from derivations.checker.elaborate.ledger import Outcome, role_of
+from derivations.checker.elaborate.proportions import proportional
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.elaborate.steps import Problem
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side, links_of
+from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.runs import letters, looks_like_identity, relations
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
@@ -37,7 +39,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     """A firm link can be nothing but a claim, as one in a theorem or a pitfall is."""
     read = claim_of(context, link)
     if isinstance(read, str):
-        return _as_limit(context, chain, link, read) or _inexact(context, link, read)
+        found = _as_limit(context, chain, link, read) or _proportion(context, chain, link, read)
+        return found or _inexact(context, link, read)
     if not isinstance(read, Read):
         return _undeclared_run(context, link) or Outcome(problem=read)
     claim, rounding, probe = decimals.rounded(read.claim, link)
@@ -86,6 +89,24 @@ def _as_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome 
     if roles.holds(read.claim.statement, t.Member, t.Call, t.Entry):
         return None
     return Outcome(note, probe=read.claim, doubt="→ may mean no limit")
+
+
+def _proportion(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:
+    equation = replace(link, relation=replace(link.relation, text="="))
+    read = claim_of(context, equation) if link.relation.text == r"\propto" else None
+    if not isinstance(read, Read):
+        return None
+    while chain.earlier and chain.earlier.links:
+        chain = chain.earlier
+    sides = [*(each.left for each in chain.links[:1]), link.left, link.right]
+    terms = [each for side in sides if isinstance(each := attempt(getattr, side, "syntax"), Syntax)]
+    if (found := proportional(context, read.claim, terms)) is None:
+        return None
+    if not found.is_clear:
+        return Outcome(note, probe=found.claim, doubt="∝ does not say in which name")
+    is_limited = found.has_unknowns or _hints(context, chain, link, read)
+    doubt = "it may rest on more than the givens say" if is_limited else chain.doubt
+    return Outcome(claim=found.claim, uses=read.uses, doubt=doubt)
 
 
 def _undeclared_run(context: Context, link: Link) -> Outcome | None:

@@ -96,7 +96,11 @@ def _rows(machine: Machine, symbols: Sequence[tree.Symbol]) -> Iterator[tuple[st
     for symbol in symbols:
         for variable in sorted(v for v in drawn if v[:2] == variable_of(symbol)):
             plain = text(machine.bound.get(variable, drawn[variable]))
-            yield member_name(symbol, variable[2:]), plain, _latex(plain, symbol.form)
+            name, last = member_name(symbol, variable[2:]), machine.point.constant_from
+            if last in variable[2:] and None in symbol.family:
+                later = [k + (k == last) for k in variable[2:]]
+                name = rf"{name} = {member_name(symbol, later)} = \cdots"
+            yield name, plain, _latex(plain, symbol.form)
 
 
 def counterexample(

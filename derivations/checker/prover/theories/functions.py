@@ -93,10 +93,12 @@ def _gamma(scope: ProofScope, node: tree.Apply, x: Expr) -> Expr:
 
 
 def _binomial(scope: ProofScope, node: tree.Apply, n: Expr, k: Expr) -> Expr:
-    """By factorials if the claim has any, and else by Pascal's rule."""
+    """By factorials if the claim has any, or gamma, and else by Pascal's rule."""
     value = Function(counting.binomial, ">=", counts=True)(scope, node, n, k)
     named = {each.function for each in tree.walk(scope.record.claimed) if type(each) is tree.Apply}
-    if "factorial" in named and all(signs.nonnegative(scope.state, c) for c in (k, n - k)):
+    if named & {"factorial", "gamma"} and all(
+        signs.nonnegative(scope.state, c) for c in (k, n - k)
+    ):
         whole, chosen, rest = (counting.factorial(scope.state, count) for count in (n, k, n - k))
         return whole * reciprocal(chosen * rest)
     return value

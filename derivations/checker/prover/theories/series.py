@@ -15,7 +15,7 @@ from ..kernel.rational import coefficients, fraction, linear_in, normal, recipro
 from ..kernel.scope import Place, ProofScope
 from ..kernel.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from ..kernel.state import ProofState, Split
-from . import powers, special, trigonometry
+from . import powers, special, tails, trigonometry
 from .binomial_sums import as_power
 from .counting import FACTORIAL
 from .derivatives import derivative
@@ -41,11 +41,48 @@ def read(scope: ProofScope, node: tree.Reduce, place: Place) -> Expr:
                         throughout(region, node.index, first + k, j).lower(body, *place)
                         for k in (*range(apart), apart + j)
                     )
-                    return Add(*heads, total(region.state, term, j))
+                    known, unknown = _by_knowledge(term, j)
+                    value = Add(*heads, total(region.state, known, j))
+                    return value + _of_unknown_terms(region, node, unknown, j)
             except Undecided as error:
                 del theorems[used:]
                 obstacle = obstacle or error
     raise Undecided(f"this series may diverge, or has no known sum ({obstacle})")
+
+
+def _by_knowledge(term: Expr, j: Atom) -> tuple[Expr, dict[Expr, Expr]]:
+    parts = by_varying_part(term, j)
+    unknown = {own: parts.pop(own) for own in list(parts) if tails.is_unknown(own, j)}
+    return Add(*(own * constant for own, constant in parts.items())), unknown
+
+
+def _of_unknown_terms(
+    scope: ProofScope, node: tree.Reduce, parts: dict[Expr, Expr], j: Atom
+) -> Expr:
+    """Their sum. What it needs in order to converge is left for the page to state."""
+    state, sizes = scope.state, list[tree.Expr]()
+    doubtful = [own for own in parts if not tails.converges(state, own, j)]
+    if doubtful and (scope.wary or scope.nearby):
+        raise Undecided("its terms may not be bounded")
+    if (
+        doubtful
+        and not scope.trusting
+        and all(tails.converges(state, m, j, True) for m in doubtful)
+    ):
+        members = (each for each in tree.walk(node.body) if isinstance(each, tree.Member))
+        varying = (each for each in members if node.index in tree.free_symbols(each))
+        sizes = [tree.Reduce("max", node.index, _size(each)) for each in varying]
+    if doubtful and not sizes:
+        # If all parts but one converge, then that one does wherever the series as written does.
+        require(len(doubtful) == 1)
+        sizes = [] if scope.trusting else [_size(node)]
+    value = Add(*(constant * tails.tail(state, own, j) for own, constant in parts.items()))
+    scope.record.missing += [tree.Compare("<", size, tree.Constant("infinity")) for size in sizes]
+    return value
+
+
+def _size(value: tree.Expr) -> tree.Expr:
+    return tree.Norm(value) if value.shape.axes else tree.Apply("abs", (value,))
 
 
 def _with_factorials(root: tree.Expr) -> tree.Expr:
@@ -84,7 +121,7 @@ def _part(state: ProofState, rational: Expr, j: Atom, z: Expr, counts: Expr) -> 
     if counts == 1:
         return _without_factorials(state, rational, j, z)
     by_power = {times: base for base, times in counts.as_powers_dict().items()}
-    below, above = by_power.get(-1), by_power.get(1, S.One)
+    below, above = by_power.get(-1, S.One), by_power.get(1, S.One)
     require(kind_of(below) is FACTORIAL and counts == above / below)
     if above == 1:
         require(below.body in (j, 2 * j))

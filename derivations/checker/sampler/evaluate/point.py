@@ -39,6 +39,7 @@ class Point:
     granted: dict[Any, frozenset[Variable]] = field(default_factory=dict)
     estimated: bool = False  # some value came from an integral, a limit or an optimum
     horizon: int = 6  # "for every whole number" is met up to here
+    constant_from: int | None = None  # a sequence that a series runs over stays as it is here
 
     def get(self, symbol: Symbol, indices: tuple[int, ...] = ()) -> Value:
         variable = variable_of(symbol, indices)

@@ -32,6 +32,9 @@ def _member(machine: Machine, node: tree.Member) -> Value:
     for index, axis in zip(indices, node.family.family, strict=True):
         if axis and not machine.value(axis.first) <= index <= machine.value(axis.last):
             raise Undefined(f"an index of {node.family.name} outside its range")
+    if (last := machine.point.constant_from) is not None:
+        pairs = zip(indices, node.family.family, strict=True)
+        indices = tuple(index if axis else min(index, last) for index, axis in pairs)
     return machine.look_up(node.family, indices)
 
 

@@ -27,6 +27,12 @@ WORK_FOR_A_POINT = 400_000
 MENDING_ORDER = {"search": 0, "succ": 1, "succeq": 1, "=": 3}  # later ones disturb fewer
 
 
+def _only_pick_members(names: Sequence[tree.Symbol], roots: Sequence[tree.Statement]) -> bool:
+    """Then what holds for each member of a sequence still holds if its last one is repeated."""
+    users = (n for n in tree.walk(*roots) if not isinstance(n, tree.Member | tree.ForAll))
+    return not names or not any(part in names for node in users for part in tree.children(node))
+
+
 class Setting:
     """Some nodes to evaluate, and the assumptions under which to do it."""
 
@@ -43,6 +49,8 @@ class Setting:
         ]
         self.is_searched = not all(map(is_counter, quantified))
         self.is_endless = any(is_counter(v) and v.domain.upper is None for v in quantified)
+        has_series = any(map(tree.is_series, tree.walk(*nodes, *self.near)))
+        self.levels_off = has_series and _only_pick_members(quantified, assumptions)
         self.spent = 0
         self._good_counters: list[dict[Variable, int]] = []
 
@@ -106,6 +114,7 @@ class Setting:
                     self._draw_counters(point, random, attempt)
                 point.symbols = {variable_of(symbol): symbol for symbol in self.counters}
                 point.horizon = min(max((2, *point.values.values())), 40) + 2
+                point.constant_from = point.horizon if self.levels_off else None
                 wanted = requirements(point, self.on_counters, meter)
                 if all(each.judge(point, meter) is Truth.TRUE for each in wanted):
                     return True
