@@ -3,6 +3,7 @@
 from decimal import Decimal
 from random import Random
 
+import mpmath
 import pytest
 
 from derivations.checker.prover.kernel import hypotheses
@@ -59,6 +60,18 @@ def closed_form(node):
     return None if any(atom.binds for atom in term.free_symbols) else term
 
 
+def directly(node, values):
+    evaluator = Evaluator(lambda _, symbol, __: values[symbol.name])
+    if not isinstance(node, tree.Integral):
+        return evaluator.value(node)
+
+    def height(x):
+        return float(evaluator.at(node.variable, Decimal(float(x)), node.body)) if x < 1e12 else 0
+
+    ends = [float(evaluator.value(end)) for end in (node.lower, node.upper)]
+    return Decimal(float(mpmath.quad(height, ends, maxdegree=6)))
+
+
 def check(family, count, seed=0):
     """How many had a closed form."""
     random, found = Random(seed), 0
@@ -71,8 +84,8 @@ def check(family, count, seed=0):
         with precisely():
             values = {name: Decimal(text) for name, text in VALUES.items()}
             values |= {"n": Decimal(random.choice((1, 2, 5))), "pi": 4 * FUNCTIONS["arctan"](1)}
-            expected = Evaluator(lambda _, symbol, __, at=values: at[symbol.name]).value(node)
-            assert abs(value_of(term, values, {}) - expected) < Decimal("1e-9"), (latex, values)
+            gap = value_of(term, values, {}) - directly(node, values)
+            assert abs(gap) < Decimal("1e-9"), (latex, values)
     return found
 
 
