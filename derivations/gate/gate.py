@@ -111,7 +111,7 @@ class Gate:
         return failures
 
     def page_report(self, file: str, steps: tuple[CheckedStep, ...] | None = None) -> PageReport:
-        """`steps` are those of a run with the same `fingerprint`, or of `watched_steps`."""
+        """`steps` are from `watched_steps`, or from a run with the same texts."""
         outline, steps = self.outline(file), self.steps(file) if steps is None else steps
         failures = (*rules.step_failures(file, steps), *self.page_failures(file))
         return PageReport(file, outline.chapter, steps, outline.restatements, failures)
@@ -132,16 +132,13 @@ class Gate:
 
         return self._steps(file, watch)
 
-    def fingerprint(self, file: str, chapter: str | None) -> str:
-        """Of all that the page's steps depend on. May raise `UnreadableFile`."""
-        found = self._modules(chapter).values()
-        modules = [each.sources if isinstance(each, Module) else str(each) for each in found]
-        return digest(self._input(file), modules, repr(self._excuses))
-
-    def code_files(self, chapter: str | None) -> list[str]:
-        """The chapter's modules, and those of the project that they import."""
-        modules = (each for each in self._modules(chapter).values() if isinstance(each, Module))
-        return [source.file for module in modules for source in module.sources]
+    def shared_texts(self, file: str) -> dict[Path, str]:
+        """The notation and the code that the page's steps depend on, as this run read them."""
+        outline = self.outline(file)
+        modules = [m for m in self._modules(outline.chapter).values() if isinstance(m, Module)]
+        texts = {Path(source.file): source.text for each in modules for source in each.sources}
+        notation = [name for name in self._notation if outline.is_read and name not in self._texts]
+        return texts | {self.root / name: self._source(name)[0] for name in notation}
 
     def _once(self, work: Callable[..., Any], *arguments: Any) -> Any:
         mine: Future[Any] = Future()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from derivations.checker.evidence import StepResult
+from derivations.reports.findings import harmless
 
 Kind = Literal["result", "theorem", "update", "definition", "assumption"]
 
@@ -65,7 +66,8 @@ class Failure:
     step: str = ""  # its id, when one step is at fault
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.message}"
+        lines = f"{self.file}:{self.line}: {self.message}".split("\n")
+        return "\n".join(map(harmless, lines))
 
 
 @dataclass(frozen=True)

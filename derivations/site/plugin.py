@@ -1,39 +1,48 @@
 """The MkDocs plugin: hands each event to the core, which knows nothing of MkDocs."""
 
-import logging
 import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from copy import copy
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import click
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel, get_files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink
-from mkdocs.utils import CountHandler, get_relative_url, meta
+from mkdocs.utils import get_relative_url, meta
 
 from derivations.checker.pages.model import UnreadableFile
+from derivations.gate.launch import run_gate
 from derivations.site.browser.playground import PLAYGROUND
 from derivations.site.building.build import Build
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import Edition
+from derivations.site.building.logs import naming_folder, warnings_of
 from derivations.site.building.sources import SNIPPETS, Sources
 from derivations.site.building.staging import publish
 from derivations.site.errors import SiteError
 from derivations.site.pages.article import portable, take_formulas
+from derivations.site.pages.documents import Document
 from derivations.site.pages.words import words
+from derivations.site.preview.frames import END, START, Anchors, Frame
+from derivations.site.preview.preview import Preview
+from derivations.site.preview.server import attach
 
 log = get_plugin_logger("derivations")
 GUARD = "derivations.site.guard"
 THEME_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/search.")
+_MATH = re.compile("<mjx-container|<span data-tex=")
 AFTER_I18N = -150  # its handlers run at -100, and its last one builds the other languages
 
 
@@ -49,17 +58,23 @@ class DerivationsPlugin(BasePlugin[Options]):
     _depth = 0  # languages under way, one inside the other
     _build: Build | None = None
     _cache: BuildCache | None = None
+    _preview: Preview | None = None
     _edition: Edition
+    _markdown = ""  # of the page at hand, as this plugin passed it on
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._serving = command == "serve"
 
     def on_shutdown(self) -> None:
         cache, self._cache = self._cache, None
+        if self._preview:
+            self._preview.close()
         if cache:
             cache.typesetter.close()
 
     def on_serve(self, server: LiveReloadServer, *, config: MkDocsConfig, **_: Any) -> None:
+        if self._preview:
+            attach(self._preview, server)
         paths = list(self.config.notation)
         if self.config.chapters:
             name = self.config.chapters.partition(".")[0]
@@ -80,28 +95,27 @@ class DerivationsPlugin(BasePlugin[Options]):
         self._depth, self._cleanup = 1, ExitStack()
         self._site = Path(config.site_dir)
         folder = Path(config.config_file_path or ".").parent / ".cache" / "site"
+        docs, chapters = Path(config.docs_dir), self.config.chapters
         notation = [Path(file) for file in self.config.notation]
         with _reported():
-            self._cache = self._cache or BuildCache(folder)
-            self._cache.offer_browser(self.config.browser, self.config.chapters, self._serving)
-            self._build = Build(
-                Path(config.docs_dir),
-                self._cache,
-                self.config.chapters,
-                notation,
-                draft=self._serving,
-                sources=self._sources(config),
-            )
+            self._cache = cache = self._cache or BuildCache(folder)
+            cache.offer_browser(self.config.browser, chapters, self._serving)
+            sources = self._sources(config)
+            if self._serving and _reloads_live():
+                self._preview = self._preview or Preview(cache, log.info)
+                self._build = self._preview.begin(docs, chapters, notation, sources)
+            else:
+                report = run_gate(docs, chapters, notation, sources.texts, log.info)
+                self._build = Build(docs, cache, notation, sources, report, self._serving)
         # MkDocs only warns of a dangling link, and in strict mode gives up after the last event.
-        self._warnings = CountHandler(level=logging.WARNING)
-        logger = logging.getLogger("mkdocs" if config.strict else "mkdocs.structure")
-        logger.addHandler(self._warnings)
-        self._cleanup.callback(logger.removeHandler, self._warnings)
+        logger = "mkdocs" if config.strict else "mkdocs.structure"
+        self._warnings = self._cleanup.enter_context(warnings_of(logger))
         if not self._serving:
             self._cleanup.callback(self.on_shutdown)
-            scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory())
-            config.site_dir = os.path.join(scratch, "site")
-            self._cleanup.callback(setattr, config, "site_dir", str(self._site))
+        scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory())
+        config.site_dir = os.path.join(scratch, "site")
+        self._cleanup.enter_context(naming_folder(config.site_dir, str(self._site)))
+        self._cleanup.callback(setattr, config, "site_dir", str(self._site))
 
     def _sources(self, config: MkDocsConfig) -> Sources:
         """Every page that MkDocs builds, in every language. It previews drafts too."""
@@ -124,6 +138,9 @@ class DerivationsPlugin(BasePlugin[Options]):
         if not any(name.endswith("search") for name in config.plugins):
             for file in [file for file in files if file.src_uri.startswith(THEME_SEARCH)]:
                 files.remove(file)
+        if self._preview:
+            copied = (f.abs_src_path for f in files if not f.is_documentation_page())
+            self._preview.note_files(filter(None, copied))
         language, prefix = _language(config)
         listed = list(_nav_paths(config.nav))
         pages = files.documentation_pages(inclusion=InclusionLevel.all)  # a blog's come in later
@@ -152,26 +169,44 @@ class DerivationsPlugin(BasePlugin[Options]):
         assert self._build
         sources, path = self._build.sources, page.file.src_uri
         if document := self._edition.documents.get(path):
-            return sources.seal(meta.get_data(take_formulas(document))[0])
+            self._markdown = _markdown_of(document, sources)
+            return self._markdown
         with _reported():
             return sources.seal(sources.expand(path, markdown))
 
-    def on_page_content(self, html: str, *, page: Page, **_: Any) -> str:
-        path = page.file.src_uri
-        if "render" in vars(page):  # mkdocs-jupyter has made this page, and typesets it itself
-            return html
-        with _reported():
-            html = self._edition.content(path, _root(page), html, page.markdown or "")
-        if document := self._edition.documents.get(path):
-            page.markdown = meta.get_data(portable(document))[0]
-        _typeset_contents(page.toc, html)
-        page.present_anchor_ids = {
-            *(page.present_anchor_ids or ()),
-            *re.findall(r' id="(.*?)"', html),
-        }
-        if self.config.search and not page.file.src_uri.startswith("code/"):
-            self._edition.index(page.url, page.title or "", html)
+    def on_page_content(self, html: str, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        assert self._build
+        edition, path, root = self._edition, page.file.src_uri, _root(page)
+        document, markdown = edition.documents.get(path), page.markdown or ""
+        is_ours = "render" not in vars(page)  # mkdocs-jupyter typesets the pages that it makes
+        is_searched = is_ours and self.config.search and not path.startswith("code/")
+        title = page.title or ""
+        if self._preview:
+            frame = Frame(
+                path, page.url, root, edition.language, title, markdown, is_ours, is_searched
+            )
+            if document and markdown.strip() == self._markdown.strip():
+                frame.render = partial(_render, page, config, files, self._build.sources)
+            self._preview.coming.frames[page.file.dest_uri] = frame
+            anchors = Anchors(page.present_anchor_ids or (), document)
+            page.present_anchor_ids = None if path in edition.generated else anchors
+            html = START + html + END
+        elif is_ours:
+            with _reported():
+                html = edition.content(path, root, html, markdown)
+            ids = re.findall(r' id="(.*?)"', html)
+            page.present_anchor_ids = {*(page.present_anchor_ids or ()), *ids}
+            if is_searched:
+                edition.index(page.url, title, html)
+        if is_ours:
+            _typeset_contents(page.toc, html)
+            if document:
+                page.markdown = meta.get_data(portable(document))[0]
         return html
+
+    def frame_of(self, page: Page) -> Frame | None:
+        """In a preview, what the page will be finished from."""
+        return self._preview.coming.frames.get(page.file.dest_uri) if self._preview else None
 
     def on_env(self, env: Any, *, config: MkDocsConfig, **_: Any) -> None:
         language, prefix = _language(config)
@@ -186,9 +221,22 @@ class DerivationsPlugin(BasePlugin[Options]):
         if template_name == "404.html":
             self._edition.files[_language(config)[1] + template_name] = output.encode()
 
-    def on_post_page(self, output: str, *, page: Page, **_: Any) -> str:
+    def _finish_page(self, output: str, *, page: Page, **_: Any) -> str:
+        if self.frame_of(page):
+            return output
         with _reported():
             return self._edition.finish(page.file.src_uri, _root(page), output)
+
+    @event_priority(AFTER_I18N)
+    def _keep_frame(self, output: str, *, page: Page, **_: Any) -> str:
+        if not (frame := self.frame_of(page)):
+            return output
+        frame.cut(output)
+        with _reported():
+            frame.shell = self._edition.typeset(frame.path, frame.root, frame.shell)
+        return frame.shell
+
+    on_post_page = CombinedEvent(_finish_page, _keep_frame)
 
     @event_priority(AFTER_I18N)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -197,18 +245,21 @@ class DerivationsPlugin(BasePlugin[Options]):
             return
         build, self._build = self._build, None
         with self._cleanup, _reported():
+            if self._preview:
+                self._preview.finish(Path(config.site_dir), self._site, self._warnings)
+                return
             for failure in build.finish(Path(config.site_dir)):
                 log.info(str(failure))
-            if self._warnings.get_counts() and not build.draft:
+            if self._warnings and not build.draft:
                 raise SiteError("The site was not built, because of the warnings above.")
-            if not self._serving:
-                publish(Path(config.site_dir), self._site)
+            publish(Path(config.site_dir), self._site)
 
     def on_build_error(self, *, error: Exception) -> None:
         if self._build:
             self._build = None
             self._cleanup.close()
-        self.on_shutdown()
+        if not self._preview:
+            self.on_shutdown()
 
 
 @contextmanager
@@ -217,6 +268,25 @@ def _reported() -> Iterator[None]:
         yield
     except (SiteError, UnreadableFile) as error:
         raise PluginError(str(error)) from None
+
+
+def _reloads_live() -> bool:
+    """Otherwise MkDocs shows no plugin its server, and a page must be whole when it is built."""
+    command = click.get_current_context(silent=True)
+    return bool(command and command.params.get("livereload"))
+
+
+def _markdown_of(document: Document, sources: Sources) -> str:
+    return sources.seal(meta.get_data(take_formulas(document))[0])
+
+
+def _render(
+    page: Page, config: MkDocsConfig, files: Files, sources: Sources, document: Document
+) -> tuple[str, str]:
+    later = copy(page)
+    later.markdown = _markdown_of(document, sources)
+    later.render(config, files)
+    return later.markdown, later.content or ""
 
 
 def _language(config: MkDocsConfig) -> tuple[str, str]:
@@ -240,7 +310,7 @@ def _typeset_contents(entries: Iterable[AnchorLink], html: str) -> None:
     """Markdown keeps only a heading's text for the table of contents, which would be raw LaTeX."""
     for entry in entries:
         heading = rf'<h\d[^>]* id="{re.escape(entry.id)}"[^>]*>(.*?)(?:<a class="headerlink|</h\d>)'
-        if (found := re.search(heading, html, re.DOTALL)) and "<mjx-container" in found[1]:
+        if (found := re.search(heading, html, re.DOTALL)) and _MATH.search(found[1]):
             entry.title = re.sub(r"</?a\b[^>]*>", "", found[1])
         _typeset_contents(entry.children, html)
 

@@ -1,15 +1,16 @@
 """What a build publishes for practice, and the words for each answer."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 
+from derivations.checker.evidence import StepResult
 from derivations.checker.stages import pages_and_steps
+from derivations.gate.report import CheckedStep, PageReport
 from derivations.practice.answers import REASONS
 from derivations.practice.hints import outline
 from derivations.site.browser.calls.practice import judge
-from derivations.site.pages.documents import Document
+from derivations.site.pages.documents import load
 from derivations.site.practice.publish import tasks_of, words
 from tests.browser.hosting import chapter_files
 from tests.practice.study import trials
@@ -30,11 +31,14 @@ $$ x \cdot x + x = x^2 + x = x (x + 1) \label{a} $$
 
 
 def published(text, notation=(), unproved=()):
-    (*_, page), steps = pages_and_steps((text, "page.md"), notation)
+    _, steps = pages_and_steps((text, "page.md"), notation)
     verdicts = ["tested" if step.id in unproved else "proved" for step in steps]
-    checked = [SimpleNamespace(result=SimpleNamespace(verdict=each)) for each in verdicts]
-    report = SimpleNamespace(steps=checked)
-    document = Document("page.md", "page/", text, page, tuple(steps), report, (), notation)
+    checked = (
+        CheckedStep(StepResult(step.id, "page.md", 1, 1, step.latex, step.role, verdict))
+        for step, verdict in zip(steps, verdicts, strict=True)
+    )
+    report = PageReport("page.md", steps=tuple(checked))
+    document = load("page.md", "page/", text, report, notation)
     return tasks_of(document, "en"), steps
 
 

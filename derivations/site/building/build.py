@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from derivations.gate.report import Failure
+from derivations.gate.report import Failure, GateReport, PageReport
 from derivations.runtime.files import read_text
 from derivations.site.building.cache import BuildCache
 from derivations.site.building.edition import Edition
@@ -21,24 +21,27 @@ from derivations.site.typeset.packages import node_modules
 
 
 class Build:
-    """A draft shows its faults in place; any other build raises `SiteError` at them."""
+    """A draft shows its faults in place; any other build raises `SiteError` at them.
+
+    With `awaits_code`, each chapter gets its code pages before its functions are known.
+    """
 
     def __init__(
         self,
         docs: Path,
         cache: BuildCache,
-        chapters: str | None,
         notation: Sequence[Path],
-        draft: bool,
         sources: Sources,
+        report: GateReport,
+        draft: bool,
+        awaits_code: bool = False,
     ) -> None:
-        from derivations.gate.launch import run_gate
-
         self.docs, self.cache, self.draft = docs, cache, draft
-        self.sources = sources
-        self.report = run_gate(docs, chapters, notation, sources.texts)
-        if not draft and not self.report.passed:
-            raise SiteError(self._listing(self.report.failures))
+        self.sources, self.report, self._awaits_code = sources, report, awaits_code
+        if not draft and not report.passed:
+            raise SiteError(self._listing(report.failures))
+        if not draft and any(page.is_pending for page in report.pages.values()):
+            raise SiteError("Only a preview may show a step that awaits its check.")
         self.notation = [(read_text(file), os.path.abspath(file)) for file in notation]
         self.editions: list[Edition] = []
         self.titles: dict[str, str] = {}
@@ -47,34 +50,29 @@ class Build:
         """`urls` has the URL of each page by its path within the docs, in reading order."""
         reports = self.report.pages
         read = {
-            path: documents.load(
-                path, url, self.sources.texts[path], reports[path], self._notation_of(path)
-            )
+            path: self.document(path, url, self.sources.texts[path], reports[path], self.notation)
             for path, url in urls.items()
             if path in reports and not path.endswith(".ipynb")  # its own plugin renders it
         }
-        placed = {failure for report in reports.values() for failure in report.failures}
-        others = [failure for failure in self.report.failures if failure not in placed]
         self.titles[language] = title
-        self.editions.append(Edition(language, read, self.cache, others))
+        self.editions.append(Edition(language, read, self.cache, self.report, self._awaits_code))
         return self.editions[-1]
+
+    def document(
+        self, path: str, url: str, text: str, found: PageReport, notation: list[tuple[str, str]]
+    ) -> documents.Document:
+        """A notation file that is a page as well has only those before it."""
+        own = os.path.abspath(self.docs / path)
+        before = tuple(takewhile(lambda source: source[1] != own, notation))
+        return documents.load(path, url, text, found, before)
 
     def finish(self, site: Path) -> list[Failure]:
         """Writes all but the pages. Returns the faults of a draft."""
-        files = {**joined(), "math.css": self.cache.typesetter.style_sheet().encode()}
-        contents = {}
+        self.write_common(site)
+        files = {"math.css": self.cache.typesetter.style_sheet().encode()}
         for edition in self.editions:
-            write_files(site, edition.files)
             if edition.indexed:
                 files[f"search-{edition.language}.js"] = search.index_script(edition.indexed)
-            chapters = [[chapter.url, chapter.title] for chapter in edition.chapters]
-            contents[edition.language] = {
-                "title": self.titles[edition.language],
-                "chapters": chapters,
-            }
-        files["contents.json"] = json.dumps(contents, ensure_ascii=False).encode()
-        if self.cache.browser:
-            self.cache.browser.write(site)
         files[NOTICES] = notices(site, node_modules(self.cache.folder))
         write_files(site / ASSETS, files)
         faults = list(dict.fromkeys(f for edition in self.editions for f in edition.faults))
@@ -82,10 +80,20 @@ class Build:
             raise SiteError(self._listing(faults))
         return [*map(self.sources.place, [*self.report.failures, *faults])]
 
-    def _notation_of(self, path: str) -> tuple[tuple[str, str], ...]:
-        """A notation file that is a page as well has only those before it."""
-        own = os.path.abspath(self.docs / path)
-        return tuple(takewhile(lambda source: source[1] != own, self.notation))
+    def write_common(self, site: Path) -> None:
+        """What a preview too can write before any page is typeset."""
+        contents = {}
+        for edition in self.editions:
+            write_files(site, edition.files)
+            chapters = [[chapter.url, chapter.title] for chapter in edition.chapters]
+            contents[edition.language] = {
+                "title": self.titles[edition.language],
+                "chapters": chapters,
+            }
+        listing = json.dumps(contents, ensure_ascii=False).encode()
+        write_files(site / ASSETS, {**joined(), "contents.json": listing})
+        if self.cache.browser:
+            self.cache.browser.write(site)
 
     def _listing(self, failures: Iterable[Failure]) -> str:
         lines = (str(self.sources.place(failure)) for failure in failures)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from derivations.site.browser.offer import Offer
+from derivations.site.building.errands import Errands
 from derivations.site.pages.article import restore_formulas
 from derivations.site.pages.evidence.account import evidence_page
 from derivations.site.pages.symbols.declarations import Meaning
@@ -23,6 +24,7 @@ class BuildCache:
         self.meanings: dict[str, Meaning] = {}  # which the pages already set refer to
         self._pages: dict[tuple[str, ...], tuple[object, Any]] = {}
         self.browser: Offer | None = None
+        self.errands: Errands | None = None  # only a preview has them
 
     def offer_browser(self, is_wanted: bool, chapters: str | None, draft: bool) -> None:
         self.browser = (self.browser or Offer(self.folder, chapters, draft)) if is_wanted else None

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
-from pathlib import Path
+from functools import cached_property, partial
+from typing import Self
 from urllib.parse import unquote
 
-from derivations.gate.report import Failure
+from derivations.gate.report import Failure, GateReport
 from derivations.gate.translations import original_of
 from derivations.site.browser.playground import PLAYGROUND, playground
 from derivations.site.browser.words import script_words
 from derivations.site.building.cache import BuildCache
+from derivations.site.building.staging import Content
 from derivations.site.errors import SiteError
 from derivations.site.pages import article
 from derivations.site.pages.assets import ASSETS, SCRIPT, STYLES
@@ -20,8 +21,7 @@ from derivations.site.pages.derivation import derivation
 from derivations.site.pages.documents import Document
 from derivations.site.pages.embedded import Embedded
 from derivations.site.pages.reference import overviews
-from derivations.site.pages.reference.code import CHECKS, code_page, functions
-from derivations.site.pages.reference.status import tally
+from derivations.site.pages.reference.code import CHECKS, code_page
 from derivations.site.pages.symbols.tooltips import with_tooltips
 from derivations.site.pages.words import words
 from derivations.site.pages.writer import PageWriter
@@ -48,9 +48,10 @@ class Edition:
     language: str
     documents: dict[str, Document]  # by path, in reading order
     cache: BuildCache
-    failures: list[Failure]  # of the gate, but on no page
+    report: GateReport
+    awaits_code: bool = False
     faults: list[Failure] = field(default_factory=list)
-    files: dict[str, Path | bytes] = field(default_factory=dict)
+    files: dict[str, Content] = field(default_factory=dict)
     generated: dict[str, GeneratedPage] = field(default_factory=dict)
     code_urls: dict[tuple[str, str], str] = field(default_factory=dict)
     playground_url: str = ""
@@ -60,6 +61,24 @@ class Edition:
     @property
     def chapters(self) -> list[Document]:
         return overviews.chapters(list(self.documents.values()))
+
+    @cached_property
+    def placed(self) -> dict[str, tuple[Failure, ...]]:
+        """The failures of each page that has any."""
+        return {path: page.failures for path, page in self.report.pages.items() if page.failures}
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        """Those of the gate that are on no page."""
+        placed = {failure for failures in self.placed.values() for failure in failures}
+        return [failure for failure in self.report.failures if failure not in placed]
+
+    def anew(self, documents: dict[str, Document], report: GateReport) -> Self:
+        """The same pages with later texts and results, and nothing written yet."""
+        fresh = replace(self, documents=documents, report=report, generated={})
+        fresh.faults, fresh.files, fresh._embedded = [], {}, {}
+        fresh.plan_generated(list(self.generated))
+        return fresh
 
     def plan_generated(self, wanted: list[str]) -> None:
         """The code pages, the playground, and those overviews that `wanted` names."""
@@ -73,7 +92,8 @@ class Edition:
                 self.generated[path] = GeneratedPage(said[key]["title"], page)
         for document in self.documents.values():
             for check in CHECKS:
-                if functions(document, check):
+                found = (getattr(step, check) for step in document.report.steps)
+                if (self.awaits_code and document.chapter) or any(c and c.function for c in found):
                     title = said["code"][f"{check}_title"].format(chapter=document.title)
                     page = partial(code_page, check=check)
                     path = f"code/{document.chapter}/{check}.md"
@@ -83,7 +103,8 @@ class Edition:
         """The body of a page, from the `html` that was made of its `markdown`."""
         writer = self._writer(path, root)
         if generated := self.generated.get(path):
-            html += str(generated.write(replace(writer, document=generated.document)))
+            written = str(generated.write(replace(writer, document=generated.document)))
+            html += self.banner(path, root) + written
             return with_tooltips(writer, writer.fill_placeholders(html))
         article.audit(markdown, html, writer)
         document = writer.document
@@ -94,13 +115,31 @@ class Edition:
         html = _DIRECTIVE.sub(lambda found: self._directive(writer, found), html)
         html = with_tooltips(writer, writer.fill_placeholders(html))
         if document.shown:
-            self.files[unquote(document.evidence_url)] = self.cache.evidence_page(writer).encode()
-        tasks = self.cache.tasks(writer) if document.shown and writer.browser else None
-        if tasks:
+            evidence = partial(self.cache.evidence_page, writer)
+            self.files[unquote(document.evidence_url)] = lambda: evidence().encode()
+        offers_tasks = document.shown and writer.browser and not document.report.is_pending
+        if tasks := self.cache.tasks(writer) if offers_tasks else None:
             self.files[unquote(tasks.url)] = tasks.file
         before, heading_end, after = html.partition("</h1>")
-        opening = self._opening(writer, document, tasks)
+        opening = self._opening(writer, document, tasks) + self.banner(path, root)
         return before + heading_end + opening + after if heading_end else opening + html
+
+    def banner(self, path: str, root: str) -> str:
+        """In a draft, what is amiss with a page. An overview answers for the whole site."""
+        writer, generated = self._writer(path, root), self.generated.get(path)
+        own = generated.document.path if generated and generated.document else path
+        pages = self.placed if generated and path in overviews.OVERVIEWS else [own]
+        placed = [failure for page in pages for failure in self.placed.get(page, ())]
+        faults = [fault for fault in self.faults if fault.file == path]
+        if not (failures := dict.fromkeys([*placed, *faults, *self.failures])):
+            return ""
+        checked = writer.document.report.steps if writer.document else ()
+        anchors = {step.result.id for step in checked if step.result.label}
+        return str(writer.render("draft.html", failures=failures, anchors=anchors))
+
+    def typeset(self, path: str, root: str, html: str) -> str:
+        """The formulas that the theme has put outside the body of a page."""
+        return self._writer(path, root).fill_placeholders(html)
 
     def finish(self, path: str, root: str, html: str) -> str:
         """A whole page, from what the theme made of it."""
@@ -152,10 +191,6 @@ class Edition:
                     tasks=tasks,
                 )
             )
-        faults = [fault for fault in self.faults if fault.file == document.path]
-        if failures := dict.fromkeys([*document.report.failures, *faults, *self.failures]):
-            anchors = {shown.id for shown in document.shown}
-            html += str(writer.render("draft.html", failures=failures, anchors=anchors))
         return html
 
     def _directive(self, writer: PageWriter, found: re.Match[str]) -> str:
@@ -172,7 +207,10 @@ class Edition:
         from derivations.site.figures.embed import embed
 
         assert writer.document
-        figure = embed(writer.document.chapter, name, self.language, self.cache.folder)
+        chapter, cache = writer.document.chapter, self.cache
+        figure = embed(chapter, name, self.language, cache.folder, cache.errands)
+        if figure is None:
+            return writer.render("awaited.html", what="figure")
         self.files.update(figure.files)
         self._embedded.setdefault(writer.file, []).append(figure)
         return figure.html.replace("{root}", writer.root)
@@ -187,6 +225,10 @@ class Edition:
         return writer.render("chapters.html", chapters=self.chapters)
 
     def _tally(self, writer: PageWriter, _: str) -> str:
-        counts = tally(s for document in self.documents.values() for s in document.shown)
-        total = counts.total() - counts["pitfalls"]
-        return writer.words["tally"]["sentence"].format(proved=counts["proved"], total=total)
+        reports = [document.report for document in self.documents.values()]
+        if any(report.is_pending for report in reports):
+            return writer.words["tally"]["pending"]
+        results = (step.result for report in reports for step in report.steps)
+        verdicts = [r.verdict for r in results if r.verdict != "skipped" and r.role != "pitfall"]
+        sentence = writer.words["tally"]["sentence"]
+        return sentence.format(proved=verdicts.count("proved"), total=len(verdicts))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from markdown import Markdown
 from pymdownx.snippets import SnippetMissingError
@@ -21,22 +22,19 @@ class Sources:
     """`snippets` has the settings of that extension, if the site uses it."""
 
     def __init__(self, docs: Path, paths: Iterable[str], snippets: dict[str, Any] | None) -> None:
-        self._docs, self._snippets = docs, None
-        if snippets is not None:
-            markdown = Markdown(extensions=[SNIPPETS], extension_configs={SNIPPETS: snippets})
-            self._snippets = markdown.preprocessors["snippet"]
-        self._written = {path: read_text(docs / path) for path in paths}
-        self.texts = {path: self.expand(path, text) for path, text in self._written.items()}
-        if self._snippets:
-            self._snippets.auto_append = []  # not to the pages that plugins generate
+        self._docs, self._snippets = docs, _preprocessor(snippets)
+        # Nothing is appended to the pages that plugins generate.
+        self._for_others = _preprocessor(snippets and {**snippets, "auto_append": []})
+        self._read(paths)
+
+    def again(self) -> Self:
+        """The same pages, as they are now."""
+        fresh = copy(self)
+        fresh._read(self.texts)
+        return fresh
 
     def expand(self, path: str, text: str) -> str:
-        if not self._snippets or path.endswith(".ipynb"):
-            return text
-        try:
-            return "\n".join(self._snippets.run(text.split("\n")))
-        except (SnippetMissingError, UnicodeError) as error:
-            raise SiteError(f"{path}: a snippet cannot be read: {error}") from None
+        return _expanded(self._for_others, path, text)
 
     def seal(self, markdown: str) -> str:
         """Markdown will look for snippets again, and must not take one that was escaped."""
@@ -57,3 +55,23 @@ class Sources:
                 message = f"in a snippet, at `{text[failure.line - 1].strip()}`: {failure.message}"
                 return replace(failure, line=min(first + 1, len(written)), message=message)
         return failure
+
+    def _read(self, paths: Iterable[str]) -> None:
+        self._written = {path: read_text(self._docs / path) for path in paths}
+        self.texts = {p: _expanded(self._snippets, p, text) for p, text in self._written.items()}
+
+
+def _preprocessor(settings: dict[str, Any] | None) -> Any:
+    if settings is None:
+        return None
+    markdown = Markdown(extensions=[SNIPPETS], extension_configs={SNIPPETS: settings})
+    return markdown.preprocessors["snippet"]
+
+
+def _expanded(snippets: Any, path: str, text: str) -> str:
+    if not snippets or path.endswith(".ipynb"):
+        return text
+    try:
+        return "\n".join(snippets.run(text.split("\n")))
+    except (SnippetMissingError, UnicodeError) as error:
+        raise SiteError(f"{path}: a snippet cannot be read: {error}") from None

@@ -2,14 +2,22 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
+Content = Path | bytes | Callable[[], bytes]  # a preview calls that only if the file is asked for
 
-def write_files(folder: Path, files: Mapping[str, Path | bytes]) -> None:
+
+def bytes_of(content: Content) -> bytes:
+    if isinstance(content, Path):
+        return content.read_bytes()
+    return content if isinstance(content, bytes) else content()
+
+
+def write_files(folder: Path, files: Mapping[str, Content]) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content.read_bytes() if isinstance(content, Path) else content)
+        (folder / name).write_bytes(bytes_of(content))
 
 
 def publish(built: Path, site: Path) -> None:

@@ -4,12 +4,14 @@ import json
 import subprocess
 import sys
 from functools import cache as remembered
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, Template
 from markupsafe import Markup
 
+from derivations.site.building.errands import Errands
 from derivations.site.errors import SiteError
 from derivations.site.figures.sources import ROOT, digest, recall
 from derivations.site.pages.embedded import Embedded
@@ -23,8 +25,13 @@ _CHAPTERS = ROOT / "derivations" / "chapters"
 LIBRARY = ("d3-path", "d3-shape")
 
 
-def embed(chapter: str, name: str, language: str, cache: Path) -> Embedded:
-    known = _drawn(chapter, cache)
+def embed(
+    chapter: str, name: str, language: str, cache: Path, errands: Errands | None = None
+) -> Embedded | None:
+    """With `errands` it does not wait, and is `None` until the figure is drawn."""
+    known = _drawn(chapter, cache, errands)
+    if known is None:
+        return None
     if name not in known:
         names = ", ".join(f"`{other}`" for other in known) or "none"
         raise SiteError(f"this chapter has no figure `{name}`; it has {names}")
@@ -47,19 +54,25 @@ def embed(chapter: str, name: str, language: str, cache: Path) -> Embedded:
     return Embedded(html, files, (f"{ASSETS}/figures.js",), (STYLE,))
 
 
-def _drawn(chapter: str, cache: Path) -> dict[str, Any]:
+def _drawn(chapter: str, cache: Path, errands: Errands | None) -> dict[str, Any] | None:
     if not (_CHAPTERS / chapter / "figures.py").is_file():
         return {}
     file = _file(chapter, cache)
     if (known := recall(file)) is not None:
         return known
+    if errands:
+        return errands.result(("figures", chapter), file, partial(_draw, cache, chapter))
     # Starting matplotlib costs more than a figure, so the other stale ones come along.
     others = sorted(source.parent.name for source in _CHAPTERS.glob("*/figures.py"))
+    return _draw(cache, chapter, *others)
+
+
+def _draw(cache: Path, chapter: str, *others: str) -> dict[str, Any]:
     files = {name: _file(name, cache) for name in [chapter, *others]}
     stale = [str(part) for pair in files.items() if recall(pair[1]) is None for part in pair]
     command = [sys.executable, "-X", "utf8", "-m", "derivations.site.figures.draw", *stale]
     run = subprocess.run(command, capture_output=True, encoding="utf-8")
-    if (known := recall(file)) is None:
+    if (known := recall(files[chapter])) is None:
         raise SiteError(f"{chapter}/figures.py could not be drawn:\n{run.stderr}")
     return known
 

@@ -88,11 +88,20 @@
   }
 
   // A reader who tabs through the page must find the sliders ready, so a key loads them too.
-  const waiting = new Set(document.querySelectorAll(".dv-figure[data-frames]"));
+  const waiting = new Set(), seen = new WeakSet();
   const wake = (figure) => waiting.delete(figure) && start(figure).catch(() => offerRetry(figure));
   const near = new IntersectionObserver(
     (entries) => entries.forEach((entry) => entry.isIntersecting && wake(entry.target)),
     { rootMargin: "1000px" });
-  waiting.forEach((figure) => near.observe(figure));
+  function watchFigures() {
+    for (const figure of document.querySelectorAll(".dv-figure[data-frames]")) {
+      if (seen.has(figure)) continue;
+      seen.add(figure);
+      waiting.add(figure);
+      near.observe(figure);
+    }
+  }
+  watchFigures();
+  document.addEventListener("dv-changed", watchFigures); // a preview has redrawn one
   addEventListener("keydown", () => waiting.forEach(wake), { once: true });
 })();

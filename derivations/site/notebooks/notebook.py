@@ -33,6 +33,7 @@ class Notebook:
     cells: tuple[Cell, ...]
     outputs: list[list[Output]] = field(default_factory=list)  # of each code cell
     fault: str = ""  # why there are none, in a draft
+    is_running: bool = False  # in a preview
 
     @property
     def code(self) -> list[Cell]:

@@ -3,27 +3,45 @@
 import re
 from base64 import b64decode
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+from derivations.site.building.errands import Errands
 from derivations.site.errors import SiteError
 from derivations.site.figures.sources import digest, recall, store
 from derivations.site.notebooks.notebook import Notebook, Output
 
+Run = Callable[[], str | None]
 SVG, HTML, TEXT = "image/svg+xml", "text/html", "text/plain"
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
-def of(notebook: Notebook, run: Callable[[], str], cache: Path) -> list[list[Output]]:
-    """`run` executes the notebook, and gives the HTML of JupyterLab."""
-    cells = [cell.source for cell in notebook.code]
-    file = cache / "notebooks" / f"{digest(__file__, *cells)}.json"
+def of(
+    notebook: Notebook, run: Run, cache: Path, errands: Errands | None = None
+) -> list[list[Output]] | None:
+    """`run` executes the notebook, and gives the HTML of JupyterLab, unless its code has changed.
+
+    With `errands` it does not wait, and is `None` until the notebook has run.
+    """
+    file = _file(notebook, cache)
     if (known := recall(file)) is not None:
         return known
+    work = partial(_run, notebook, run, cache)
+    return errands.result(("notebook", notebook.path), file, work) if errands else work()
+
+
+def _file(notebook: Notebook, cache: Path) -> Path:
+    cells = [cell.source for cell in notebook.code]
+    return cache / "notebooks" / f"{digest(__file__, *cells)}.json"
+
+
+def _run(notebook: Notebook, run: Run, cache: Path) -> list[list[Output]] | None:
+    file = _file(notebook, cache)
     try:
-        page = BeautifulSoup(run(), "html.parser")
+        ran = run()
     except CellExecutionError as error:
         line = next((cell.line for cell in notebook.code if cell.source in error.traceback), 1)
         raise SiteError(
@@ -32,7 +50,9 @@ def of(notebook: Notebook, run: Callable[[], str], cache: Path) -> list[list[Out
         ) from None
     except DeadKernelError:
         raise SiteError(f"{notebook.path}:1: Python died while it ran this notebook") from None
-    shown = page.select(".jp-CodeCell:not(.jp-CodeCell *)")
+    if ran is None or file != _file(notebook, cache):  # it or a module was saved meanwhile
+        return None
+    shown = BeautifulSoup(ran, "html.parser").select(".jp-CodeCell:not(.jp-CodeCell *)")
     outputs = [
         list(_outputs(html, f"{notebook.path}:{cell.line}"))
         for cell, html in zip(notebook.code, shown, strict=True)

@@ -19,14 +19,14 @@ _CELL = re.compile(r"<!-- cell (\d+) -->(.*?)<!-- end of cell -->", re.DOTALL)
 
 
 def mark_cells(markdown: str, notebook: Notebook) -> str:
-    """Puts marks around each block of code that has outputs."""
+    """Puts marks around each block of code, for its outputs to follow."""
     parts = []
-    for number, (cell, outputs) in enumerate(zip(notebook.code, notebook.outputs, strict=False)):
+    for number, cell in enumerate(notebook.code):
         code = f"```python\n{cell.source}\n```"  # without any options that Jupyter saved there
         saved = rf"```python.*\n{re.escape(cell.source)}\s*```"
         before, markdown = re.split(saved, markdown, maxsplit=1)
         marked = f"\n<!-- cell {number} -->\n\n{code}\n\n<!-- end of cell -->\n"
-        parts += [before, marked if outputs else code]
+        parts += [before, marked]
     return "".join([*parts, markdown])
 
 
@@ -35,7 +35,8 @@ def content(html: str, notebook: Notebook, download: str, language: str, reposit
 
     def cell(marked: re.Match[str]) -> str:
         number, code = marked.groups()
-        outputs = notebook.outputs[int(number)]
+        if not (outputs := notebook.outputs and notebook.outputs[int(number)]):
+            return code
         shown = "".join(_output(*each, f"plot-{number}-{n}") for n, each in enumerate(outputs))
         if all(kind == SVG for kind, _ in outputs):  # the plot is the point, not how it is drawn
             summary = f"<summary>{said['plotting']}</summary>"
@@ -48,6 +49,11 @@ def content(html: str, notebook: Notebook, download: str, language: str, reposit
         f"<p>{said['installs'] if repository else said['setup']} "
         f"<code>{escape(_install(repository))}</code></p></div>"
     )
+    if notebook.is_running:
+        running = (
+            f'<span class="dv-verdict dv-pending">{words(language)["draft"]["notebook"]}</span>'
+        )
+        opening += f'<p class="dv-awaited" role="status">{running}</p>'
     if notebook.fault:
         opening += f'<pre class="dv-draft" role="alert">{escape(notebook.fault)}</pre>'
     return _CELL.sub(cell, html).replace("</h1>", f"</h1>{opening}", 1)

@@ -12,16 +12,20 @@ _BLOCK = re.compile(
 )
 _OWN_NUMBER = re.compile(r"^\d+[.、．] *(?!\d)")
 _NAMED_BLOCKS = ("pitfall", "theorem", "exercise")  # a title of their own does not hide the kind
+_STOCK_BLOCKS = ("question", "summary")  # a theme has its own look for these
 
 
 def name_blocks(html: str, document: Document, words: dict[str, Any]) -> str:
     names, stated, exercises = words["block"], theorems(document), 0
+    is_plain = not (document.chapter or document.shown)
 
     def titled(found: re.Match[str]) -> str:
         nonlocal exercises
         block, kind, opening, text = found.groups("")
-        if kind not in names:
+        if kind not in names or (kind in _STOCK_BLOCKS and is_plain):
             return found[0]
+        if kind in _STOCK_BLOCKS:
+            block = block.replace(">", " data-block>", 1)
         exercises += bool(kind == "exercise" and opening)
         name = f"{names[kind]} {exercises}" if kind == "exercise" else names[kind]
         if text == kind.capitalize():

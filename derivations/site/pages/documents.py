@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from derivations.checker import stages
+from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Name, Step
-from derivations.checker.evidence import Instance
+from derivations.checker.evidence import Instance, StepResult, Verdict
 from derivations.checker.pages.model import Formula, Page, Position
-from derivations.checker.stages import pages_and_steps
 from derivations.gate.report import CheckedStep, PageReport, Restatement
 from derivations.site.errors import SiteError
 from derivations.site.typeset.macros import definitions
@@ -32,7 +33,7 @@ class ShownStep:
 
     @property
     def verdict(self) -> str:
-        return self.checked.result.verdict
+        return "pending" if self.checked.is_pending else self.checked.result.verdict
 
     @property
     def source(self) -> str:
@@ -55,16 +56,54 @@ class ShownStep:
         return bool(self.checked.failures)
 
 
+@dataclass(eq=False)
+class Reading:
+    """Finding the formulas is quick. The steps take longer, and a preview may never need them."""
+
+    page: Page
+    notation: list[Page]
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(read_steps(self.page, self.notation))
+
+    @cached_property
+    def macros(self) -> Macros:
+        return tuple(
+            (formula.position(offset) if each is self.page else Position(0, 0), text)
+            for each in (*self.notation, self.page)
+            for formula in each.formulas
+            for offset, text in definitions(formula.latex)
+        )
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        numbers: dict[str, str] = {}
+        count = 0
+        for rows in (split_rows(f.latex) for f in self.page.formulas if _has_rows(f)):
+            tags = [row.tag for row in rows if row.tag]
+            count += not tags and any(row.labels for row in rows)
+            for row in rows:
+                numbers |= dict.fromkeys(row.labels, row.tag or (tags[-1] if tags else str(count)))
+        return numbers
+
+
 @dataclass(frozen=True)
 class Document:
     path: str  # within the docs folder
     url: str  # from the site's root
     source: str
-    page: Page
-    steps: tuple[Step, ...]
+    reading: Reading
     report: PageReport
-    macros: Macros = ()
     notation: tuple[tuple[str, str], ...] = ()  # the text and the name of each file
+
+    @property
+    def page(self) -> Page:
+        return self.reading.page
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.reading.steps
 
     @property
     def chapter(self) -> str:
@@ -88,7 +127,15 @@ class Document:
 
     @cached_property
     def shown(self) -> list[ShownStep]:
-        pairs = zip(self.steps, self.report.steps, strict=True)
+        found = self.report.steps
+        if self.report.is_pending:
+            found += tuple(map(_awaited, self.steps[len(found) :]))
+        if [step.latex for step in self.steps] != [each.result.latex for each in found]:
+            raise SiteError(
+                f"{self.path}: the page or the checker changed while it was being checked; "
+                "start again"
+            )
+        pairs = zip(self.steps, found, strict=True)
         return [
             ShownStep(step, found) for step, found in pairs if found.result.verdict != "skipped"
         ]
@@ -107,26 +154,19 @@ class Document:
                 formula.latex, [shown.step.span[0] for shown in self.shown_in.get(formula, ())]
             )
             for formula in self.page.formulas
-            if formula.display or r"\label" in formula.latex
+            if _has_rows(formula)
         }
 
-    @cached_property
+    @property
     def numbers(self) -> dict[str, str]:
         """What a reference to each label shows: the author's tag, or else the next number."""
-        numbers: dict[str, str] = {}
-        count = 0
-        for rows in self.rows.values():
-            tags = [row.tag for row in rows if row.tag]
-            count += not tags and any(row.labels for row in rows)
-            for row in rows:
-                numbers |= dict.fromkeys(row.labels, row.tag or (tags[-1] if tags else str(count)))
-        return numbers
+        return self.reading.numbers
 
     def macros_at(self, at: Position | int) -> str:
         """The definitions in force at a place, at the end of a line, or (for 0) of the page."""
         if isinstance(at, int):
             at = Position(at + 1 if at else len(self.source), 0)
-        return "".join(text for start, text in self.macros if start < at)
+        return "".join(text for start, text in self.reading.macros if start < at)
 
     @cached_property
     def names(self) -> dict[Formula, Name]:
@@ -153,6 +193,8 @@ class Document:
 
     def formula_of(self, anchor: str) -> Formula | None:
         """The formula with this label, or with this step."""
+        if anchor not in self.numbers and anchor.rpartition("-")[0] not in self.numbers:
+            return None
         return next((s.formula for s in self.steps if anchor in (s.id, s.label)), None)
 
     def heading_above(self, line: int) -> str:
@@ -164,23 +206,20 @@ def load(
     path: str, url: str, source: str, report: PageReport, notation: tuple[tuple[str, str], ...]
 ) -> Document:
     """`notation` holds the text and the name of each notation file."""
-    page, steps, macros = _read(source, path, notation)
-    if [step.latex for step in steps] != [found.result.latex for found in report.steps]:
-        raise SiteError(
-            f"{path}: the page or the checker changed while it was being checked; start again"
-        )
-    return Document(path, url, source, page, steps, report, macros, notation)
+    return Document(path, url, source, _read(source, path, notation), report, notation)
 
 
 @lru_cache(maxsize=512)
-def _read(
-    source: str, path: str, notation: tuple[tuple[str, str], ...]
-) -> tuple[Page, tuple[Step, ...], Macros]:
-    (*shared, page), steps = pages_and_steps((source, path), notation)
-    macros = tuple(
-        (formula.position(offset) if each is page else Position(0, 0), text)
-        for each in (*shared, page)
-        for formula in each.formulas
-        for offset, text in definitions(formula.latex)
-    )
-    return page, tuple(steps), macros
+def _read(source: str, path: str, notation: tuple[tuple[str, str], ...]) -> Reading:
+    return Reading(stages.page(source, path), [stages.page(*each) for each in notation])
+
+
+def _has_rows(formula: Formula) -> bool:
+    return formula.display or r"\label" in formula.latex
+
+
+def _awaited(step: Step) -> CheckedStep:
+    verdict: Verdict = "unchecked" if step.claim or step.problem else "skipped"
+    at = step.position
+    result = StepResult(step.id, "", at.line, at.column, step.latex, step.role, verdict)
+    return CheckedStep(result, is_pending=True)

@@ -36,6 +36,18 @@ def with_fonts(css: str, formulas: Collection[str], modules: Path, cache: Path) 
     return _FACE.sub(face, css)
 
 
+def with_links(css: str, modules: Path) -> tuple[str, dict[str, Path]]:
+    """For a preview, which has no time to cut fonts. Gives the files for `fonts/` too."""
+    files = {}
+
+    def face(found: re.Match[str]) -> str:
+        family, url = found.groups()
+        files[f"{family}.woff2"] = modules / re.sub("^fonts/", _MAIN, url)
+        return found[0].replace(url, f"fonts/{family}.woff2")
+
+    return _FACE.sub(face, css), files
+
+
 def _subset(font: Path, characters: str, cache: Path) -> bytes:
     kept = cache / f"{sha256(font.read_bytes() + characters.encode()).hexdigest()[:20]}.woff2"
     if not kept.exists():

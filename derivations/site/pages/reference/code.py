@@ -46,6 +46,9 @@ def functions(document: Document, check: str) -> dict[Function, list[ShownStep]]
 def code_page(writer: PageWriter, check: str) -> Markup:
     assert writer.document
     steps_of = functions(writer.document, check)
+    if not steps_of:  # in a preview
+        is_pending = writer.document.report.is_pending
+        return writer.render("awaited.html", what="code") if is_pending else Markup()
     anchors = _anchors(writer.document, steps_of)
     lines = translated_lines(Path(next(iter(steps_of)).file), writer.language)
     parts, done = [], 0
