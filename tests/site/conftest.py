@@ -30,3 +30,18 @@ def writer_of(typesetter):
         return PageWriter(typesetter, language, "../", [], "page.md", document)
 
     return write
+
+
+@pytest.fixture
+def spoil():
+    """Edits files until the test ends."""
+    saved = {}
+
+    def edit(project, pattern, old, new):
+        for file in project.root.glob(pattern):
+            saved.setdefault(file, file.read_bytes())
+        project.edit(pattern, old, new)
+
+    yield edit
+    for file, content in saved.items():
+        file.write_bytes(content)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 300
 
 
 def verdicts(html):

@@ -1,12 +1,8 @@
-"""`mkdocs build` and `mkdocs serve`, on small projects of someone else's."""
+"""`mkdocs build`, on small projects of someone else's."""
 
 import re
-import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -81,21 +77,8 @@ def book(tmp_path_factory):
     files = {**FILES, **homes, "mkdocs.yml": BILINGUAL}
     project = make(tmp_path_factory.mktemp("book"), files)
     assert (run := build(project, "--strict")).returncode == 0, run.stderr
+    assert f"directory: {project.root / 'site' / 'zh'}" in run.stderr
     return project
-
-
-@pytest.fixture
-def spoil():
-    """Edits files until the test ends."""
-    saved = {}
-
-    def edit(project, pattern, old, new):
-        saved.update({file: file.read_bytes() for file in project.root.glob(pattern)})
-        project.edit(pattern, old, new)
-
-    yield edit
-    for file, content in saved.items():
-        file.write_bytes(content)
 
 
 def test_notes_need_no_chapters_and_no_translations(notes):
@@ -174,37 +157,6 @@ def test_a_second_build_needs_no_node_and_replaces_the_first(notes, spoil):
     assert after["site/index.html"].startswith(before)
     spoil(notes, "docs/index.md", "Expand:", "With $q$:")
     assert "needs Node.js" in build(notes, env={"PATH": ""}).stderr
-
-
-def test_serve_shows_a_failing_step_in_place_and_follows_the_code(book, spoil):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        host = f"127.0.0.1:{free.getsockname()[1]}"
-
-    def page_when(condition):
-        while server.poll() is None and time.monotonic() < deadline:
-            with (
-                suppress(OSError),
-                build_opener(ProxyHandler({})).open(f"http://{host}/bowl/") as got,
-            ):
-                if condition(html := got.read().decode()):
-                    return html
-            time.sleep(0.3)
-        pytest.fail("the server stopped, or never showed the change")
-
-    spoil(book, "docs/bowl*.md", "- y^{(i)}) x_j", "+ y^{(i)}) x_j")
-    deadline = time.monotonic() + 300
-    server = subprocess.Popen([*MKDOCS, "serve", "--livereload", "-a", host], cwd=book.root)
-    try:
-        html = page_when(lambda html: 'data-verdict="refuted" data-failing' in html)
-        details = re.search(r'id="cost-gradient-2:details"([^>]*)>(.*?)</div>', html, re.DOTALL)
-        assert "hidden" not in details[1] and "Counterexample" in details[2]
-        spoil(book, "docs/bowl*.md", "+ y^{(i)}) x_j", "- y^{(i)}) x_j")
-        page_when(lambda html: "cost-gradient-2" in html and "data-failing" not in html)
-        spoil(book, "book/bowl/numeric.py", "def square_slip", "def misnamed")
-        page_when(lambda html: "misnamed" in html)
-    finally:
-        server.terminate()
-        server.wait()
 
 
 def test_only_the_plugin_imports_mkdocs():
