@@ -1,6 +1,7 @@
 """The MkDocs plugin: hands each event to the core, which knows nothing of MkDocs."""
 
 import os
+import posixpath
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,7 @@ from mkdocs.utils import get_relative_url, meta
 
 from derivations.checker.pages.model import UnreadableFile
 from derivations.gate.launch import run_gate
+from derivations.runtime.files import read_text
 from derivations.site.browser.playground import PLAYGROUND
 from derivations.site.building.build import Build
 from derivations.site.building.cache import BuildCache
@@ -125,6 +127,7 @@ class DerivationsPlugin(BasePlugin[Options]):
             for file in get_files(config)
             if is_built(file.inclusion)
             and (file.is_documentation_page() or file.src_uri.endswith(".ipynb"))
+            and (self._serving or not _is_draft_post(file, config))
         ]
         snippets = None
         if SNIPPETS in config.markdown_extensions:
@@ -268,6 +271,19 @@ def _reported() -> Iterator[None]:
         yield
     except (SiteError, UnreadableFile) as error:
         raise PluginError(str(error)) from None
+
+
+def _is_draft_post(file: File, config: MkDocsConfig) -> bool:
+    """Were the blog to publish it all the same, its unchecked formulas would stop the build."""
+    blogs: Iterator[Any] = (getattr(plugin, "config", None) for plugin in config.plugins.values())
+    folders = tuple(
+        posixpath.normpath(blog.post_dir.format(blog=blog.blog_dir)) + "/"
+        for blog in blogs
+        if getattr(blog, "post_dir", "") and blog.enabled and not blog.draft
+    )
+    if not file.src_uri.startswith(folders):
+        return False
+    return meta.get_data(read_text(file.abs_src_path or ""))[1].get("draft") is True
 
 
 def _reloads_live() -> bool:

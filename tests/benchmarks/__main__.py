@@ -15,7 +15,7 @@ ROWS = {
     "proving": proving.against_simplify,
     "start": command.start_up,
     "unchanged": command.unchanged,
-    "serve": serving.one_edit,
+    "serve": serving.preview,
     "pages": command.more_pages,
     "chain": command.longer_chain,
     "browser": in_browser.warm_check,

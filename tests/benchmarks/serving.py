@@ -1,31 +1,49 @@
-"""`mkdocs serve` on a copy of the site: from saving one edited formula to seeing its page."""
+"""`mkdocs serve` on a copy of the site: until a first chapter, and from an edit to its verdict."""
 
 import re
 import shutil
-import socket
 import statistics
-import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
-from http.client import HTTPConnection, HTTPException
 
-from tests.benchmarks.measure import ROOT, Row
+from derivations.site.typeset.packages import node_modules
+from tests.benchmarks.measure import ROOT, Row, seconds
+from tests.site.serving import serving, verdicts
 
 PAGE = "sigmoid"
 EDITS = 3
-PATIENCE_SECONDS = 900
 
 
-def one_edit(folder):
+def preview(folder):
+    """Nothing is cached but MathJax's package, and the rest of the book is checked meanwhile."""
     config = (ROOT / "mkdocs.yml").read_text("utf-8")
-    config = config.replace("custom_dir: ", f"custom_dir: {ROOT.as_posix()}/")
-    config = config.replace(
-        "derivations/site/notebooks", f"{ROOT.as_posix()}/derivations/site/notebooks"
-    )
-    ours = rebuild_seconds(folder / "ours", config, 'data-verdict="refuted"')
-    plain = rebuild_seconds(folder / "plain", without_us(config), "")
-    yield Row("`mkdocs serve`, one edit, against the same without the plugin", ours, plain, 2)
+    in_place = re.sub(r"derivations/site/", lambda at: f"{ROOT.as_posix()}/{at[0]}", config)
+    ours, plain = copy(folder / "ours", in_place), copy(folder / "plain", without_us(config))
+    installed = node_modules(ROOT / ".cache" / "site").parent
+    shutil.copytree(installed, ours / ".cache" / "site" / installed.name, symlinks=True)
+    build = [sys.executable, "-m", "mkdocs", "build", "--quiet", "-f", plain / "mkdocs.yml"]
+    builds = [seconds(build)]
+    start = time.perf_counter()
+    with serving(ours) as server:
+        server.page_when(f"{PAGE}/", verdicts)
+        first = time.perf_counter() - start
+        html = server.page_when(f"{PAGE}/", lambda html: "pending" not in verdicts(html).values())
+        meant = html.count('data-verdict="refuted"')
+        edit = edit_seconds(ours, server, lambda html: html.count('data-verdict="refuted"') > meant)
+    builds += [seconds(build), seconds(build)]
+    with serving(plain) as server:
+        server.page_when(f"{PAGE}/", bool)
+        rebuild = edit_seconds(plain, server, bool)
+    built = statistics.median(builds)
+    yield Row("from `mkdocs serve` to a first chapter, against a plain build", first, built, 5)
+    yield Row("from an edit to its verdict, against a plain build", edit, built, 1)
+    yield Row("the same, against an edit under a plain `mkdocs serve`", edit, rebuild, 2)
+
+
+def copy(folder, config):
+    shutil.copytree(ROOT / "docs", folder / "docs")
+    (folder / "mkdocs.yml").write_text(config, "utf-8")
+    return folder
 
 
 def without_us(config):
@@ -39,48 +57,14 @@ def without_us(config):
     )
 
 
-def rebuild_seconds(folder, config, verdict):
-    shutil.copytree(ROOT / "docs", folder / "docs")
-    (folder / "mkdocs.yml").write_text(config, "utf-8")
-    if verdict and (ROOT / ".cache").is_dir():  # what a first build has installed and run
-        shutil.copytree(ROOT / ".cache", folder / ".cache", symlinks=True)
+def edit_seconds(folder, server, has_verdict):
     page = folder / "docs" / f"{PAGE}.md"
     original, times = page.read_text("utf-8"), []
-    with serving(folder) as fetch:
-        before = fetch("</html>").count(verdict)
-        for number in range(987650, 987650 + EDITS):
-            time.sleep(1)
-            start = time.perf_counter()
-            page.write_text(original.replace("&= ", f"&= {number} + ", 1), "utf-8")
-            assert fetch(str(number)).count(verdict) > before or not verdict
-            times.append(time.perf_counter() - start)
+    for count, number in enumerate(map(str, range(987650, 987650 + EDITS)), 1):
+        time.sleep(1)
+        start = time.perf_counter()
+        page.write_text(original.replace("&= ", f"&= {number} + ", 1), "utf-8")
+        server.page_when(f"{PAGE}/", lambda html, n=number: n in html and has_verdict(html))
+        times.append(time.perf_counter() - start)
+        server.log_when(lambda log, n=count: log.count("Reloading browsers") >= n)
     return statistics.median(times)
-
-
-@contextmanager
-def serving(folder):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", f"127.0.0.1:{port}"]
-    log = folder.with_suffix(".log")
-
-    def fetch(wanted):
-        """The page, once it holds `wanted`."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while server.poll() is None and time.monotonic() < deadline:
-            with suppress(OSError, HTTPException):
-                connection = HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
-                connection.request("GET", f"/{PAGE}/")
-                if wanted in (html := connection.getresponse().read().decode()):
-                    return html
-            time.sleep(0.05)
-        raise SystemExit(f"the page never held {wanted}:\n{log.read_text()[-2000:]}")
-
-    with (
-        log.open("w") as output,
-        subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as server,
-    ):
-        try:
-            yield fetch
-        finally:
-            server.terminate()
