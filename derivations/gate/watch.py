@@ -100,6 +100,10 @@ class Watch:
             self._changed.notify_all()
             return _report(now), shared
 
+    def await_open_pages(self, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not (self._round and self._round.wanted), seconds)
+
     def _shared_files(self, last: _Round | None) -> Iterable[str]:
         docs, chapters, notation = self.settings
         files = list(notation)
@@ -119,6 +123,7 @@ class Watch:
         )
         kept = {p: last.pages[p] for p in texts if last and last.texts.get(p) == texts[p]}
         pages = {p: kept.get(p) or PageReport(back.name(docs / p), is_pending=True) for p in texts}
+        self._told_at = time.monotonic()
         queue = deque(sorted(texts, key=lambda path: path in kept))
         return _Round(texts, dict(shared), pages, queue, front, back)
 

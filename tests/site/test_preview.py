@@ -17,6 +17,7 @@ from tests.site.test_plugin import BILINGUAL, NOTES, PLAIN, make
 CONFIG = BILINGUAL.replace(
     "chapters: book", "chapters: book, notation: [notation.md], search: true"
 )
+CONFIG += "validation: {links: {anchors: warn}}"
 HOME = "# Home\n\n[A step](bowl.md#cost-gradient-2)\n\n<!-- tally -->\n"
 STEPS = {
     "cost-gradient-1": "proved",

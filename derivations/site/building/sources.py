@@ -1,6 +1,7 @@
 """The text of each page as it will be rendered, which is the text to check."""
 
 import re
+import time
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
@@ -16,6 +17,7 @@ from derivations.runtime.files import read_text
 from derivations.site.errors import SiteError
 
 SNIPPETS = "pymdownx.snippets"
+_SECONDS_TO_SAVE = 0.05
 
 
 class Sources:
@@ -31,6 +33,9 @@ class Sources:
         """The same pages, as they are now."""
         fresh = copy(self)
         fresh._read(self.texts)
+        if any(text and not fresh._written[path] for path, text in self._written.items()):
+            time.sleep(_SECONDS_TO_SAVE)  # an editor has emptied it, and is about to write
+            fresh._read(self.texts)
         return fresh
 
     def expand(self, path: str, text: str) -> str:

@@ -24,6 +24,7 @@ from derivations.site.typeset.packages import node_modules
 
 SCRIPT = f"{ASSETS}/live.js"
 KEPT_VERSIONS = 12
+SECONDS_OF_WAY = 3  # that a build gives to the verdicts of the open page, which it would slow down
 _SEARCH_INDEX = re.compile(rf"{ASSETS}/search-([\w-]+)\.js")
 
 
@@ -59,6 +60,7 @@ class Preview:
             with self._rendering:
                 self.close()
                 self._watch, self._pages = Watch(docs, chapters, notation, tell), None
+        self._watch.await_open_pages(SECONDS_OF_WAY)
         report = awaited(docs, sources.texts)
         build = Build(docs, self._cache, notation, sources, report, True, bool(chapters))
         self.coming = Pages(build, self._watch, tell_once)

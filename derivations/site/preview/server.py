@@ -25,11 +25,16 @@ def attach(preview: Preview, server: LiveReloadServer) -> None:
     def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "ignore")
         file = path.removeprefix(server.mount_path) + "index.html" * path.endswith("/")
+        if path.startswith("/livereload/"):
+            return stock(environ, start_response)
         body: bytes | None
         if since := parse_qs(environ.get("QUERY_STRING", "")).get(SINCE):
             body, kind = json.dumps(preview.news(file, since[0])).encode(), "application/json"
         else:
             body = preview.answer(file) if path.startswith(server.mount_path) else None
+            if body is None and file.endswith(".html"):  # the build under way may bring it
+                getattr(stock(environ, _unheard), "close", int)()
+                body = preview.answer(file)
             kind = _TYPES.get(file.rpartition(".")[2]) or mimetypes.guess_type(file)[0] or ""
         if body is not None:
             headers = {
@@ -39,9 +44,13 @@ def attach(preview: Preview, server: LiveReloadServer) -> None:
             }
             start_response("200 OK", list(headers.items()))
             return [body]
-        if file.endswith(".html") or path.startswith("/livereload/"):  # a new page is worth a wait
+        if file.endswith(".html"):
             return stock(environ, start_response)
         with preview.swapping:
             return steady.serve_request(environ, start_response)
 
     server.set_app(application)
+
+
+def _unheard(*_: Any) -> Any:
+    """In place of `start_response`."""
