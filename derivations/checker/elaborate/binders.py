@@ -1,10 +1,9 @@
-"""Sums, products, optima, integrals, limits and f|_{t = 0}: the operators that bind a name."""
+"""Sums, products, integrals, limits and f|_{t = 0}: the operators that bind a name."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from derivations.checker.elaborate import dots, standard
 from derivations.checker.elaborate.dependence import followed
 from derivations.checker.elaborate.names import stated_range, value_use
 from derivations.checker.elaborate.patterns import (
@@ -16,7 +15,7 @@ from derivations.checker.elaborate.patterns import (
     marks_of,
 )
 from derivations.checker.elaborate.scope import Context, Row
-from derivations.checker.elaborate.sets import Kind, bounded, set_of
+from derivations.checker.elaborate.sets import Kind, set_of
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import COUNTING_LETTERS, word_of
 from derivations.checker.tree import nodes as t
@@ -24,7 +23,6 @@ from derivations.checker.tree.constructors import connect, scalar, whole
 from derivations.checker.tree.errors import undeclared, unsupported
 from derivations.checker.tree.sizes import (
     difference,
-    is_whole,
     least,
     number,
     open_axis,
@@ -35,25 +33,15 @@ _REDUCTIONS = {r"\sum": "sum", r"\prod": "product"}
 _INFINITY = t.Constant("infinity")
 
 
-def _under(head: Syntax) -> Syntax:
+def written_under(head: Syntax) -> Syntax:
     if (under := head.script("sub")) is None:
         raise unsupported(f"{word_of(head.name) or head.name} needs its variable written under it")
     return under
 
 
-def extreme(context: Context, head: Syntax, operand: Row) -> t.Expr:
-    """Of a list, over an index, or over real variables."""
-    if head.script("sub") is None and operand[0].kind == "group":
-        items = operand[0].parts[0].listed("items")[::2]
-        is_run = any(map(dots.is_dots, items))
-        values = [dots.listed(context, items)] if is_run else list(map(context.read, items))
-        return standard.extreme(context.algebra, word_of(head.name), values)
-    return (reduction if is_discrete(context, head, operand) else optimum)(context, head, operand)
-
-
 def is_discrete(context: Context, head: Syntax, operand: Row) -> bool:
     r"""The t of \max_{0 \le t \le 1} is real, unless it is declared whole or picks an entry."""
-    under = _under(head)
+    under = written_under(head)
     name = first_name(under).rstrip("'")
     meaning, parts = context.scope.find(Pattern(name)), under.listed("relation")
     is_open_ended = len(parts) == 3 and parts[1].text not in ("=", r"\in", r"\ne")
@@ -79,7 +67,7 @@ def _is_count(symbol: t.Symbol | None) -> bool:
 
 def reduction(context: Context, head: Syntax, operand: Row) -> t.Expr:
     operation, written = _REDUCTIONS.get(head.name, word_of(head.name)), joined("product", operand)
-    ranges, conditions = _ranges(context, _under(head), _over(context, head, operand))
+    ranges, conditions = _ranges(context, written_under(head), _over(context, head, operand))
     indices, inner = {}, context
     for name, stated in ranges.items():
         axis = stated or stated_range(context, name) or open_axis(f"the range of {name}")
@@ -114,7 +102,7 @@ def reduction(context: Context, head: Syntax, operand: Row) -> t.Expr:
 
 def _over(context: Context, head: Syntax, operand: Row) -> Syntax | None:
     r"""\sum_{k \ge 0} has no end, unless k has a range of its own or picks an entry."""
-    under, name = _under(head), first_name(_under(head))
+    under, name = written_under(head), first_name(written_under(head))
     parts = under.listed("relation")
     if head.script("sup") or len(parts) != 3 or parts[1].text not in (r"\ge", ">"):
         return head.script("sup")
@@ -238,8 +226,12 @@ def variable_for(
     return context.varying(pattern, variable), variable
 
 
-def _moved(
-    context: Context, kinds: dict[Syntax, Kind | None], operand: Row, total: bool
+def moved(
+    context: Context,
+    kinds: dict[Syntax, Kind | None],
+    operand: Row,
+    total: bool,
+    where: Syntax | None = None,
 ) -> tuple[list[t.Symbol], t.Expr]:
     """Bound variables of these kinds, and the operand as a scalar function of them."""
     variables, inner = {}, context
@@ -247,40 +239,10 @@ def _moved(
         inner, variable = variable_for(inner, name, kind)
         variables[variable] = context.scope.find(fixed_pattern(name))
     body = inner.read(joined("product", operand)) if operand else t.ONE
+    body = t.Cases(((inner.claim(where), body),)) if where else body
     for variable, meaning in variables.items():
         body = followed(inner, meaning, variable, body, total)
     return list(variables), scalar(body, "what is integrated, optimised or taken to a limit")
-
-
-def optimum(context: Context, head: Syntax, operand: Row) -> t.Expr:
-    kinds: dict[Syntax, Kind | None] = {}
-    for item in _under(head).listed("items")[::2]:
-        name, kind = _constrained(context, item)
-        if name is None or name in kinds or (kind and kind.condition) or head.script("sup"):
-            raise unsupported("a constraint on an optimum is not read", item.start)
-        for earlier in [each for each, own in kinds.items() if kind and own is None]:
-            known = context.scope.find(fixed_pattern(earlier))
-            ways = (f"with ${item}$ said of ${earlier}$ too", f"with ${earlier}$ free")
-            is_alike = known and known.value and kind and known.value.shape == kind.shape
-            if not known or (is_alike and not context.fork(*ways)):
-                kinds[earlier] = kind
-        kinds[name] = kind
-    variables, body = _moved(context, kinds, operand, False)
-    word = word_of(head.name)
-    return t.Optimum(word[-3:], word.startswith("arg"), tuple(variables), body)  # type: ignore[arg-type]
-
-
-def _constrained(context: Context, item: Syntax) -> tuple[Syntax | None, Kind | None]:
-    parts = item.listed("relation")
-    if len(parts) == 3 and parts[1].text == r"\in":
-        return as_name(parts[0]), set_of(context, parts[2])
-    if len(parts) == 1 or not (found := bounded(context, item)):
-        return as_name(item), None
-    name, domain = as_name(found[0]), found[1]
-    known = context.scope.find(fixed_pattern(name)) if name else None
-    if known and known.value and is_whole(known.value):
-        raise unsupported("an optimum over whole numbers needs both of its bounds", item.start)
-    return name, Kind(known.value.shape if known and known.value else t.SCALAR, domain)
 
 
 def integral_ends(row: Row) -> list[int]:
@@ -305,7 +267,7 @@ def integral(context: Context, head: Syntax, operand: Row) -> t.Expr:
         bounds = [scalar(context.read(each), "a bound") for each in (lower, upper)]
     factors = factors[:-1] if factors and factors[-1].kind == "times" else factors
     _check_scalar(context, name)
-    [variable], body = _moved(context, {name: Kind()}, factors, True)
+    [variable], body = moved(context, {name: Kind()}, factors, True)
     return t.Integral(variable, bounds[0], bounds[1], body)
 
 
@@ -332,7 +294,7 @@ def _check_scalar(context: Context, name: Syntax) -> None:
 
 
 def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
-    parts = _under(head).listed("relation")
+    parts = written_under(head).listed("relation")
     name = as_name(parts[0])
     if name is None or len(parts) != 3 or parts[1].text != r"\to":
         raise unsupported(r"a limit is written \lim_{x \to a}", head.start)
@@ -349,7 +311,7 @@ def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
         if context.fork(*ways, rule="customary"):
             side = "above" if point == declared.lower else "below"
     _check_scalar(context, name)
-    [variable], body = _moved(context, {name: Kind(t.SCALAR, domain)}, operand, True)
+    [variable], body = moved(context, {name: Kind(t.SCALAR, domain)}, operand, True)
     return t.Limit(variable, point, side, body)  # type: ignore[arg-type]
 
 
@@ -360,7 +322,7 @@ def _at_infinity(context: Context, row: Row, start: int, place: int, item: Synta
     if item != row[place].script("sub") or point not in (_INFINITY, t.Negate(_INFINITY)):
         raise unsupported(r"a value at infinity is a limit: write \lim", item.start)
     _check_scalar(context, name)
-    [variable], body = _moved(context, {name: Kind()}, row[start:place], True)
+    [variable], body = moved(context, {name: Kind()}, row[start:place], True)
     context, part = context.naming(t.Limit(variable, point, "both", body), row[start])
     return context.read(joined("product", [*row[:start], part, *row[place + 1 :]]))
 

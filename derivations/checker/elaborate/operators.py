@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derivations.checker.elaborate import binders, calculus, reach, standard
+from derivations.checker.elaborate import binders, calculus, optima, reach, standard
 from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.elaborate.scope import Operator
 from derivations.checker.syntax.grammar import Syntax
@@ -18,8 +18,9 @@ _TABLE = {
     r"\prod": Operator(
         "binder", reach.up_to_next_product, reach.terms_with_name, binders.reduction
     ),
-    "max min": Operator("binder", reach.list_or_objective, reach.terms_with_name, binders.extreme),
-    "argmax argmin": Operator("binder", reach.all_factors, reach.all_terms, binders.optimum),
+    "max min": Operator("binder", reach.list_or_objective, reach.terms_with_name, optima.extreme),
+    "argmax argmin": Operator("binder", reach.all_factors, reach.all_terms, optima.optimum),
+    "sup inf": Operator("binder", reach.all_factors, reach.terms_with_name, optima.optimum),
     "lim": Operator("binder", reach.all_factors, reach.terms_with_name, binders.limit),
     r"\int": Operator("binder", reach.up_to_dx, reach.terms_up_to_dx, binders.integral),
     rf"{_LEIBNIZ} \partial \nabla": Operator(

@@ -5,6 +5,8 @@ The grammar ends a term at each sign, so `\min_w a + b` and `\int a + b \, dx` a
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from derivations.checker.elaborate import calculus, differentials
 from derivations.checker.elaborate.binders import first_name, integral_ends, is_discrete
 from derivations.checker.elaborate.marks import is_transposition
@@ -298,12 +300,22 @@ def terms_with_name(context: Context, row: Row, later: Row) -> int:
     known = context.scope.find(Pattern(name))
     is_index = known and known.symbol and known.symbol.domain.integer and word != "lim"
     count = _last_use(context, name, later)
+    if word in ("min", "max", "inf", "sup") and not is_index:
+        count = max([count, *(_last_use(context, each, later) for each in _varied(row[0]))])
     if count and (is_index or (known and not word)):
         count *= _takes_terms(context, row, later[:count])
     elif not count and not word and [part.kind for part in later] == ["sign", "number"]:
         is_plain = row[1:] and all(each.kind in ("name", "number") for each in row[1:])
         count = 2 * _takes_terms(context, row, later) if is_plain else 0  # Σ 2k - 1
     return count or (_signed(row, later) if name else 0)
+
+
+def _varied(head: Syntax) -> list[str]:
+    """The letters that may vary in an optimum: on the left of each item, before any colon."""
+    under = head.script("sub")
+    items = takewhile(lambda item: item.text != ":", under.listed("items") if under else ())
+    subjects = (item.listed("relation")[0] for item in items)
+    return [name for each in subjects for name in ([each.name] if each.name else each.letters())]
 
 
 def terms_differentiated(context: Context, row: Row, later: Row) -> int:

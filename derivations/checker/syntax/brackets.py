@@ -29,6 +29,8 @@ def paired(tokens: Sequence[Token]) -> list[Token]:
                 raise Unreadable("syntax", f"this {_shown(opener)} is never closed", opener.start)
             inner = _cells(inner) if opener.kind == "BEGIN" else _flat(inner)
             levels[-1] += [opener, *_resolved(inner), token]
+        elif token.text == "subject to" and levels[1:] and levels[-1][0].text in ("{", r"\{"):
+            levels[-1].append(replace(token, kind="SEPARATOR", text=":"))
         else:
             levels[-1].append(token)
     if len(levels) > 1:

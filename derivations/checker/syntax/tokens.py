@@ -374,7 +374,7 @@ def _script(mark: Piece, argument: list[Token]) -> list[Token]:
             inner[place] = replace(token, kind="NAME", text=":")
         elif token.text == "*" and place == 0 or alone and token.text in ("+", "-", r"\circ"):
             inner[place] = replace(token, kind="NAME")
-        elif token.kind == "PROSE":
+        elif token.kind == "PROSE" and token.text != "subject to":
             inner[place] = replace(token, kind="NAME", text=word_name(token.text))
     return [_token("SUP" if mark.text == "^" else "SUB", mark.text, mark), opener, *inner, closer]
 

@@ -345,15 +345,21 @@ class Limit(Expr):
 
 @dataclass(frozen=True)
 class Optimum(Expr):
-    """Over the domains of `variables`: the best value, or (`argument`) the set that reaches it."""
+    """The best value, or (`argument`) the set that reaches it. Several numbers form a column.
+
+    It is sought in the domains of `variables`, wherever `constraint` holds.
+    """
 
     sense: Literal["max", "min"]
     argument: bool
     variables: tuple[Symbol, ...]
     body: Expr
+    constraint: Statement | None = None
 
     @property
     def shape(self) -> Shape:
+        if self.argument and self.variables[1:] and not any(v.shape.axes for v in self.variables):
+            return Shape(Axis(ONE, Number(Fraction(len(self.variables)))))
         return self.variables[0].shape if self.argument else SCALAR
 
 

@@ -205,9 +205,10 @@ class _Printer:
                 mark = {"both": "", "above": "^+", "below": "^-"}[side]
                 target = show(point, _ATOM if mark else _SUM) + mark
                 return rf"\lim_{{{show(variable)} \to {target}}} ({show(body)})"
-            case t.Optimum(sense, argument, variables, body):
-                prefix = r"\arg" if argument else ""
-                return f"{prefix}\\{sense}_{{{self._declared(variables)}}} ({show(body)})"
+            case t.Optimum(sense, argument, variables, body, constraint):
+                prefix, under = r"\arg" if argument else "", self._declared(variables)
+                under += f" : {show(constraint)}" if constraint else ""
+                return f"{prefix}\\{sense}_{{{under}}} ({show(body)})"
         return ""
 
     def _declared(self, variables: tuple[t.Symbol, ...]) -> str:

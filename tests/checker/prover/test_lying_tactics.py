@@ -34,7 +34,7 @@ from derivations.checker.prover.theories.inequalities import (
     OneTerm,
     Tangent,
 )
-from derivations.checker.prover.theories.optima import BestValue, SameOptima
+from derivations.checker.prover.theories.optima import BestValue, OnlyBestPoint, SameOptima
 from derivations.checker.prover.theories.restating import (
     BeforeTheLimit,
     MultiplyThrough,
@@ -52,6 +52,7 @@ GIVENS = [
     r"f : \mathbb{R} \to \mathbb{R}",
 ]
 LEMMA = r"\forall t \in [0, 1] : f(t) - t \ge 0"
+WAYS = ["comparing", "shifting", "slopes"]
 TRUE, FALSE = r"x^2 + x + 1 > 0", r"x^2 + 3x + 1 > 0"
 
 
@@ -207,6 +208,40 @@ def test_a_centre_and_a_ratio_are_checked():
     assert not is_proved(same % -2, **ratios)
 
 
+def test_a_best_point_and_its_penalty_are_checked():
+    def at(place, penalty=lambda best: None):
+        def moves(scope, goal):
+            for best in [node for node in tree.walk(goal) if isinstance(node, tree.Optimum)][:1]:
+                return [BestValue(best, (place(best),), penalty(best), way) for way in WAYS]
+            return [Directly()]
+
+        return moves
+
+    def number(value):
+        return lambda best: tree.Number(Fraction(value))
+
+    def times_the_gap(factor):
+        def penalty(best):
+            gap = tree.Add((best.constraint.right, tree.Negate(best.constraint.left)))
+            return tree.Multiply(tree.Number(Fraction(factor)), gap)
+
+        return penalty
+
+    def out_of_nothing(best):
+        index = tree.index_over(tree.Axis(tree.ONE, tree.ZERO), "k", -7)
+        return tree.Add((tree.Reduce("sum", index, index), index))
+
+    least = r"\min_{x : x \ge 1} x^2 = %s"
+    assert is_proved(least % 1, moves=at(number(1), times_the_gap(2)))
+    assert not is_proved(least % 0, moves=at(number(0)))
+    assert not is_proved(least % 4, moves=at(number(2), times_the_gap(4)))
+    assert not is_proved(least % 4, moves=at(out_of_nothing))
+    assert not is_proved(
+        r"\min_{x : x \ge 1} (x - 2)^2 = 1", moves=at(number(1), times_the_gap(-2))
+    )
+    assert not is_proved(r"\min_x x^2 \ge 0", moves=at(lambda best: best.variables[0]))
+
+
 def random_tactics(seed):
     """Well-formed witnesses of every trusted kind, filled at random from what is at hand."""
     draw = random.Random(seed)
@@ -250,7 +285,10 @@ def random_tactics(seed):
             yield from (Contradiction(), SameOptima(), BeforeTheLimit(draw.random() < 0.5))
             for node in draw.sample(nodes, min(len(nodes), 6)):
                 yield from (TermByTerm(node), Induction(node), MultiplyThrough(node, None))
-                yield from (BestValue(node), BestValue(Fraction(draw.randint(0, 2))))
+                places = (draw.choice([node, tree.Number(Fraction(draw.randint(0, 2)))]),)
+                way, penalty = draw.choice(WAYS), draw.choice([None, None, *nodes[:4]])
+                for best in (each for each in nodes if isinstance(each, tree.Optimum)):
+                    yield from (BestValue(best, places, penalty, way), OnlyBestPoint(penalty, way))
 
     return {"certificates": certificates, "moves": moves}
 

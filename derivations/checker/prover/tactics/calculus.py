@@ -1,16 +1,14 @@
-"""Guesses for integrals and optima: primitives, centres, best points and constant ratios."""
+"""Guesses for integrals and optima: primitives, centres and constant ratios."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from sympy import Add, Expr, S
 
 from derivations.checker.tree import nodes as tree
 
-from ..kernel import rewriting, signs
-from ..kernel.atoms import INDEX, Atom, Undecided, by_age, descend, inside, mentions
+from ..kernel import signs
+from ..kernel.atoms import INDEX, Atom, by_age, descend, inside, mentions
 from ..kernel.rational import (
     coefficients,
     factorise,
@@ -20,8 +18,8 @@ from ..kernel.rational import (
     reciprocal,
     terms,
 )
-from ..kernel.scope import ProofScope, finite_ends
-from ..kernel.state import ProofState, Split
+from ..kernel.scope import ProofScope
+from ..kernel.state import ProofState
 from ..theories import calls
 from ..theories.derivatives import derivative
 from ..theories.integrals import exponent_in
@@ -69,21 +67,6 @@ def centres(state: ProofState, integrand: Expr, x: Atom) -> Iterator[Expr]:
     for powers in () if kinks else (coefficients(each, x) or {} for each in parabolas):
         if 2 in powers and signs.nonzero(state, powers[2]):
             yield normal(-powers.get(1, S.Zero) * reciprocal(2 * powers[2]))
-
-
-def best_points(scope: ProofScope, best: tree.Optimum) -> Iterator[Fraction | tree.Expr]:
-    """Rational zeros of the slope, the ends of the range, and the names of the right shape."""
-    symbol = best.variables[0]
-    if not symbol.shape.axes:
-        x = rewriting.entry(scope.state, variable := scope.declare(symbol))
-        with suppress(Undecided, Split):
-            objective = scope.standing_for(symbol, variable).lower(best.body)
-            for factor, _ in factorise(derivative(scope.state, objective, x))[1]:
-                if (line := linear_in(factor, x)) and (root := -line[1] / line[0]).is_Rational:
-                    yield Fraction(root.p, root.q)
-        yield from (end for end in finite_ends(symbol.domain) if end)
-        yield Fraction(0)
-    yield from (other for other in tree.free_symbols(best) if other.shape == symbol.shape)
 
 
 def ratios(state: ProofState, one: Expr, other: Expr) -> Iterator[Expr]:

@@ -16,9 +16,9 @@ from ..theories import restating
 from ..theories.comparisons import Contradiction, Directly
 from ..theories.induction import SIZES, Induction
 from ..theories.jumps import ABS
-from ..theories.optima import BestValue, SameOptima
+from ..theories.optima import holds_optimum
 from ..theories.wholes import AsWholes
-from . import calculus, inequalities, matching, simplex, wholes
+from . import calculus, inequalities, matching, optima, simplex, wholes
 
 MOST_MULTIPLIERS = 4
 _LINEAR = tree.Compare | tree.Named | tree.Add | tree.Negate | tree.Divide | tree.Multiply
@@ -26,9 +26,8 @@ _LINEAR = tree.Compare | tree.Named | tree.Add | tree.Negate | tree.Divide | tre
 
 def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     sides = [tree.unnamed(side) for side in (goal.left, goal.right)]
-    for best in (side for side in sides if isinstance(side, tree.Optimum)):
-        points = calculus.best_points(scope, best)
-        yield from [SameOptima()] if best.argument else map(BestValue, points)
+    if holds_optimum(goal):
+        yield from optima.moves(scope, goal)
         return
     if is_first := wholes.comes_first(goal):
         yield AsWholes()

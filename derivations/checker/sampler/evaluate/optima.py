@@ -2,17 +2,21 @@
 
 import itertools
 import math
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from derivations.checker.sampler.evaluate import calculus
 from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.regions import Region
 from derivations.checker.sampler.evaluate.structure import variable_of
 from derivations.checker.sampler.numbers.descent import FARTHEST, descend
 from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import Imprecise, Undefined, Unsettled
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
 
 
 class Best(NamedTuple):
@@ -38,6 +42,7 @@ class Problem:
         self.body = calculus.in_floats(machine, node.body)
         whole = {name: x for name, x in machine.bound.items() if type(x) is int}
         self.space = machine.point.changed(whole).space({variable_of(v): v for v in node.variables})
+        self.region = Region(machine, node, self.space) if node.constraint else None
         self.listed = None
         if any(within.integer or within.values for within in self.space.ranges):
             choices = [machine.choices(variable) for variable in node.variables]
@@ -45,14 +50,26 @@ class Problem:
                 raise Imprecise("an optimum over endless whole numbers")
             machine.charge(math.prod(len(choice or ()) for choice in choices))
             self.listed = [np.array(x, float) for x in itertools.product(*choices)]  # type: ignore[arg-type]
+            self.listed = [x for x in self.listed if not self.region or self.region.holds(x)]
             if not self.listed:
                 raise Undefined("the optimum of nothing")
 
-    def cost(self, flat: np.ndarray) -> float:
+    def allowed(self, flat: np.ndarray) -> np.ndarray:
+        """A place near it that meets the constraints, if one is found."""
+        flat = self.space.inside(flat)
+        found = self.region.nearby(flat) if self.region else None
+        return flat if found is None else found
+
+    def cost(self, flat: np.ndarray, pull: float = 0) -> float:
+        """At the allowed place near it. A `pull` towards that place leaves no level ground."""
+        place = self.region.nearby(flat := self.space.inside(flat)) if self.region else flat
+        if place is None:
+            return math.inf
         try:
-            return self.side * float(self.body(self.space.unpack(flat)))
+            value = self.side * float(self.body(self.space.unpack(place)))
         except (Undefined, Imprecise):
             return math.inf
+        return value + pull * float(np.sum((flat - place) ** 2)) if pull else value
 
     def solve(self) -> Best:
         scattered = self.listed or self.space.scatter(24)
@@ -62,10 +79,11 @@ class Problem:
             alone = len(ranked) == 1 or _clearly_below(least, self.cost(ranked[1]))
             return Best(ranked[0], least, math.isfinite(least), alone)
         steps = 200 * len(ranked[0])
-        runs = [descend(self.cost, start, steps) for start in (ranked[0], ranked[3], ranked[8])]
-        places = sorted((self.space.inside(place) for place, _ in runs), key=self.cost)
+        cost = partial(self.cost, pull=1) if self.region else self.cost
+        runs = [descend(cost, self.allowed(ranked[rank]), steps) for rank in (0, 3, 8)]
+        places = sorted((self.allowed(place) for place, _ in runs), key=self.cost)
         best, least = places[0], self.cost(places[0])
-        typical = self.cost(ranked[3]) - least
+        typical = self.cost(ranked[-1 if self.region else 3]) - least  # many may meet at an edge
         sloped = 0 < typical < math.inf  # level ground may be an exponential that underflowed
         ran_off = least == -math.inf or np.abs(best).max() > FARTHEST
         escapes = bool(ran_off or (sloped and self._slides(best, least, typical)))
@@ -83,8 +101,10 @@ class Problem:
         far = [x * scale for x in self.space.scatter(6) for scale in (10, 100, 1000)]
         if any(self.cost(x) < least - 1e-9 * typical for x in far):
             return True
-        farther = self.space.inside(2 * best)
+        farther = self.allowed(2 * best)
         if np.abs(farther - best).max() > 3 and self.cost(farther) <= least + 1e-9 * typical:
+            return True
+        if self.region and self.region.is_at_an_open_edge(best):
             return True
         is_open = any(within.lower_open or within.upper_open for within in self.space.ranges)
         return is_open and min(*(best - self.space.lower), *(self.space.upper - best)) < 1e-5
@@ -102,15 +122,19 @@ def optimum(machine: Machine, node: tree.Optimum) -> Value:
         raise Unsettled("an optimum seems not to be reached")
     if node.argument and best.is_shared:
         raise Unsettled("an optimum seems to be reached at more than one place")
-    if not best.attained or (node.argument and len(node.variables) > 1):
+    if not best.attained or (node.argument and _is_mixed(node)):
         raise Imprecise("no single optimum was found")
     if not node.argument:
         return calculus.estimate(machine, problem.side * best.cost, 1e-5 * (1 + abs(best.cost)))
-    if problem.listed and best.place[0].is_integer():
+    if problem.listed and len(best.place) == 1 and best.place[0].is_integer():
         return int(best.place[0])
     place = [calculus.estimate(machine, x, 2e-4 * (1 + abs(x))) for x in best.place]
-    (shape,) = problem.space.shapes.values()
+    shape = (len(place),) if node.variables[1:] else next(iter(problem.space.shapes.values()))
     return machine.arithmetic.stack(place, shape) if shape else place[0]
+
+
+def _is_mixed(node: tree.Optimum) -> bool:
+    return len(node.variables) > 1 and any(variable.shape.axes for variable in node.variables)
 
 
 def same_sets(machine: Machine, left: Any, right: Any) -> Truth:
@@ -120,7 +144,8 @@ def same_sets(machine: Machine, left: Any, right: Any) -> Truth:
         frames = [([*p.space.shapes.values()], p.space.ranges) for p in (first, second)]
         if frames[0] != frames[1]:
             return Truth.UNKNOWN
-        if _rank_alike(first, second):
+        regions = [canonical(replace(side, body=tree.ZERO)).constraint for side in (left, right)]
+        if regions[0] == regions[1] and _rank_alike(first, second):
             return Truth.LIKELY
         machine.estimated = True
         bests = first.solve(), second.solve()
