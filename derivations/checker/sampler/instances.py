@@ -160,11 +160,11 @@ def _side(machine: Machine, side: tree.Expr) -> Value:
     """Its value, or some words that say why it has none."""
     node = tree.unnamed(side)
     try:
-        if not (isinstance(node, tree.Optimum) and node.argument):
+        if not isinstance(node, tree.Optimum):
             return machine.value(side)
-        with np.errstate(all="ignore"):
-            problem = optima.Problem(machine, node)
-            best = problem.solve()
+        problem, best = optima.solved(machine, node)
+        if not node.argument and not best.escapes:
+            return machine.value(side) if best.attained else np.round(problem.side * best.cost, 4)
     except NoValue as error:
         return "undefined" if isinstance(error, Undefined) else "not known"
     if not best.attained:

@@ -32,6 +32,7 @@ from derivations.checker.sampler.numbers.arithmetic import (
 )
 from derivations.checker.sampler.numbers.draws import Sizes, Style
 from derivations.checker.sampler.numbers.errors import (
+    Beaten,
     Imprecise,
     NoLimit,
     NoValue,
@@ -67,6 +68,7 @@ class Finding(NamedTuple):
     undefined: str = ""
     obstacle: str = ""
     unsettled: bool = False
+    beaten: bool = False
 
 
 def _gravity(finding: Finding) -> tuple[Truth, bool, bool]:
@@ -130,7 +132,8 @@ class GoalTest:
         self.spent = 0
         self.passed: list[Finding] = []
         self.largest_error = 0.0
-        self.touches = self.doubtful = False
+        self.touches = self.doubtful = self.is_spared = False
+        self.beaten: list[Finding] = []
         self.undefined = self.unsettled = self.obstacle = ""  # the first of each that was met
 
     @property
@@ -168,6 +171,9 @@ class GoalTest:
     def _note(self, point: Point, finding: Finding) -> None:
         """Of a point that is no counterexample."""
         self.obstacle = self.obstacle or finding.obstacle
+        self.is_spared |= point.style.manner == "generic" and not finding.beaten
+        if finding.beaten and point.style.tame and self._stands(point, finding):
+            self.beaten.append(finding)
         if finding.truth >= Truth.LIKELY:
             self.passed.append(finding)
             self.largest_error = max(self.largest_error, self._error(finding.machine))
@@ -185,6 +191,13 @@ class GoalTest:
 
     def _conclusion(self) -> Trial:
         trial = Trial("undecided", len(self.passed), self.largest_error, undefined=self.undefined)
+        if self.beaten and not (self.passed or self.is_spared):  # else it may only lack a condition
+            symbols = self.setting.symbols
+            found = (
+                instances.counterexample(f.machine, self.statement, symbols)
+                for f in self.beaten[:4]
+            )
+            return Trial("refuted", 1, counterexample=min(found, key=instances.effort))
         if self.doubtful:
             message = "it seems to fail at a point, but that could not be confirmed"
         elif self.touches and self.extra_work:  # only where no proof says that they stay apart
@@ -293,8 +306,8 @@ class GoalTest:
                 raise
             return Finding(Truth.UNKNOWN, machine, obstacle=str(error))
         except Imprecise as error:
-            unsettled = isinstance(error, Unsettled)
-            return Finding(Truth.UNKNOWN, machine, obstacle=str(error), unsettled=unsettled)
+            kinds = isinstance(error, Unsettled), isinstance(error, Beaten)
+            return Finding(Truth.UNKNOWN, machine, "", str(error), *kinds)
         except ArithmeticError:
             return Finding(Truth.UNKNOWN, machine, obstacle="a number is too large")
 

@@ -93,6 +93,13 @@ class Machine:
             found = self._memory[name] = value, (node, inputs)  # kept alive, so no id is reused
         return found[0]
 
+    def recall(self, node: tree.Node, work: Callable[[], Any]) -> Any:
+        """What `work` finds out about a node, once for each value of what it depends on."""
+        inputs = tuple(map(self.bound.get, facts(node).free))
+        if (name := (0, id(node), *map(id, inputs))) not in self._memory:
+            self._memory[name] = work(), (node, inputs)
+        return self._memory[name][0]
+
     def charge(self, nodes: int) -> None:
         self.meter.charge(nodes * self._price << self.depth)
 

@@ -12,11 +12,15 @@ from derivations.checker.sampler.evaluate import calculus
 from derivations.checker.sampler.evaluate.machine import Machine, Truth
 from derivations.checker.sampler.evaluate.regions import Region
 from derivations.checker.sampler.evaluate.structure import variable_of
+from derivations.checker.sampler.numbers.arithmetic import entries
 from derivations.checker.sampler.numbers.descent import FARTHEST, descend
 from derivations.checker.sampler.numbers.duals import Value
-from derivations.checker.sampler.numbers.errors import Imprecise, Undefined, Unsettled
+from derivations.checker.sampler.numbers.errors import Beaten, Imprecise, Undefined, Unsettled
+from derivations.checker.sampler.numbers.intervals import centre
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.canonical import canonical
+
+MARGIN = 1e-3  # by which a place must beat a claim, in floats
 
 
 class Best(NamedTuple):
@@ -114,10 +118,39 @@ def _clearly_below(low: float, high: float) -> bool:
     return low < high and high - low > 1e-6 * min(abs(low), abs(high)) + 1e-300
 
 
-def optimum(machine: Machine, node: tree.Optimum) -> Value:
+def solved(machine: Machine, node: tree.Optimum) -> tuple[Problem, Best]:
+    def solve() -> tuple[Problem, Best]:
+        with np.errstate(all="ignore"):
+            problem = Problem(machine, node)
+            return problem, problem.solve()
+
+    return machine.recall(node, solve)
+
+
+def is_beaten(machine: Machine, node: tree.Optimum, claimed: tree.Expr) -> bool:
+    """Where the search does not settle, one feasible place that does better is still enough."""
+    try:
+        problem, best = solved(machine, node)
+        if best.attained or (node.argument and _is_mixed(node)):
+            return False
+        flat = np.array([float(centre(x)) for x in entries(machine.value(claimed))])
+    except (Imprecise, Undefined, OverflowError):
+        return False
     with np.errstate(all="ignore"):
-        problem = Problem(machine, node)
-        best = problem.solve()
+        bar = problem.cost(flat) if node.argument else problem.side * flat[0]
+        rivals = problem.listed or [x * scale for x in problem.space.scatter(8) for scale in (1, 9)]
+        rivals = [x for x in map(problem.allowed, [best.place, *rivals]) if np.abs(x).max() < 100]
+        rivals = [x for x in rivals if not problem.region or problem.region.holds(x)]
+        if not any(-math.inf < problem.cost(x) < bar - MARGIN * (1 + abs(bar)) for x in rivals):
+            return False
+    machine.estimated = True
+    if best.escapes:
+        raise Beaten("an optimum seems not to be reached")
+    return not node.argument
+
+
+def optimum(machine: Machine, node: tree.Optimum) -> Value:
+    problem, best = solved(machine, node)
     if best.escapes:
         raise Unsettled("an optimum seems not to be reached")
     if node.argument and best.is_shared:
@@ -149,7 +182,7 @@ def same_sets(machine: Machine, left: Any, right: Any) -> Truth:
             return Truth.LIKELY
         machine.estimated = True
         bests = first.solve(), second.solve()
-        if _is_beaten(bests[0], second, bests[1]) or _is_beaten(bests[1], first, bests[0]):
+        if _is_outdone(bests[0], second, bests[1]) or _is_outdone(bests[1], first, bests[0]):
             return Truth.FALSE
         if len({(best.escapes, best.is_shared) for best in bests}) > 1:
             raise Unsettled("the two sides seem not to have equally many optima")
@@ -161,7 +194,7 @@ def same_sets(machine: Machine, left: Any, right: Any) -> Truth:
         )
 
 
-def _is_beaten(best: Best, other: Problem, rival: Best) -> bool:
+def _is_outdone(best: Best, other: Problem, rival: Best) -> bool:
     """Is one problem's optimum clearly worse, for the other problem, than that one's own?"""
     here = other.cost(best.place)
     apart = np.abs(best.place - rival.place).max() > 1e-2

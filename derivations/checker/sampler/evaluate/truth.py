@@ -83,6 +83,9 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
     sides = tree.unnamed(statement.left), tree.unnamed(statement.right)
     if relation == "=" and all(isinstance(s, tree.Optimum) and s.argument for s in sides):
         return optima.same_sets(machine, *sides)
+    for best, claimed in (sides, sides[::-1]) if relation == "=" else ():
+        if isinstance(best, tree.Optimum) and optima.is_beaten(machine, best, claimed):
+            return Truth.FALSE
     try:
         left = machine.value(statement.left)
     except Imprecise:

@@ -26,6 +26,10 @@ class Unsettled(Imprecise):
     """A limit, an integral or an optimum that seems not to exist, though that is not certain."""
 
 
+class Beaten(Unsettled):
+    """An optimum that seems not to exist, and that is certainly not what is claimed."""
+
+
 class TooLarge(NoValue):
     """Past a limit on size or work."""
 
