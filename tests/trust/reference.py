@@ -347,6 +347,8 @@ class Evaluator:
     def best_place(self, node):
         """Of an optimum over one real number; None if it lies at no finite place."""
         variable = node.variables[0]
+        if node.constraint:
+            raise Unknown("an optimum under constraints")
         if len(node.variables) > 1 or self.dimensions(variable.shape) != (1, 1):
             raise Unknown("an optimum over several numbers")
 

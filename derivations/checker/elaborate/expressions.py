@@ -44,4 +44,4 @@ def _sum(context: Context, syntax: Syntax) -> t.Expr:
             term = context.read(part)
             terms.append(t.Negate(term) if negated else term)
             negated = False
-    return context.algebra.add(terms)
+    return context.algebra.add(terms, context.spreading)

@@ -144,6 +144,7 @@ class Context:
     held: Mapping[Meaning, Replacement] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
     choices: Choices | None = None  # of the reading that is under way
+    spreading: bool = False  # as in softmax(z + c), where c is added to each entry
 
     def read(self, syntax: Syntax) -> t.Expr:
         return self.readers.expression(self, syntax)

@@ -19,14 +19,14 @@ from derivations.checker.tree.sizes import number
 _GIVEN = (r"\mid", ";")
 
 
-def _normal_probability(x: t.Expr) -> t.Expr:
+def normal_probability(x: t.Expr) -> t.Expr:
     scaled = t.Divide(x, t.Apply("sqrt", (number(2),)))
     return t.Divide(t.Add((t.ONE, t.Apply("erf", (scaled,)))), number(2))
 
 
 _OF_ONE: dict[str, Callable[[t.Expr], t.Expr]] = {
     r"\Gamma": densities.gamma,
-    r"\Phi": _normal_probability,
+    r"\Phi": normal_probability,
 }
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from derivations.checker.elaborate.marks import index_in, marked, primes_of
 from derivations.checker.elaborate.patterns import marks_of, spread
 from derivations.checker.elaborate.readings import Fork
 from derivations.checker.elaborate.scope import Context, Row
+from derivations.checker.elaborate.special import normal_probability
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
@@ -104,12 +106,14 @@ FUNCTIONS: dict[str, Builder] = {word: _primitive(name) for word, name in BY_WOR
     **dict.fromkeys(
         ("silu", "swish"), _entrywise(lambda x: t.Divide(x, _one_plus_exp(t.Negate(x))))
     ),
+    "gelu": _entrywise(lambda x: t.Multiply(x, normal_probability(x))),
     "tr": _trace,
     "trace": _trace,
     "det": _determinant,
     "diag": _diagonal,
 }
-OF_ARRAYS = ("tr", "trace", "det", "diag", "softmax", "logsoftmax", "logsumexp", "lse")
+_OF_SCORES = ("softmax", "logsoftmax", "logsumexp", "lse")
+OF_ARRAYS = ("tr", "trace", "det", "diag", *_OF_SCORES)
 LOGARITHMS = ("log", "ln", "lg")
 _BASES = Fork((r"with $\ln$", r"with $\log_{10}$", r"with $\log_2$"), "customary")
 _OF_MATRICES = ("exp", "log", "ln", "sin", "cos", "sinh", "cosh")
@@ -127,7 +131,8 @@ def call(context: Context, head: Syntax, operand: Row) -> t.Expr:
         if word != "tan":
             raise ambiguous(f"{word}^{{-1}}", head.start, "write the inverse function out")
         word, marks = "arctan", [mark for mark in marks if mark not in inverse]
-    argument = context.read(joined("product", operand))
+    within = replace(context, spreading=True) if word in _OF_SCORES else context
+    argument = within.read(joined("product", operand))
     shape = argument.shape
     if word in _OF_MATRICES and shape.rows and shape.rows == shape.columns:
         entries = rf"entry by entry (define $B_{{ij}} := \{word} A_{{ij}}$)"

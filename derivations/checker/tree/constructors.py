@@ -103,14 +103,19 @@ class Algebra:
             return t.Named("0", self.table(shape, lambda *_: t.ZERO))
         return expr
 
-    def add(self, terms: Sequence[t.Expr]) -> t.Expr:
+    def add(self, terms: Sequence[t.Expr], spreading: bool = False) -> t.Expr:
+        """If `spreading`, a number is added to each entry of a vector."""
         shape = next((term.shape for term in terms if term.shape.axes), t.SCALAR)
         fitted = []
         for term in terms:
             term = self.shaped(t.ZERO if shape.axes and term == t.Negate(t.ZERO) else term, shape)
-            if term in (t.ONE, t.Negate(t.ONE)) and len(shape.axes) == 1:  # as in y ⊙ (1 - y)
-                ones = t.Named(r"\mathbf{1}", self.table(shape, lambda _: t.ONE))
-                term = ones if term == t.ONE else t.Negate(ones)
+            if (
+                shape.axes
+                and not term.shape.axes
+                and ((spreading and not shape.axes[1:]) or _spreads(term, terms))
+            ):
+                ones = t.Named(r"\mathbf{1}", self.table(shape, lambda *_: t.ONE))
+                term = ones if term == t.ONE else t.Multiply(term, ones)
             if shape.axes and not term.shape.axes:
                 raise misshapen(
                     f"a scalar is added to {describe(shape)}: "
@@ -132,7 +137,7 @@ class Algebra:
         if not base.shape.axes:
             return t.Power(base, scalar(exponent, "an exponent"))
         times = constant(exponent)
-        if len(base.shape.axes) == 1 and _acts_entrywise(base):  # as in tanh^2(z)
+        if not _is_square(base) and _acts_entrywise(base):  # as in tanh^2(z)
             return self.entrywise(lambda x: t.Power(x, scalar(exponent, "an exponent")), base)
         if len(base.shape.axes) == 1:
             raise misshapen(r"a vector has no power: write \|v\|^2, or v \odot v")
@@ -174,9 +179,23 @@ class Algebra:
         return t.Blocks(fitted, t.Shape(_stacked(heights), _stacked(widths)))
 
 
+def _is_square(value: t.Expr) -> bool:
+    return value.shape.rows == value.shape.columns
+
+
 def _acts_entrywise(value: t.Expr) -> bool:
-    """Whether it is written as a standard function of a vector."""
+    """Whether it is written as a standard function of an array."""
     return isinstance(value, t.Named) and value.label.startswith(r"\operatorname")
+
+
+def _spreads(term: t.Expr, terms: Sequence[t.Expr]) -> bool:
+    """The 1 of y ⊙ (1 - y), or a vector's own mean or maximum. Beside a square, 1 may be I."""
+    arrays = [each for each in terms if each.shape.axes]
+    if term in (t.ONE, t.Negate(t.ONE)):
+        return not _is_square(arrays[0])
+    own = {name for name in t.free_symbols(*arrays) if name.shape == arrays[0].shape}
+    totals = (part for part in t.walk(term) if isinstance(part, t.Reduce))
+    return len(arrays[0].shape.axes) == 1 and not own.isdisjoint(t.free_symbols(*totals))
 
 
 def kronecker(left: t.Expr, right: t.Expr) -> t.Expr:

@@ -8,7 +8,7 @@ from derivations.checker.prover.prove import prove
 from derivations.checker.sampler.trial import sample
 from tests.support import claim, pairs
 
-TABLES = ["spectra", "optima"]
+TABLES = ["spectra", "optima", "layers"]
 LINES = [
     pytest.param(*line.values, id=f"{name}-{line.id}")
     for name in TABLES

@@ -16,7 +16,7 @@ from ..kernel.scope import ProofScope
 from ..theories import matrices, powers, sums
 from ..theories.jumps import ABS, DELTA
 from ..theories.trigonometry import PI
-from ..theories.witnesses import fresh
+from ..theories.witnesses import array, fresh, indices_of
 
 Indices = Mapping[Expr, tree.Symbol]
 _FUNCTIONS = {powers.EXP: "exp", powers.LOG: "log", ABS: "abs"}
@@ -33,12 +33,8 @@ class Writer:
 
     def array(self, shape: tree.Shape, place: Iterable[Expr], entry: Expr) -> tree.Expr:
         """The one that has this entry at `place`."""
-        row, column = (
-            axis and fresh(self.scope, tree.index_over(axis, "k", 0))
-            for axis in (shape.rows, shape.columns)
-        )
-        body = self.scalar(entry, dict(zip(place, filter(None, (row, column)), strict=True)))
-        return tree.Table(row, column, body) if shape.axes else body
+        own = indices_of(self.scope, shape)
+        return array(shape, own, self.scalar(entry, dict(zip(place, own, strict=True))))
 
     def scalar(self, term: Expr, indices: Indices) -> tree.Expr:
         if term in indices:

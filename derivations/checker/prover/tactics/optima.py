@@ -8,7 +8,7 @@ from itertools import combinations, islice
 from sympy import Expr, S
 
 from derivations.checker.tree import nodes as tree
-from derivations.checker.tree.constructors import transpose
+from derivations.checker.tree.constructors import indicator, transpose
 
 from ..kernel import goals, rewriting, signs
 from ..kernel.atoms import Atom, Undecided, atoms_of, mentions, variables_of
@@ -28,7 +28,7 @@ from ..theories.optima import (
     claimed_places,
     holds_optimum,
 )
-from ..theories.witnesses import fresh
+from ..theories.witnesses import array, indices_of, zero
 from .formulas import Writer, number
 
 Candidate = tuple[tuple[tree.Expr, ...], tree.Expr | None]  # places, and a penalty
@@ -83,15 +83,14 @@ def _plain_places(scope: ProofScope, goal: tree.Compare, best: tree.Optimum) -> 
     )
     usable = [name for name in names if not (name.family or name.parameters)]
     yield from (name for name in usable[::-1] if name.shape == variable.shape)
-    writer, place = Writer(scope, ()), scope.indices_for(variable.shape)
+    place = indices_of(scope, variable.shape)
     if not place:
         yield from filter(None, finite_ends(variable.domain))
         yield from map(tree.Number, variable.domain.values)
-    yield writer.array(variable.shape, place, S.Zero)
+    yield zero(scope, variable.shape)
     if len(place) == 1 and best.constraint:
-        index = fresh(scope, tree.index_over(axis := variable.shape.axes[0], "k", 0))
-        first = tree.Cases(((tree.Compare("=", index, axis.first), tree.ONE),), tree.ZERO)
-        yield tree.Table(index, None, first)
+        is_first = tree.Compare("=", place[0], variable.shape.axes[0].first)
+        yield array(variable.shape, place, indicator(is_first))
 
 
 def _doubtful_divisor(
@@ -208,9 +207,8 @@ class _Lagrangian:
             (i,), (j,) = place, self.scope.indices_for(unknown.shape)
             slope = derivative(state, term, rewriting.entry(state, variable, j))
             if variable not in variables_of(slope := normal(slope)):
-                zero = self.writer.array(unknown.shape, place, S.Zero)
                 matrix = self.writer.array(tree.Shape(*unknown.shape.axes * 2), (i, j), slope)
-                rest = tree.substitute(equation, {unknown: zero})
+                rest = tree.substitute(equation, {unknown: zero(self.scope, unknown.shape)})
                 return [tree.Negate(tree.Multiply(tree.Inverse(matrix), rest))]
         return [self.writer.array(unknown.shape, place, root) for root in roots]
 

@@ -18,7 +18,7 @@ from ..kernel.scope import Place, ProofScope
 from ..kernel.sign_sets import POSITIVE
 from ..kernel.state import ProofState, proposals
 from . import equality, matrices, powers
-from .witnesses import fresh, is_well_built
+from .witnesses import fresh, indices_of, is_well_built, zero
 
 Way = Literal["comparing", "shifting", "slopes"]
 Places = dict[tree.Symbol, tree.Expr]
@@ -34,15 +34,6 @@ def holds_optimum(node: tree.Node) -> bool:
 
 def _implies(premise: tree.Statement | None, conclusion: tree.Statement) -> tree.Statement:
     return tree.Connect("implies", (premise, conclusion)) if premise else conclusion
-
-
-def _zero(scope: ProofScope, shape: tree.Shape) -> tree.Expr:
-    row, column = (axis and _index(scope, axis) for axis in (shape.rows, shape.columns))
-    return tree.Table(row, column, tree.ZERO) if shape.axes else tree.ZERO
-
-
-def _index(scope: ProofScope, axis: tree.Axis) -> tree.Symbol:
-    return fresh(scope, tree.index_over(axis, "k", 0))
 
 
 def _with_defined_sides(scope: ProofScope, goal: tree.Compare) -> None:
@@ -110,7 +101,7 @@ class _Bound:
             require(all(variable.domain == tree.REALS for variable in places))
             moved = {variable: tree.Add((place, variable)) for variable, place in places.items()}
             cost, premise = (part and tree.substitute(part, moved) for part in (cost, premise))  # type: ignore[assignment]
-            places = {variable: _zero(self.scope, variable.shape) for variable in places}
+            places = {variable: zero(self.scope, variable.shape) for variable in places}
         bound = _implies(premise, tree.Compare(">" if self.strictly else ">=", cost, least))
         apart = connect("or", [tree.Compare("!=", *pair) for pair in places.items()])
         return _implies(apart if self.strictly else None, bound)
@@ -120,7 +111,7 @@ class _Bound:
         require(not variable.domain.integer and not variable.domain.values)
         moving = fresh(self.scope, replace(variable, domain=tree.REALS))
         gradient = tree.Derivative(moving, tree.substitute(cost, {variable: moving}), variable)
-        indices = tuple(_index(self.scope, axis) for axis in variable.shape.axes)
+        indices = indices_of(self.scope, variable.shape)
         own, point, slope = (
             at(part, indices) for part in (variable, self.places[variable], gradient)
         )
@@ -134,7 +125,7 @@ class _Bound:
 def _is_in_domain(scope: ProofScope, variable: tree.Symbol, place: tree.Expr) -> bool:
     if place.shape != variable.shape:
         return False
-    indices = tuple(_index(scope, axis) for axis in variable.shape.axes)
+    indices = indices_of(scope, variable.shape)
     with scope.region() as within:
         for index in indices:
             within = hypotheses.introduce(within, index)
@@ -273,10 +264,10 @@ def _suppose_feasible(scope: ProofScope, best: tree.Optimum) -> None:
     """A vector is not 0 if the constraint rules that out."""
     if best.constraint:
         for vector in (variable for variable in best.variables if variable.shape.axes):
-            zero = _zero(scope, vector.shape)
-            there = tree.substitute(best.constraint, {vector: zero})
+            origin = zero(scope, vector.shape)
+            there = tree.substitute(best.constraint, {vector: origin})
             if goals.surely(scope, _implies(there, tree.Compare("=", tree.ZERO, tree.ONE))):
-                hypotheses.suppose(scope, tree.Compare("!=", vector, zero))
+                hypotheses.suppose(scope, tree.Compare("!=", vector, origin))
         hypotheses.suppose(scope, best.constraint)
 
 

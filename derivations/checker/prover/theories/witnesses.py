@@ -18,6 +18,22 @@ def fresh(scope: ProofScope, like: tree.Symbol) -> tree.Symbol:
     return replace(like, serial=_FIRST_SERIAL - scope.state.store.work)
 
 
+def indices_of(scope: ProofScope, shape: tree.Shape) -> tuple[tree.Symbol, ...]:
+    return tuple(fresh(scope, tree.index_over(axis, "k", 0)) for axis in shape.axes)
+
+
+def array(shape: tree.Shape, indices: Sequence[tree.Symbol], entry: tree.Expr) -> tree.Expr:
+    if not indices:
+        return entry
+    return tree.Table(
+        indices[0] if shape.rows else None, indices[-1] if shape.columns else None, entry
+    )
+
+
+def zero(scope: ProofScope, shape: tree.Shape) -> tree.Expr:
+    return array(shape, indices_of(scope, shape), tree.ZERO)
+
+
 def is_well_built(node: object, roots: Sequence[tree.Node], names: Collection[tree.Symbol]) -> bool:
     """Well typed, and in these `names` alone. Whether it is defined remains to be shown."""
     if not isinstance(node, tree.Expr):
