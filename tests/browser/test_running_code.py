@@ -31,7 +31,8 @@ def write(page, body):
     if page.runner.locator("[data-action=edit]").is_visible():
         press(page, "edit")
     source = f"def square_slip(z: 'Symbol'):\n    {body}\n"
-    page.runner.locator("textarea").fill(source)
+    page.runner.locator("textarea").fill(source[:-1])
+    page.keyboard.press("Enter")
     return source
 
 

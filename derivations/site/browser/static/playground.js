@@ -1,7 +1,7 @@
 // The playground. Notes from a link or a file are only ever text, and wait until the reader asks for a check.
 import { checkNotes } from "./checking.js";
 import { drafts, saveDraft } from "./drafts.js";
-import { create, fill } from "./elements.js";
+import { create, fill, onControlEnter } from "./elements.js";
 import { loadTypesetter } from "./math.js";
 import { call } from "./runtime.js";
 import { Status } from "./status.js";
@@ -51,7 +51,7 @@ class Playground extends HTMLElement {
     file.onchange = () => file.files[0] && this.openFile(file.files[0]).finally(() => (file.value = ""));
     this.choice.onchange = () => this.open(this.choice.value);
     this.notes.oninput = () => this.typed();
-    this.notes.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.check();
+    onControlEnter(this.notes, () => this.check());
     this.results.onclick = ({ target }) => target.dataset.line && this.goTo(target.dataset);
     addEventListener("hashchange", () => linkedNotes() === null || this.openLink(), { signal });
     for (const event of ["pointerdown", "focus", "click"]) document.addEventListener(event, (e) => this.takeNotesAlong(e), { capture: true, signal });

@@ -1,5 +1,5 @@
 // Run, edit and reset a function on a page of code. An edit is kept in the reader's browser.
-import { create, fill } from "./elements.js";
+import { create, fill, onControlEnter } from "./elements.js";
 import { call } from "./runtime.js";
 import { Status } from "./status.js";
 import { store, stored } from "./storage.js";
@@ -60,7 +60,7 @@ class Runner extends HTMLElement {
       fit();
       this.save(editor.value === this.original ? undefined : editor.value);
     };
-    editor.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.run();
+    onControlEnter(editor, () => this.run());
     fit();
     this.prepend(editor);
     this.showEditing(true);
