@@ -3,14 +3,14 @@
 import pickle
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from derivations.checker.agreement import PendingReading
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import Excerpt, StepResult
 from derivations.checker.executor import failure_of
-from derivations.checker.keys import digest
+from derivations.checker.keys import digest, field_names
 from derivations.checker.pages.model import Formula, Page, Position
 from derivations.checker.tree.claims import Claim, Lemma
 from derivations.checker.tree.nodes import Symbol
@@ -45,20 +45,20 @@ def renumbered(data: Data) -> Data:
     done: dict[int, Any] = {}
 
     def collect(value: Any) -> None:
-        if isinstance(value, tuple | list):
+        if isinstance(value, (tuple, list)):
             for part in value:
                 collect(part)
-        elif is_dataclass(value) and id(value) not in done:
+        elif (names := field_names(type(value))) is not None and id(value) not in done:
             done[id(value)] = None
             if isinstance(value, Symbol):
                 serials.add(value.serial)
-            collect([getattr(value, part.name) for part in fields(value)])
+            collect([getattr(value, name) for name in names])
 
     def rebuild(value: Any) -> Any:
-        if isinstance(value, tuple | list):
+        if isinstance(value, (tuple, list)):
             return type(value)(map(rebuild, value))
         if id(value) in done and done[id(value)] is None:
-            parts = {part.name: rebuild(getattr(value, part.name)) for part in fields(value)}
+            parts = {n: rebuild(getattr(value, n)) for n in field_names(type(value)) or ()}
             if isinstance(value, Symbol):
                 parts["serial"] = ranks.get(value.serial, 0)
             done[id(value)] = type(value)(**parts)

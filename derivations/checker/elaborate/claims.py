@@ -26,7 +26,12 @@ from derivations.checker.syntax.runs import Tokens, is_range, relations
 from derivations.checker.syntax.spellings import GREEK
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
-from derivations.checker.tree.errors import MAX_DEPTH, Unreadable, unsupported
+from derivations.checker.tree.errors import (
+    MAX_DEPTH,
+    MAX_WRITTEN_OUT_DEPTH,
+    Unreadable,
+    unsupported,
+)
 from derivations.checker.tree.sizes import filled, fits, is_open
 
 Result = TypeVar("Result")
@@ -159,7 +164,7 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
             raise unsupported(f"it may rest on the given of line {fact.line}, which was not read")
     _close_ranges(context, statement)
     statement = filled(statement)
-    if _depth(statement) > MAX_DEPTH:
+    if _is_too_deep(statement):
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
     tables = tabulated(context, Claim(statement, tuple(assumptions)))
@@ -234,11 +239,15 @@ def _close_ranges(context: Context, statement: t.Statement) -> None:
                     fits(axis, t.Axis(t.ONE, size))
 
 
-def _depth(root: t.Node) -> int:
-    depths: dict[int, int] = {}
+def _is_too_deep(root: t.Node) -> bool:
+    shown: dict[int, int] = {}
+    whole: dict[int, int] = {}
     for node in t.walk(root):
-        depths[id(node)] = 1 + max((depths[id(child)] for child in t.children(node)), default=0)
-    return depths[id(root)]
+        below = [id(child) for child in t.children(node)]
+        is_name = isinstance(node, t.Named) and node.label
+        shown[id(node)] = 1 if is_name else 1 + max(map(shown.__getitem__, below), default=0)
+        whole[id(node)] = 1 + max(map(whole.__getitem__, below), default=0)
+    return max(shown.values()) > MAX_DEPTH or whole[id(root)] > MAX_WRITTEN_OUT_DEPTH
 
 
 def _sizes_are_tied(context: Context) -> bool:
@@ -251,9 +260,12 @@ def _sizes_are_tied(context: Context) -> bool:
     )
 
 
-def names_in(context: Context) -> tuple[Name, ...]:
-    found = (attempt(_name, context.afresh(), meaning) for meaning in context.scope.meanings)
-    names = (name for name in found if isinstance(name, Name))
+def names_in(context: Context, known: dict[Meaning, object]) -> tuple[Name, ...]:
+    """`known` gathers what is the same in every scope."""
+    for meaning in context.scope.meanings:
+        if meaning not in known or (meaning.body and meaning.pattern.formals):
+            known[meaning] = attempt(_name, context.afresh(), meaning)
+    names = (name for m in context.scope.meanings if isinstance(name := known[m], Name))
     return tuple(name for name in names if not (context.laws.is_used and has_laws(name.value)))
 
 

@@ -53,7 +53,7 @@ def define(
     for name in names:
         value = _usual_value(context, name, name in pattern.formals)
         known &= value is not None
-        trial = trial.binding(name, value or context.algebra.symbol(name.latex))
+        trial = trial.binding(name, value or context.algebra.stand_in(name.latex))
     value, failure = None, None
     try:
         value = trial.read(body)
@@ -85,7 +85,7 @@ def _usual_value(context: Context, name: Pattern, is_mark: bool) -> t.Expr | Non
         usual = meaning if match and not match[1] else usual
     if usual and usual.value and not usual.is_function:
         domain = usual.symbol.domain if usual.symbol else t.REALS
-        return context.algebra.symbol(name.latex, usual.value.shape, domain)
+        return context.algebra.stand_in(name.latex, usual.value.shape, domain)
     if is_mark and len(name.base) == 1:
         axis = stated_range(context, name.base) or open_axis(f"the range of {name.base}")
         return context.algebra.index(axis, name.base)

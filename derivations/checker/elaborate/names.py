@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from derivations.checker.elaborate.dependence import followed
 from derivations.checker.elaborate.marks import index_in, marked
@@ -16,6 +17,7 @@ from derivations.checker.elaborate.patterns import (
     separators_of,
     split_argument,
 )
+from derivations.checker.elaborate.remembering import remembered
 from derivations.checker.elaborate.scope import Context, Meaning
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
@@ -44,8 +46,9 @@ class Use:
 def uses_of(context: Context, factor: Syntax) -> list[Use]:
     """The best first: the most marks matched, then the most of them fixed, then the latest."""
     marks, found = marks_of(factor.scripts), []
+    written = {mark.syntax for mark in marks}
     for meaning in context.scope.named(factor.name):
-        if match := meaning.pattern.match(marks):
+        if meaning.pattern.required <= written and (match := meaning.pattern.match(marks)):
             found.append(Use(meaning, *match))
     return sorted(found, key=lambda use: (len(use.rest), len(use.indices)))
 
@@ -151,6 +154,11 @@ def _label(pattern: Pattern, use: Use) -> str:
 
 
 def _written_out(context: Context, meaning: Meaning, bound: dict[Pattern, t.Expr]) -> t.Expr:
+    read = partial(_read_body, meaning, bound)
+    return remembered(context, meaning, list(bound.values()), read)
+
+
+def _read_body(meaning: Meaning, bound: dict[Pattern, t.Expr], context: Context) -> t.Expr:
     assert meaning.body is not None and meaning.closure is not None
     scope = meaning.closure.shadowed(*(Meaning(name, value) for name, value in bound.items()))
     inner, body = replace(context, scope=scope, calling=frozenset()), meaning.body

@@ -58,6 +58,11 @@ class Pattern:
     def formals(self) -> tuple[Pattern, ...]:
         return tuple(fixed_pattern(mark.syntax) for mark in self.marks if mark.formal)
 
+    @cached_property
+    def required(self) -> frozenset[Syntax]:
+        """A quick test before `match`: these must be among the marks."""
+        return frozenset(() if self.formals else (mark.syntax for mark in self.marks))
+
     def match(self, marks: Sequence[Mark]) -> tuple[list[Syntax], list[Mark]] | None:
         """What stands for each formal mark, and the marks that are left over."""
         rest, actual = list(marks), []

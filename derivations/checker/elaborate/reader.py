@@ -22,7 +22,7 @@ from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.passages import Passage, passages_of, solutions
 from derivations.checker.elaborate.patterns import Pattern
-from derivations.checker.elaborate.scope import Context, Fact, Scope
+from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope
 from derivations.checker.elaborate.steps import Role, Step
 from derivations.checker.elaborate.survey import index_letters
 from derivations.checker.executor import failure_of
@@ -65,7 +65,9 @@ def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
         ledger = Ledger(each.file)
         prose = prose_names.ProseNames([heading.line for heading in each.headings])
         context = _Reader(context, passages, ledger, prose).read()
-    named = {scope: names_in(context.within(scope)) for scope in {s for _, s in ledger.steps}}
+    known: dict[Meaning, object] = {}
+    scopes = dict.fromkeys(scope for _, scope in ledger.steps)
+    named = {scope: names_in(context.within(scope), known) for scope in scopes}
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
     steps = [replace(step, names=named[scope]) for step, scope in ledger.steps]
     return sorted(steps, key=lambda step: places[id(step.formula)])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from derivations.checker.elaborate.laws.terms import LawName
 from derivations.checker.elaborate.patterns import INDEX_LETTERS, Mark, Pattern
@@ -33,6 +33,7 @@ class Meaning:
     ranges: tuple[t.Axis, ...] = ()  # of a family: open until a use tells them
     form: t.Shape | None = None  # of a defined name that was declared first
     varies: bool = False  # bound by a limit, an integral or an optimum
+    written_out: dict[object, Any] = field(default_factory=dict)  # see `remembered`
 
     @property
     def symbol(self) -> t.Symbol | None:

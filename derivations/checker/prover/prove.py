@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from derivations.checker.evidence import Proof
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.bearing import FEW, narrowed
 from derivations.checker.tree.claims import Assumption, Claim
 from derivations.checker.tree.printer import to_latex
 
@@ -44,6 +45,10 @@ def prove(
 ) -> Proof:
     """`fails` knows some claims to be false. It only spares searches for fewer assumptions."""
     assumptions = relevant(claim)
+    if (narrow := narrowed(replace(claim, assumptions=tuple(assumptions)))) and not fails(narrow):
+        proof = prove(narrow, True, tactics, fails)
+        if proof.vacuous or (proof.proved and not proof.missing):
+            return proof
 
     def is_hopeless(premises: Sequence[Premise]) -> bool:
         kept = tuple(premise for premise in premises if isinstance(premise, Assumption))
@@ -99,13 +104,20 @@ def _with_fewer_premises(
     """A premise stays unless the proof is found again without it, briefly."""
     tactics, patience = best.store.tactics, best.store.patience
     enough = min(best.store.work + PATIENCES[0], BRIEF_WORK)
-    for premise in best.premises[::-1]:
-        fewer = [other for other in best.premises if other is not premise]
-        if fewer or patience > PATIENCES[0]:
-            if best.is_complete and isinstance(premise, Assumption) and is_hopeless(fewer):
-                continue
-            other = _attempt(statement, fewer, Store(RULES, tactics, enough, patience))
-            best = other if other.merit >= best.merit else best
+    pending = [list(best.premises)]
+    while pending:
+        group = pending.pop()
+        fewer = [other for other in best.premises if all(other is not each for each in group)]
+        is_due = len(group) == 1 or len(best.premises) > FEW  # of many, halves are dropped at once
+        if group and is_due and (fewer or (patience > PATIENCES[0] and len(group) == 1)):
+            drops_lemmas = not any(isinstance(each, Assumption) for each in group)
+            if drops_lemmas or not (best.is_complete and is_hopeless(fewer)):
+                other = _attempt(statement, fewer, Store(RULES, tactics, enough, patience))
+                if other.merit >= best.merit:
+                    best = other
+                    continue
+        if len(group) > 1:
+            pending += [group[: len(group) // 2], group[len(group) // 2 :]]
     return best
 
 

@@ -46,6 +46,7 @@ from derivations.checker.sampler.search import corners
 from derivations.checker.sampler.search.goals import GROWING_SIZES, Goal, goals, landmarks, schedule
 from derivations.checker.sampler.search.points import Setting
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.bearing import narrowed
 from derivations.checker.tree.claims import Claim
 
 EXACT_POINTS = 2  # the first ones skip floats, which would not see 10^30 + z change
@@ -77,13 +78,29 @@ def _gravity(finding: Finding) -> tuple[Truth, bool, bool]:
 
 
 def sample(claim: Claim, thoroughly: bool = False) -> Trial:
+    """Of many assumptions, most points meet only the nearest. One point always meets them all."""
+    narrow = narrowed(claim)
+    if thoroughly:
+        if narrow and not _is_clean(trial := _tested(claim, GoalTest)):
+            return trial
+        return _tested(claim, GoalTest, THOROUGH_WORK // len(goals(claim.statement)))
+    if narrow and not fails_at_once(narrow) and _is_clean(trial := _tested(narrow, GoalTest)):
+        if _is_clean(witness := _tested(claim, WitnessTest)):
+            return replace(trial, points=trial.points + witness.points, example=witness.example)
+    return _tested(claim, GoalTest)
+
+
+def _is_clean(trial: Trial) -> bool:
+    return trial.outcome == "holds" and not trial.undefined
+
+
+def _tested(claim: Claim, test: type["GoalTest"], extra_work: int = 0) -> Trial:
     assumptions = [assumption.statement for assumption in claim.assumptions]
     trials = []
-    extra_work = THOROUGH_WORK // len(goals(claim.statement)) if thoroughly else 0
     try:
         with np.errstate(all="raise"):
             for goal in goals(claim.statement):
-                trials.append(GoalTest(goal, assumptions, extra_work).run())
+                trials.append(test(goal, assumptions, extra_work).run())
                 if trials[-1].outcome == "refuted":
                     return trials[-1]
             if all(trial.outcome == "unsatisfiable" for trial in trials):
@@ -400,3 +417,20 @@ class GoalTest:
                         point = old.changed({variable: array if place else simple})
                         if point.in_domain(variable):
                             yield point
+
+
+class WitnessTest(GoalTest):
+    """Ends at the first point that passes: it shows that the assumptions can hold together."""
+
+    def _points(self) -> Iterator[Point]:
+        for point in super()._points():
+            if (whole := self.setting.complete(point)) and self.setting.is_certain(whole):
+                yield point
+            if self.passed:
+                return
+
+    def _corners(self) -> Iterator[Point]:
+        return iter(())
+
+    def _small_findings(self) -> Iterator[Finding]:
+        return iter(())

@@ -19,7 +19,8 @@ def outer(tokens: Tokens, *kinds: str) -> list[int]:
     depth, grids, places, fresh_row = 0, 0, [], False
     for place, token in enumerate(tokens):
         grids += (token.kind == "BEGIN") - (token.kind == "END")
-        margin = not grids and [each.kind for each in tokens[place : place + 2]] == ["CELL"] * 2
+        is_cell = token.kind == "CELL" and not grids
+        margin = is_cell and place + 1 < len(tokens) and tokens[place + 1].kind == "CELL"
         if margin or (fresh_row and token.kind in ("RELATION", "ARROW")):
             depth = 0
         fresh_row = not grids and (token.kind == "ROW" or fresh_row and token.kind in SPACES)

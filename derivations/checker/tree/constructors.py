@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import count
 
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, misshapen, unsupported
@@ -66,13 +65,21 @@ class Algebra:
     """The operations that need symbols of their own, numbered in the order they are made."""
 
     def __init__(self, first_serial: int = 1) -> None:
-        self._serials = count(first_serial)
+        self.next_serial = first_serial
+        self._stand_ins: dict[tuple[str, t.Shape, t.Domain], t.Symbol] = {}
 
     def symbol(self, name: str, form: t.Shape = t.SCALAR, domain: t.Domain = t.REALS) -> t.Symbol:
-        return t.Symbol(name, next(self._serials), form, domain)
+        self.next_serial += 1
+        return t.Symbol(name, self.next_serial - 1, form, domain)
 
     def index(self, axis: t.Axis, name: str = "k") -> t.Symbol:
-        return t.index_over(axis, name, next(self._serials))
+        return self.symbol(name, domain=t.Domain(True, axis.first, axis.last))
+
+    def stand_in(self, name: str, form: t.Shape = t.SCALAR, domain: t.Domain = t.REALS) -> t.Symbol:
+        """For a formal argument. Definitions share it, so that one's reading serves the next."""
+        if (key := (name, form, domain)) not in self._stand_ins:
+            self._stand_ins[key] = self.symbol(*key)
+        return self._stand_ins[key]
 
     def table(self, shape: t.Shape, entry: Callable[..., t.Expr]) -> t.Expr:
         row = self.index(shape.rows, "r") if shape.rows else None

@@ -7,7 +7,8 @@ MAX_NESTING = 40  # braces or brackets inside each other
 MAX_DIGITS = 200  # in one number
 MAX_FACTORS = 100  # in one product
 MAX_WORK = 20_000  # pieces of syntax read for one step, with its definitions written out
-MAX_DEPTH = 120  # of a typed tree
+MAX_DEPTH = 120  # of a typed tree, down to the names in it
+MAX_WRITTEN_OUT_DEPTH = 1_600
 
 Kind = Literal["syntax", "undeclared", "shape", "unsupported", "limit", "no-claim"]
 

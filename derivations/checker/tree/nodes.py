@@ -396,6 +396,7 @@ class ForAll(Statement):
 
 
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+_PLAIN = {Symbol, Number, Domain, Shape, Axis, Named, Add, Negate, Multiply, Divide, Power}
 AnyNode = TypeVar("AnyNode", bound=Node)
 
 
@@ -432,18 +433,20 @@ def _nodes_in(values: Iterable[Any], found: list[Node]) -> list[Node]:
 def walk(*roots: Node) -> Iterator[Node]:
     """Each node once, children first: a symbol comes after those in its shape and domain."""
     found: dict[int, Node] = {}
-    _visit(roots, found)
+    path: list[tuple[Node | None, Iterator[Any]]] = [(None, iter(roots))]
+    while path:  # no recursion: a chain of definitions may be deep
+        for value in path[-1][1]:
+            if isinstance(value, Node):
+                if id(value) not in found:
+                    path.append((value, iter(vars(value).values())))
+                    break
+            elif isinstance(value, tuple) and value:
+                path.append((None, iter(value)))
+                break
+        else:
+            if (node := path.pop()[0]) is not None:
+                found[id(node)] = node
     return iter(found.values())
-
-
-def _visit(values: Iterable[Any], found: dict[int, Node]) -> None:
-    for value in values:
-        if isinstance(value, Node):
-            if id(value) not in found:
-                _visit(vars(value).values(), found)
-                found[id(value)] = value
-        elif isinstance(value, tuple) and value:
-            _visit(value, found)
 
 
 def bound_by(node: Node) -> tuple[Symbol, ...]:
@@ -462,7 +465,7 @@ def bound_by(node: Node) -> tuple[Symbol, ...]:
 def free_symbols(*roots: Node) -> tuple[Symbol, ...]:
     """In an order in which each can be given a value: sizes before what they size."""
     nodes = list(walk(*roots))
-    bound = {symbol for node in nodes for symbol in bound_by(node)}
+    bound = {symbol for node in nodes if type(node) not in _PLAIN for symbol in bound_by(node)}
     return tuple(dict.fromkeys(n for n in nodes if isinstance(n, Symbol) and n not in bound))
 
 

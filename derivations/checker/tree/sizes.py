@@ -83,7 +83,7 @@ def simplified(expr: t.Expr) -> t.Expr:
 
 
 def difference(left: t.Expr, right: t.Expr) -> Fraction | None:
-    return constant(t.Add((left, t.Negate(right))))
+    return Fraction(0) if left is right else constant(t.Add((left, t.Negate(right))))
 
 
 def least(expr: t.Expr) -> Fraction | None:

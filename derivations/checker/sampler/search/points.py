@@ -40,7 +40,8 @@ class Setting:
         self.assumptions = assumptions
         self.on_counters = [a for a in assumptions if is_about_counters(a)]
         self.near = _connected(nodes, [a for a in assumptions if not is_about_counters(a)])
-        self.far = [a for a in assumptions if not any(a is b for b in self.near + self.on_counters)]
+        taken = set(map(id, self.near + self.on_counters))
+        self.far = [a for a in assumptions if id(a) not in taken]
         self.symbols = tree.free_symbols(*nodes, *self.near)
         everything = tree.free_symbols(*nodes, *self.near, *assumptions)
         self.counters = [symbol for symbol in everything if is_counter(symbol)]
@@ -220,8 +221,8 @@ def _connected(
         return {variable_of(s) for s in tree.free_symbols(*roots) if not is_counter(s)}
 
     reached, mentioned = names(*nodes), [names(assumption) for assumption in assumptions]
-    for _ in assumptions:
-        reached = reached.union(*(group for group in mentioned if group & reached))
+    while more := [group for group in mentioned if group & reached and not group <= reached]:
+        reached = reached.union(*more)
     return [a for a, group in zip(assumptions, mentioned, strict=True) if group & reached]
 
 
