@@ -3,5 +3,5 @@
   description: Prove and test each step of the LaTeX in Markdown files and notebooks.
   entry: derivations check --allow-empty
   language: python
-  files: (?i)\.(md|markdown|mdown|mkdn?|qmd|rmd|myst|ipynb)$
+  files: (?i)\.(md|markdown|mdown|mkdn?|mdx|qmd|rmd|myst|ipynb)$
   require_serial: true

@@ -11,10 +11,11 @@ from importlib import metadata
 from derivations.checker.executor import JobFailed
 from derivations.reports.findings import counted, harmless
 from derivations.reports.machine import github_lines, json_lines
-from derivations.reports.terminal import progress_bar, show
+from derivations.reports.terminal import show, showing
 from derivations.reports.text import text_lines
 from derivations.runtime.check_files import check_files, draft_declarations
 from derivations.runtime.in_workers import InWorkers
+from derivations.runtime.progress import Progress
 
 EXIT_CODES = """exit codes:
   0  at least one step was checked, and none is amiss
@@ -83,7 +84,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    with InWorkers(not options.no_cache, options.jobs) as executor, progress_bar() as progress:
+    progress = Progress()
+    with InWorkers(not options.no_cache, options.jobs) as executor, showing(progress):
         report = check_files(executor, options.paths, options.notation, progress)
     for error in report.errors:
         _complain(error)

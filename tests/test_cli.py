@@ -101,7 +101,20 @@ def test_colour_and_progress_are_for_terminals(capsys, monkeypatch):
         monkeypatch.setattr(stream, "isatty", lambda: True)
     main(["check", "wrong.md"])
     out, err = capsys.readouterr()
-    assert "\x1b[1;31mrefuted" in out and "Checking" in err
+    assert "\x1b[1;31mrefuted" in out and "Checking: 1 of 1 files, 2 of 2 proofs and tests" in err
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("form", ["text", "github"])
+def test_a_mistake_in_a_notebook_is_placed_in_its_cell(capsys, form, indent):
+    cells = [
+        {"cell_type": "markdown", "source": "$$1 + 1 = 2$$"},
+        {"cell_type": "code", "source": "x = 1"},
+        {"cell_type": "markdown", "source": ["So\n", "$$\n", "1 + 1 = 3\n", "$$"]},
+    ]
+    Path("notes.ipynb").write_text(json.dumps({"cells": cells}, indent=indent))
+    assert main(["check", "notes.ipynb", "--format", form]) == 1
+    assert "cell 3, line 3" in capsys.readouterr().out
 
 
 def test_the_hook_fails_a_mistake_and_passes_a_file_without_mathematics():

@@ -63,6 +63,7 @@ class PageCheck:
     page: Page
     notation: Sequence[Page] = ()
     failures: list[JobFailed] = field(default_factory=list)  # with any, nothing may be cached
+    watch: Callable[[Future[Any]], None] | None = None  # is shown each proof and test as it starts
 
     @classmethod
     def of(cls, executor: Executor, source: Source, notation: Sequence[Source]) -> PageCheck:
@@ -78,6 +79,8 @@ class PageCheck:
             return [unread(page.file, Position(1, 1), excuse("reading the page", steps))]
         results = self.advised(steps, self.decide(steps))
         results += [unread(page.file, f.position, f.message, f.text.rstrip()) for f in page.flaws]
+        if page.cell_lines:
+            results = [replace(s, cell=page.cell_at(Position(s.line, s.column))) for s in results]
         return sorted(results, key=lambda step: (step.line, step.column))
 
     def decide(self, steps: Sequence[PendingStep]) -> list[StepResult]:
@@ -115,7 +118,10 @@ class PageCheck:
         """The trial and the proof of each claim, by its key."""
 
         def submit(stage: Callable[..., Any], key: str, effort: bool) -> Future[Any]:
-            return self.executor.submit(stage, claims[key], effort, key=(key, effort))
+            job = self.executor.submit(stage, claims[key], effort, key=(key, effort))
+            if self.watch:
+                self.watch(job)
+            return job
 
         trials = {key: submit(stages.trial, key, False) for key in claims}
         # Beside a counterexample, a proof could only reveal a bug: a brief search will do.

@@ -79,6 +79,7 @@ class StepResult:
     severity: Severity = "ok"
     undeclared: str = ""  # the name that kept it from being read
     excerpt: Excerpt | None = None
+    cell: str = ""  # in a notebook, such as "cell 3, line 2"
 
     @property
     def theorems(self) -> tuple[str, ...]:

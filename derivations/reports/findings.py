@@ -38,6 +38,7 @@ def findings(report: Report) -> Iterator[StepResult]:
 
 def details(step: StepResult) -> Iterator[tuple[str, str]]:
     rows = [
+        ("in", step.cell),
         ("read as", step.reading),
         *(_counterexample(step.counterexample) if step.counterexample else ()),
         ("hint", step.suggestion),

@@ -1,7 +1,9 @@
-"""Colour and a progress bar where a person is watching; plain text, without Rich, elsewhere."""
+"""Colour and progress where a person is watching; plain text, without Rich, elsewhere."""
 
+import os
+import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from derivations.reports.text import Line, plain
@@ -21,14 +23,23 @@ def show(lines: Iterable[Line]) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    if not (sys.stderr.isatty() and sys.stdout.isatty()):
-        yield lambda done, total: None
+def showing(progress: object) -> Iterator[None]:
+    """Keeps its text up to date on the terminal. Not beside a pipe, whose reader may draw there."""
+    if not sys.stderr.isatty() or _is_piped():
+        yield
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
 
-    columns = SpinnerColumn(), "Checking", BarColumn(), MofNCompleteColumn(), "files"
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    columns = SpinnerColumn(), "Checking: {task.fields[state]}", TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, refresh_per_second=4) as line:
+        line.add_task("", total=None, state=progress)
+        yield
+
+
+def _is_piped() -> bool:
+    try:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    except OSError:
+        return False

@@ -1,6 +1,6 @@
 """Files and folders, to a report. A file that has not changed is answered from the cache."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
@@ -14,6 +14,7 @@ from derivations.checker.keys import digest
 from derivations.checker.pages.model import UnreadableFile
 from derivations.runtime.files import find_files, read_text
 from derivations.runtime.in_workers import InWorkers
+from derivations.runtime.progress import Progress
 
 Paths = Iterable[str | PathLike[str]]
 
@@ -22,11 +23,12 @@ def check_files(
     executor: InWorkers,
     paths: Paths,
     notation: Paths = (),
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress | None = None,
 ) -> Report:
+    progress = progress or Progress()
     try:
         shared = [Source(read_text(file), file) for path in notation for file in find_files([path])]
-        steps = amiss_in_notation(partial(_results, executor), shared)
+        steps = amiss_in_notation(partial(_results, executor, progress), shared)
     except UnreadableFile as error:
         return Report((), (str(error),))
     taken = {realpath(source.file) for source in shared}
@@ -34,21 +36,22 @@ def check_files(
 
     def check(file: str) -> list[StepResult] | UnreadableFile:
         try:
-            return _results(executor, Source(read_text(file), file), shared)
+            return _results(executor, progress, Source(read_text(file), file), shared)
         except UnreadableFile as error:
             return error
+        finally:
+            progress.count("files_done")
 
     errors = []
     # Enough pages are open to keep the workers fed, and no more.
     pages = ThreadPoolExecutor(2 * executor.jobs)
     try:
-        progress(0, len(files))
-        for done, outcome in enumerate(pages.map(check, files), 1):
+        progress.files = len(files)
+        for outcome in pages.map(check, files):
             if isinstance(outcome, UnreadableFile):
                 errors.append(str(outcome))
             else:
                 steps += outcome
-            progress(done, len(files))
     finally:
         pages.shutdown(wait=False, cancel_futures=True)
     return Report(tuple(steps), tuple(errors))
@@ -66,11 +69,14 @@ def draft_declarations(executor: InWorkers, paths: Paths) -> tuple[dict[str, str
     return executor.submit(stages.draft, pages, seconds=seconds).result(), errors
 
 
-def _results(executor: InWorkers, source: Source, notation: Sequence[Source]) -> list[StepResult]:
+def _results(
+    executor: InWorkers, progress: Progress, source: Source, notation: Sequence[Source]
+) -> list[StepResult]:
     key, cache = digest("file", source, notation), executor.cache
     if cache and (known := cache.get(key)) is not None:
         return [restore(StepResult, step) for step in known]
     check = PageCheck.of(executor, source, notation)
+    check.watch = progress.watch
     results = check.results()
     if cache and not check.failures:
         cache.put(key, [asdict(step) for step in results])

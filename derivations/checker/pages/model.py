@@ -1,5 +1,6 @@
 """What a file holds, as far as the checker cares: formulas, where they stand, and in what."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 
@@ -76,12 +77,26 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class CellLine:
+    start: Position
+    cell: int  # among all the cells of a notebook, from 1
+    line: int
+
+
+@dataclass(frozen=True)
 class Page:
     file: str
     formulas: tuple[Formula, ...]
     front_matter: dict[str, str] = field(default_factory=dict)
     flaws: tuple[Flaw, ...] = ()
     headings: tuple[Heading, ...] = ()
+    cell_lines: tuple[CellLine, ...] = ()
+
+    def cell_at(self, position: Position) -> str:
+        """A place in a notebook, as its author sees it. Empty in any other file."""
+        count = bisect_right(self.cell_lines, position, key=lambda each: each.start)
+        found = self.cell_lines[count - 1] if count else None
+        return f"cell {found.cell}, line {found.line}" if found else ""
 
 
 class UnreadableFile(ValueError):

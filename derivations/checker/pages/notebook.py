@@ -32,9 +32,9 @@ def _scan_array(place: tuple[str, int], scan: Any) -> tuple[list[Any], int]:
     return json.decoder.JSONArray(place, scan)  # type: ignore[attr-defined]
 
 
-def markdown_cells(text: str, file: str) -> Iterator[tuple[str, list[int]]]:
-    """Each cell's Markdown, and for each character and its end an offset into `text`."""
-    for parts in _sources(text, file):
+def markdown_cells(text: str, file: str) -> Iterator[tuple[int, str, list[int]]]:
+    """Each cell's number, its Markdown, and for each character and its end an offset into `text`."""
+    for number, parts in _sources(text, file):
         offsets = [
             character.start()
             for part in parts
@@ -44,10 +44,10 @@ def markdown_cells(text: str, file: str) -> Iterator[tuple[str, list[int]]]:
         kept = [at for at in range(len(source)) if not source.startswith("\r\n", at)]
         if kept:
             cell = source.replace("\r\n", "\n").replace("\r", "\n")
-            yield cell, [*(offsets[at] for at in kept), parts[-1].stop]
+            yield number, cell, [*(offsets[at] for at in kept), parts[-1].stop]
 
 
-def _sources(text: str, file: str) -> Iterator[list[_Placed]]:
+def _sources(text: str, file: str) -> Iterator[tuple[int, list[_Placed]]]:
     decoder: Any = json.JSONDecoder()
     decoder.parse_string = _scan_placed
     decoder.parse_array = _scan_array
@@ -68,4 +68,4 @@ def _sources(text: str, file: str) -> Iterator[list[_Placed]]:
         if is_shown or cell.get("cell_type") == "markdown":
             if not all(isinstance(part, _Placed) for part in parts):
                 raise UnreadableFile(f"{file}: the source of cell {number} is not text")
-            yield parts
+            yield number, parts

@@ -1,10 +1,11 @@
 """Markdown or a notebook, to the `Page` of its formulas."""
 
 import re
+from dataclasses import replace
 
 from derivations.checker import limits
 from derivations.checker.pages.markdown import Collector, locator
-from derivations.checker.pages.model import Page, UnreadableFile
+from derivations.checker.pages.model import CellLine, Page, UnreadableFile
 from derivations.checker.pages.notebook import markdown_cells
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -33,11 +34,14 @@ def read_markdown(text: str, file: str = "<text>") -> Page:
 
 def read_notebook(text: str, file: str) -> Page:
     found, locate, length = Collector(escaped=True), locator(text), 0
-    for cell, offsets in markdown_cells(text, file):
+    lines: list[CellLine] = []
+    for number, cell, offsets in markdown_cells(text, file):
         length += len(cell)
         _refuse_if_long(length, file)
         found.add(cell, lambda at, offsets=offsets: locate(offsets[at]))  # type: ignore[misc]
-    return found.page(file, {})
+        starts = [0, *(end.end() for end in re.finditer("\n", cell))]
+        lines += [CellLine(locate(offsets[at]), number, k) for k, at in enumerate(starts, 1)]
+    return replace(found.page(file, {}), cell_lines=tuple(lines))
 
 
 def _refuse_if_long(length: int, file: str) -> None:

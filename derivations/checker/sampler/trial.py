@@ -60,6 +60,7 @@ SHRINK_WORK = 150_000
 EXAMPLE_WORK, EXAMPLE_POINTS = 15_000, 6
 GLANCE = (Style("edge", "one"), Style("whole", "two"), Style("generic", 2), Style("simple", "two"))
 GLANCE_WORK = 3_000
+WITNESS_POINTS = 4
 HANDY_EXAMPLE = 40  # characters: no smaller one is looked for
 
 
@@ -423,7 +424,7 @@ class WitnessTest(GoalTest):
     """Ends at the first point that passes: it shows that the assumptions can hold together."""
 
     def _points(self) -> Iterator[Point]:
-        for point in super()._points():
+        for point in itertools.islice(super()._points(), WITNESS_POINTS):
             if (whole := self.setting.complete(point)) and self.setting.is_certain(whole):
                 yield point
             if self.passed:
