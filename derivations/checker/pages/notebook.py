@@ -33,7 +33,7 @@ def _scan_array(place: tuple[str, int], scan: Any) -> tuple[list[Any], int]:
 
 
 def markdown_cells(text: str, file: str) -> Iterator[tuple[int, str, list[int]]]:
-    """Each cell's number, its Markdown, and for each character and its end an offset into `text`."""
+    """Each cell's number and Markdown, and for each character and its end an offset into `text`."""
     for number, parts in _sources(text, file):
         offsets = [
             character.start()
