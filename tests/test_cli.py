@@ -99,7 +99,7 @@ def test_colour_and_progress_are_for_terminals(capsys, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     for stream in (sys.stdout, sys.stderr):
         monkeypatch.setattr(stream, "isatty", lambda: True)
-    main(["check", "wrong.md"])
+    main(["check", "wrong.md", "--no-cache"])
     out, err = capsys.readouterr()
     assert "\x1b[1;31mrefuted" in out and "Checking: 1 of 1 files, 2 of 2 proofs and tests" in err
 

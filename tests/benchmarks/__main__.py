@@ -8,10 +8,13 @@ import tempfile
 from pathlib import Path
 
 from derivations.runtime.pool import core_count
-from tests.benchmarks import command, in_browser, proving, serving
+from tests.benchmarks import command, growth, in_browser, proving, release, serving
 from tests.benchmarks.measure import ROOT
 
 ROWS = {
+    "release": release.chapters,
+    "definitions": growth.definitions,
+    "assumptions": growth.assumptions,
     "proving": proving.against_simplify,
     "start": command.start_up,
     "unchanged": command.unchanged,

@@ -23,7 +23,7 @@ def against_simplify(folder):
     ours, proved = map(sum, zip(*proofs, strict=True))
     theirs, confirmed = map(sum, zip(*attempts, strict=True))
     work = f"{len(steps)} steps: the prover ({proved} proved) against `simplify` ({confirmed})"
-    yield Row(work, ours, theirs, 1 / 20)
+    yield Row(work, ours, theirs, 1 / 40)
 
 
 def import_all(runner):

@@ -70,7 +70,7 @@ def test_a_step_keeps_the_assumptions_that_are_about_it():
 def test_among_many_assumptions_a_step_rests_on_its_own():
     true, false = decided(MANY, "a_3 + 1 > x", "a_3 - 1 > x")
     assert (true.verdict, true.assumes) == ("proved", ("a_{3} > x",))
-    assert false.verdict == "refuted" and "a_{9}" in false.counterexample.values
+    assert false.verdict == "refuted" and "a_9" in false.counterexample.values
 
 
 def test_a_distant_assumption_still_counts():
