@@ -1,8 +1,6 @@
 """Short names for content, under which a result can be remembered."""
 
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass
-from functools import cache
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -14,7 +12,7 @@ def digest(*values: object) -> str:
     def spell(value: Any) -> str:
         if isinstance(value, (tuple, list)):
             return f"({','.join(map(spell, value))})"
-        if (names := field_names(type(value))) is None:
+        if (names := field_names(value)) is None:
             return ascii(value)
         if id(value) not in known:
             parts = [getattr(value, name) for name in names]
@@ -24,9 +22,9 @@ def digest(*values: object) -> str:
     return hashed(spell(values))
 
 
-@cache
-def field_names(kind: type) -> tuple[str, ...] | None:
-    return tuple(field.name for field in fields(kind)) if is_dataclass(kind) else None
+def field_names(value: Any) -> Iterable[str] | None:
+    """None for what is no dataclass. `dataclasses.fields` would take most of the time."""
+    return getattr(value, "__dataclass_fields__", None)
 
 
 def job_key(function: Callable[..., Any], content: object) -> str:

@@ -48,7 +48,7 @@ def renumbered(data: Data) -> Data:
         if isinstance(value, (tuple, list)):
             for part in value:
                 collect(part)
-        elif (names := field_names(type(value))) is not None and id(value) not in done:
+        elif (names := field_names(value)) is not None and id(value) not in done:
             done[id(value)] = None
             if isinstance(value, Symbol):
                 serials.add(value.serial)
@@ -58,7 +58,7 @@ def renumbered(data: Data) -> Data:
         if isinstance(value, (tuple, list)):
             return type(value)(map(rebuild, value))
         if id(value) in done and done[id(value)] is None:
-            parts = {n: rebuild(getattr(value, n)) for n in field_names(type(value)) or ()}
+            parts = {n: rebuild(getattr(value, n)) for n in field_names(value) or ()}
             if isinstance(value, Symbol):
                 parts["serial"] = ranks.get(value.serial, 0)
             done[id(value)] = type(value)(**parts)
