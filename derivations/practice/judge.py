@@ -9,10 +9,11 @@ from derivations.checker.executor import JobFailed
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.printer import to_latex
 from derivations.practice.answers import Answer, Undecided
+from derivations.practice.mistakes import by_hand, is_slow_to_test
 from derivations.practice.progress import LEVELS, READ, RESPELLED, TIDIED, Line, makes_the_move
 from derivations.practice.relations import IFF, IMPLIES, RELATIONS, joined
 from derivations.practice.scratch import Link, Scratch
-from derivations.practice.typed import read_typed
+from derivations.practice.typed import Typed, read_typed
 
 MOST_LINES = 20  # of a student's own
 
@@ -54,10 +55,9 @@ class _Attempt:
     def judge(self, text: str, own: Sequence[str]) -> Answer:
         if len(own) >= MOST_LINES:
             raise Undecided("too_many", str(MOST_LINES))
-        macros, lines = self.scratch.macros, self.scratch.derivation.lines
-        typed = read_typed(text, self.relation, macros)
-        own = [read_typed(each, self.relation, macros).line for each in own]
-        left = [read_typed(typed.left, self.relation, macros).line] if typed.left else []
+        lines, typed = self.scratch.derivation.lines, self._typed(text)
+        own = [self._typed(each).line for each in own]
+        left = [self._typed(typed.left).line] if typed.left else []
         self.answer = Answer("empty", typed.line, typed.relation or self.sign)
         self.typed, self.previous = typed.line, (lines[self.task.start], *own)[-1]
         self.signs = [typed.relation] if typed.relation else [self.sign, self.relation.weak]
@@ -66,6 +66,9 @@ class _Attempt:
         if left and not self._is_above(self.lines[left[0]]):
             raise Undecided("one_line")
         return self._judged(self.lines[typed.line])
+
+    def _typed(self, text: str) -> Typed:
+        return read_typed(text, self.relation, self.scratch.macros, self.scratch.commands)
 
     def _read(self, others: list[str]) -> None:
         scratch, relation = self.scratch, self.relation
@@ -119,7 +122,7 @@ class _Attempt:
                 self.answer = replace(self.answer, relation=sign)
                 return self._how_far(line, place)
         if result.verdict == "refuted":
-            return self._wrong(result)
+            return self._wrong(result, sign)
         raise _undecided(result, step)
 
     def _refuse_strange_names(self, step: Step) -> None:
@@ -179,14 +182,19 @@ class _Attempt:
             return True
         return self._decide((self.ours, same, self.typed)).verdict == "proved"
 
-    def _wrong(self, result: StepResult) -> Answer:
-        reason = "false" if result.counterexample else "shape"
-        if reason == "false" and self.sign == IFF:
-            forward = self._decide((self.previous, IMPLIES, self.typed))
-            result, reason = (forward, reason) if forward.counterexample else (result, "one_way")
-        slip, place = self.scratch.slip(self.ours, self.typed)
+    def _wrong(self, result: StepResult, sign: str) -> Answer:
+        reason, found = "false" if result.counterexample else "shape", result.counterexample
+        if found and self.sign == IFF:
+            forward = self._decide((self.previous, IMPLIES, self.typed)).counterexample
+            reason, sign, found = (
+                (reason, IMPLIES, forward) if forward else ("one_way", sign, found)
+            )
+        claim = self.scratch.require(self.steps[self.previous, sign, self.typed]).claim
+        if claim and found:
+            found = by_hand(claim, found)
+        is_slow = bool(claim and is_slow_to_test(claim))
+        slip, place = self.scratch.slip(self.ours, self.typed, is_slow)
         detail = result.message if reason == "shape" else ""
-        found = result.counterexample
         return self.say(reason, counterexample=found, slip=slip, formula=place, detail=detail)
 
     def _decide(self, link: Link) -> StepResult:
@@ -194,6 +202,8 @@ class _Attempt:
 
 
 def _undecided(result: StepResult, step: Step) -> Undecided:
+    if result.undeclared in ("+", "-"):  # an exponent without its braces
+        return Undecided("syntax")
     if result.undeclared:
         return Undecided("undeclared", result.undeclared)
     if result.verdict == "tested":

@@ -1,12 +1,12 @@
 """Claims about a derivation's lines, read and decided where the derivation stands on its page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from derivations.checker.advice.edits import edits_of
 from derivations.checker.advice.mending import mend
-from derivations.checker.advice.quoting import quoted
 from derivations.checker.advice.scratch import givens_page
 from derivations.checker.check import PageCheck
 from derivations.checker.elaborate.claims import attempt
@@ -16,11 +16,13 @@ from derivations.checker.evidence import StepResult
 from derivations.checker.pages.model import Block, Formula, Page, Position
 from derivations.checker.pending import pending_steps
 from derivations.checker.syntax.source import Macro
+from derivations.checker.syntax.spellings import LETTERS
 from derivations.checker.syntax.tokens import Token, tokens_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim, Lemma
 from derivations.practice import forms
 from derivations.practice.answers import Undecided
+from derivations.practice.mistakes import marked
 from derivations.practice.progress import Line
 from derivations.practice.relations import RELATIONS
 from derivations.practice.tasks import Derivation
@@ -31,7 +33,8 @@ Link = tuple[str, str, str]  # a line, a relation and a line
 _FIRST_LINE = 10**7  # past the end of any page
 _FIRM = Block("theorem", Position(_FIRST_LINE, 1))  # what stands in one can only be a claim
 _SLIPS = (["relation"], ["sign", "factor", "exponent", "index", "transpose"], ["symbol"])  # in turn
-_EDITS = 60
+_SPELLED_OUT = {*LETTERS, r"\nabla", r"\partial", r"\sum", r"\prod", r"\infty"}
+_EDITS, _SLOW_EDITS = 60, 6
 _CHARACTERS = 15_000  # of all the edited copies of a claim
 
 
@@ -53,6 +56,13 @@ class Scratch:
         for formula in (*(f for page in self.before for f in page.formulas), *self.supposed):
             attempt(tokens_of, formula.latex, macros)
         return macros
+
+    @cached_property
+    def commands(self) -> set[str]:
+        """The Greek letters and signs in use here, whose backslash a student may leave out."""
+        formulas = (*(f for page in self.before for f in page.formulas), *self.supposed)
+        written = " ".join([*(each.latex for each in formulas), *self.derivation.lines])
+        return {name[1:] for name in re.findall(r"\\[A-Za-z]+", written) if name in _SPELLED_OUT}
 
     def tokens(self, latex: str) -> list[Token]:
         return tokens_of(latex, dict(self.macros))
@@ -94,23 +104,25 @@ class Scratch:
         [pending] = self.executor.submit(pending_steps, page, steps).result()
         if claim and not claim.readings and any(_is_same(claim, each.claim) for each in lemmas):
             return replace(pending.result, verdict="proved")  # when the page was checked
-        return PageCheck(self.executor, page).decide([replace(pending, lemmas={})])[0]
+        [result] = PageCheck(self.executor, page).decide([replace(pending, lemmas={})])
+        # A proof that cites ours may leave a condition open that a direct one meets.
+        return self.decide(step) if lemmas and result.verdict == "conditional" else result
 
-    def slip(self, ours: str, typed: str) -> tuple[str, str]:
+    def slip(self, ours: str, typed: str, is_slow: bool) -> tuple[str, str]:
         """The kind and the place of one small edit after which `typed` says what `ours` does."""
         head = f"{ours} {self.alone(ours)[1]} "
         latex = head + typed
         tokens = self.tokens(latex)
         own = [token for token in tokens if token.start >= len(head)]
         edits = [edit for kinds in _SLIPS for edit in edits_of(latex, tokens, own, kinds)]
-        edits = edits[: min(_EDITS, _CHARACTERS // len(latex))]
+        edits = edits[: min(_SLOW_EDITS if is_slow else _EDITS, _CHARACTERS // len(latex))]
         lasting = tuple(replace(each, blocks=each.blocks[-1:]) for each in self.supposed)
         context = [*self.before, Page("", lasting)]
         edit = self.executor.submit(mend, context, latex, edits).result()
         if edit is None:
             return "", ""
         inside = replace(edit, start=edit.start - len(head), end=edit.end - len(head))
-        return edit.kind, quoted(typed, self.tokens(typed), inside)[0]
+        return edit.kind, marked(typed, inside)
 
     def _written(self, link: Link) -> str:
         """In braces, which keep a command such as \\over to its own side."""

@@ -1,7 +1,7 @@
 """What a student typed -> one line of mathematics, and nothing that could speak for it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from derivations.checker.syntax.brackets import as_cases, paired
@@ -11,30 +11,11 @@ from derivations.checker.syntax.tokens import Token, tokens_of
 from derivations.checker.tree.errors import Unreadable
 from derivations.practice.answers import Undecided
 from derivations.practice.relations import IFF, Relation
+from derivations.practice.spelling import plain
 
 MOST_CHARACTERS = 1000
 
-_COMMANDS = {  # MathLive's own, and spacing that would part a line into clauses
-    "differentialD": r"\mathrm{d}",
-    "capitalDifferentialD": "D",
-    "exponentialE": "e",
-    "imaginaryI": "i",
-    "imaginaryJ": "j",
-    "mleft": r"\left",
-    "mright": r"\right",
-    "lparen": "(",
-    "rparen": ")",
-    "doubleprime": r"\prime\prime",
-    "displaylines": "",
-    "ensuremath": "",
-    "quad": r"\,",
-    "qquad": r"\,",
-}
-_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
-_DELIMITED = re.compile(r"\$\$([^$]*)\$\$|\$([^$]*)\$|\\\((.*)\\\)|\\\[(.*)\\\]")
 _BLANK = re.compile(r"\\placeholder(?:\[[^\]]*\])*(?:\{\s*\})?|\\square\b|□")
-_FILLED = re.compile(r"\\placeholder(?:\[[^\]]*\])*(?=\{\s*[^\s}])")
-_EMPTY_SCRIPT = re.compile(r"(?<!\\)[_^]\{\s*\}")
 _JOINS = ("RELATION", "ARROW")
 _ASIDES = ("PROSE", "FORALL", "ROW", "CELL", "GAP", "STOP")
 
@@ -46,22 +27,13 @@ class Typed:
     left: str = ""  # and what was written before that
 
 
-def plain(text: str) -> str:
-    """As LaTeX that the checker reads, on one line."""
-    text = " ".join(text.split())
-    if delimited := _DELIMITED.fullmatch(text):
-        text = "".join(delimited.groups(""))
-    text = _EMPTY_SCRIPT.sub("", _FILLED.sub("", text))
-    text = re.sub(r"(?<!\\)%", r"\\%", text)  # it would hide the rest as a comment
-    spelled = _COMMAND.sub(lambda c: f" {_COMMANDS[c[1]]} " if c[1] in _COMMANDS else c[0], text)
-    return re.sub(r"\\(left|right) +", r"\\\1", " ".join(spelled.split()))
-
-
-def read_typed(text: str, relation: Relation, macros: dict[str, Macro]) -> Typed:
+def read_typed(
+    text: str, relation: Relation, macros: dict[str, Macro], commands: Collection[str]
+) -> Typed:
     """Raises `Undecided` unless it is one line that can follow `relation`."""
     if len(text) > MOST_CHARACTERS:
         raise Undecided("too_long", str(MOST_CHARACTERS))
-    latex = plain(text)
+    latex = plain(text, commands)
     if _BLANK.search(latex):
         raise Undecided("blank")
     tokens = _tokens(latex, macros)
