@@ -225,3 +225,9 @@ def test_another_verdict_or_a_missing_step_is_a_difference():
 def test_comparing_nothing_is_an_error(tmp_path, capsys):
     assert compare.main([str(tmp_path)]) == compare.main([str(tmp_path / "absent.md")]) == 2
     assert "absent.md: No such file" in capsys.readouterr().err
+
+
+def test_a_macro_that_doubles_its_argument_without_end_is_refused():
+    steps = notes.check(r"$$ \def\a#1{\a{#1#1}} \a{x} = 1 $$" + "\n\n$$ 1 + 1 = 2 $$")["steps"]
+    assert [step["verdict"] for step in steps] == ["unchecked", "proved"]
+    assert "grows too long" in steps[0]["message"]

@@ -182,10 +182,11 @@ class _Expander:
                 done.append(replace(piece, text=SYNONYMS.get(piece.text, piece.text)))
         return tuple(done)
 
-    def _spend(self, piece: Piece, depth: int) -> None:
+    def _spend(self, piece: Piece, depth: int, waiting: int = 0) -> None:
+        """`waiting` pieces are still to be paid for."""
         check_nesting(depth, piece.start)
         self.budget -= 1
-        if self.budget < 0:
+        if self.budget < waiting:
             raise Unreadable("limit", "a macro calls itself, or grows too long", piece.start)
 
     def _define(self, command: Piece, queue: deque[Piece]) -> None:
@@ -214,7 +215,7 @@ class _Expander:
         slots = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
         filled: list[Piece] = []
         for piece in body:
-            self._spend(use, 0)
+            self._spend(use, 0, len(filled))
             inner = self._filled(piece.inner, use, arguments)
             slot = slots.get(piece.text)
             filled += slot.content if slot else [Piece(piece.text, use.start, use.end, inner)]

@@ -7,6 +7,8 @@ import { words } from "./words.js";
 // Without trust, KaTeX refuses \href, \url, \includegraphics and every \html… command.
 const SAFE = { trust: false, maxSize: 20, maxExpand: 2000, strict: "ignore", globalGroup: true };
 const SPELLINGS = { "\\label": "\\@firstoftwo{}{#1}", "\\eqref": "\\text{(#1)}", "\\ref": "\\text{#1}", "\\mbox": "\\text{#1}" };
+const LONGEST = 30_000; // characters of a formula, with its macros
+const MOST_TOKENS = 200_000; // that its macros may come to
 const FONT = /src:url\(([^)]+\.woff2)\)[^;}]*/g;
 let katex;
 let MathfieldElement;
@@ -26,8 +28,8 @@ export async function loadTypesetter(options) {
 export async function typeset(latex, { display = false, macros = "" } = {}) {
   await loadTypesetter();
   const element = create("span", { className: display ? "dv-display dv-scroll" : "dv-formula" });
-  const defined = { ...SPELLINGS };
   try {
+    const defined = withinBudget({ ...SPELLINGS }, latex.length + macros.length);
     katex.renderToString(asDefinitions(macros), { ...SAFE, macros: defined, throwOnError: false });
     katex.render(asDefinitions(latex), element, { ...SAFE, macros: defined, displayMode: display });
     element.querySelector("annotation")?.remove(); // the LaTeX, which would be copied with the text
@@ -35,6 +37,19 @@ export async function typeset(latex, { display = false, macros = "" } = {}) {
     element.replaceChildren(create("code", { textContent: latex }));
   }
   return element;
+}
+
+// KaTeX counts expansions but not their size, so a macro that doubles its argument would freeze the page.
+function withinBudget(macros, length) {
+  if (length > LONGEST) throw new RangeError("too long to typeset");
+  let room = MOST_TOKENS;
+  const counted = (macro) => (expander) => {
+    const copies = macro.tokens.filter(({ text }) => text === "#").length;
+    room -= macro.tokens.length + Math.max(copies - 1, 0) * (expander.stack.length + length);
+    if (room < 0) throw new RangeError("too long to typeset");
+    return macro;
+  };
+  return new Proxy(macros, { set: (all, name, macro) => Reflect.set(all, name, macro?.tokens ? counted(macro) : macro) });
 }
 
 // KaTeX lacks \DeclareMathOperator, and refuses \newcommand for names that it has, such as \R.
