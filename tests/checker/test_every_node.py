@@ -33,6 +33,9 @@ GIVENS = [
     r"M \in \mathbb{R}^{2 \times 2}",
     r"f : \mathbb{R} \to \mathbb{R}",
     "g(a) := a^2",
+    r"U, W, K_1 \text{ independent random variables}",
+    r"K_{10} \text{ a random variable}",
+    r"Z \sim \mathcal{N}(0, 1)",
 ]
 # A true claim that holds the kind, with what makes it false in «quotation marks».
 KINDS = {
@@ -62,6 +65,11 @@ KINDS = {
     "Integral": r"\int_0^a 2 t \, dt = a^2 «+ 1»",
     "Limit": r"\lim_{t \to \infty} e^{-t} = 0 «+ 1»",
     "Optimum": r"\arg\min_t (t - a)^2 = \arg\min_t 2 (t - a «+ 1»)^2",
+    "Draw": r"\mathbb{E}[U W] = \mathbb{E}[U] \mathbb{E}[W «U»]",
+    "Expectation": r"\mathbb{E}[\mathbb{E}[Z^2 U \mid Z]] = \mathbb{E}[Z^2 U] «+ 1»",
+    "Surely": r"U^2 \ge 0 «+ 1»",
+    "Distributed": r"2 Z \sim \mathcal{N}(0, 4 «- 2»)",
+    "Independent": r"K_{1«0»} \perp W",
     "Compare": r"a^2 \ge 0 «+ 1»",
     "Connect": r"a = 1 \implies a^2 = 1 «+ 1»",
     "ForAll": r"a «+ 1» \ge 0 \implies \forall t \in \mathbb{R} : t^2 + a \ge 0",

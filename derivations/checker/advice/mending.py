@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from derivations.checker.advice.advise import Place
 from derivations.checker.advice.edits import Edit, edits_of
@@ -13,7 +13,8 @@ from derivations.checker.advice.terms import tokenized
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Page
-from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
+from derivations.checker.sampler.evaluate.structure import is_equation
 from derivations.checker.sampler.evaluate.truth import truth
 from derivations.checker.sampler.numbers.errors import NoValue
 from derivations.checker.sampler.search.points import points
@@ -27,6 +28,7 @@ EDITS_A_STEP = 100
 CHARACTERS_A_STEP = 30_000  # of all its edited copies
 EDITS_A_READING = 12  # each reading begins with the givens
 PROOFS_A_STEP = 4
+WORK_A_STEP = 1_500_000  # of comparing the sides of its edited copies
 
 CONDITION = (
     "if this is a condition to be solved, state it in a `!!! given` inside a `!!! suppose` block,"
@@ -53,7 +55,9 @@ def advice_on(context: Sequence[Page], latex: str, reading: str, place: Place) -
 
 def mend(context: Sequence[Page], latex: str, edits: list[Edit]) -> Edit | None:
     """The first of `edits` after which the step is proved, as far as a short search goes."""
-    plausible = (pair for pair in _claims(context, latex, edits) if _plausible(*pair))
+    meter = Meter()
+    affordable = takewhile(lambda _: meter.spent < WORK_A_STEP, _claims(context, latex, edits))
+    plausible = (pair for pair in affordable if _plausible(*pair, meter))
     return next((edit for edit, claim in islice(plausible, PROOFS_A_STEP) if _proved(claim)), None)
 
 
@@ -84,15 +88,16 @@ def _claims(context: Sequence[Page], latex: str, edits: list[Edit]) -> Iterator[
                 yield edit, claims[0]
 
 
-def _plausible(edit: Edit, claim: Claim) -> bool:
+def _plausible(edit: Edit, claim: Claim, meter: Meter) -> bool:
     """The sides are compared at a point or two, which is far quicker than a whole test."""
     statement = claim.statement
     if isinstance(statement, tree.Compare):
         if edit.kind == "symbol" and canonical(statement.left) == canonical(statement.right):
             return False  # any equation becomes true once one side is a copy of the other
-        for point in points(claim, 1 if statement.relation == "=" else 2):
+    if isinstance(statement, tree.Compare | tree.Distributed):
+        for point in points(claim, 1 if is_equation(statement) else 2):
             with suppress(NoValue, ArithmeticError):
-                if truth(Machine(point), statement) is Truth.FALSE:
+                if truth(Machine(point, meter=meter), statement) is Truth.FALSE:
                     return False
     trial = sample(claim)
     return trial.outcome == "holds" and not trial.undefined

@@ -26,7 +26,12 @@ def leftovers(
 ) -> Iterator[list[Token]]:
     """`read` went into steps and givens. `remarks` are reasons, and may hold all but a relation."""
     taken, said = (
-        {at for side in sides for each in side.tokens for at in range(each.start, each.end)}
+        {
+            at
+            for side in sides
+            for each in side.tokens
+            for at in (each.start, *range(each.start, each.end))
+        }
         for sides in (read, remarks)
     )
     for is_taken, group in groupby(tokens, lambda token: token.start in taken):

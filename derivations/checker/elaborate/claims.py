@@ -9,13 +9,14 @@ from typing import NamedTuple, TypeVar
 
 from derivations.checker.elaborate import primitives
 from derivations.checker.elaborate.definitions import define, defined_name
+from derivations.checker.elaborate.distributions import distributed, is_law, is_random
 from derivations.checker.elaborate.givens import Givens, for_every_index
 from derivations.checker.elaborate.hints import Hint
 from derivations.checker.elaborate.laws.tabulating import Tabulated, tabulated
 from derivations.checker.elaborate.laws.terms import has_laws
 from derivations.checker.elaborate.names import Use, named_value, uses_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, holders
-from derivations.checker.elaborate.readings import resolved
+from derivations.checker.elaborate.readings import forked, resolved
 from derivations.checker.elaborate.scope import Context, Meaning, Scope
 from derivations.checker.elaborate.statements import implied, related
 from derivations.checker.elaborate.steps import Name, Problem
@@ -85,7 +86,7 @@ def mentioned(scope: Scope, tokens: Tokens) -> frozenset[Meaning]:
 def claim_of(outer: Context, link: Link, hints: Sequence[Side] = ()) -> Read | Problem | str:
     """A string says why the link claims nothing. `hints` are assumed too."""
     formula = link.right.formula
-    if link.relation.text in (r"\sim", r"\approx", r"\propto"):
+    if link.relation.text in (r"\sim", r"\approx", r"\propto") and not _claims_a_law(outer, link):
         return f"{link.relation.text} makes no exact claim"
     if not link.left.tokens:
         error = Unreadable("syntax", "nothing stands before this", link.relation.start)
@@ -106,6 +107,16 @@ def claim_of(outer: Context, link: Link, hints: Sequence[Side] = ()) -> Read | P
         formula = link.left.formula if isinstance(alone, Unreadable) else formula
     outcome.offset = link.relation.start if outcome.offset is None else outcome.offset
     return problem_at(formula, outcome)
+
+
+def _claims_a_law(context: Context, link: Link) -> bool:
+    """Of what is random already. Of anything else, the same words would introduce it."""
+    left, right = (attempt(getattr, side, "syntax") for side in (link.left, link.right))
+    if link.relation.text != r"\sim" or not (
+        isinstance(left, Syntax) and isinstance(right, Syntax)
+    ):
+        return False
+    return not link.relation.note and is_random(context, left) and is_law(context, right)
 
 
 def guessed_claim(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | None:
@@ -152,6 +163,8 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
             return inner.claim(joined("either", [left, *right.listed("either")]))
         if relation.kind == "ARROW":
             return implied(inner, left, relation.text, right)
+        if relation.text == r"\sim":
+            return forked(lambda choices: distributed(inner.choosing(choices), left, right))
         found = primitives.stated(inner, link)
         return found or related(inner, left, relation.text, right, relation.start)
 
@@ -163,7 +176,7 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
         if fact.assumption is None and fact.uses & used and not isinstance(fact, Hint):
             raise unsupported(f"it may rest on the given of line {fact.line}, which was not read")
     _close_ranges(context, statement)
-    statement = filled(statement)
+    statement = context.close(filled(statement))
     if _is_too_deep(statement):
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]

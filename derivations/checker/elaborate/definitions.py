@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derivations.checker.elaborate.chance import moment_of
+from derivations.checker.elaborate.distributions import is_random
 from derivations.checker.elaborate.givens import new_name
 from derivations.checker.elaborate.names import Use, named_value, stated_range, uses_of, value_use
 from derivations.checker.elaborate.patterns import Pattern, as_name
@@ -16,8 +18,15 @@ from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.sizes import open_axis
 
 
+def speaks_of_chance(context: Context, left: Syntax) -> bool:
+    """E[X] and Var(X) of a random X have a meaning already."""
+    return is_random(context, left) and bool(moment_of(context, left))
+
+
 def defined_name(context: Context, left: Syntax, body: Syntax) -> Pattern | None:
     """The name that `left := body` defines. There is none if it speaks of a declared thing."""
+    if speaks_of_chance(context, left):
+        return None
     pattern = new_name(context, left, body)
     if pattern is None or "\\" + word_of(pattern.base) in FUNCTION_COMMANDS:
         return None

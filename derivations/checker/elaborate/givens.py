@@ -14,6 +14,7 @@ from derivations.checker.elaborate.patterns import (
     pattern_of,
     square_root,
 )
+from derivations.checker.elaborate.retyping import retyped
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope, Work
 from derivations.checker.elaborate.sets import Kind, bounded, counted, factors_of, set_of
 from derivations.checker.pages.model import Formula
@@ -85,7 +86,7 @@ class Givens:
 
     def read(self, syntax: Syntax, latex: str = "") -> None:
         if self.formula:
-            self._declare_sizes(syntax)
+            self.declare_sizes(syntax)
         items = syntax.listed("items")
         related = [place for place, item in enumerate(items) if item.kind == "relation"]
         if any(item.text == ":" for item in items):
@@ -100,7 +101,7 @@ class Givens:
             stop = related[1] - related[0] - 2 if related[1:] else len(rest)
             kind = Kind(t.SCALAR, counted(self.context, (relation.parts[2], *rest[:stop:2])))
             for name in (*names, relation.parts[0]):
-                self._declare(name, kind)
+                self.declare(name, kind)
             rest = rest[stop:]
         elif any(name.text == r"\dots" for name in names):
             self._listed_family(names[0], relation)
@@ -110,12 +111,12 @@ class Givens:
                 self._relation(one, latex if len(items) == 1 else "")
         return self.read(joined("items", rest)) if rest else None
 
-    def _declare_sizes(self, syntax: Syntax) -> None:
+    def declare_sizes(self, syntax: Syntax) -> None:
         r"""The n of \mathbb{R}^n can only be a natural number, so it needs no given of its own."""
         powers = (part.script("sup") for part in syntax.walk() if part.name == r"\mathbb{R}")
         for size in (each for power in filter(None, powers) for each in factors_of(power)):
             if size.name.isalpha() and not self.scope.named(size.name):
-                self._declare(size, _NATURAL)
+                self.declare(size, _NATURAL)
 
     def _is_said_again(self, name: Syntax) -> bool:
         """As the size is in "x ∈ R^n, where n ∈ N"."""
@@ -126,21 +127,23 @@ class Givens:
     def _relation(self, relation: Syntax, latex: str) -> None:
         left, sign, right = relation.parts[:3]
         if root := self._new_square(relation):
-            return self._declare(root if root.name in DEVIATIONS else left, _POSITIVE)
+            return self.declare(root if root.name in DEVIATIONS else left, _POSITIVE)
         if sign.text == r"\in" and len(relation.parts) == 3:
             kind = set_of(self.context, right)
             if kind == _NATURAL and self._is_said_again(left):
                 return None
+            if self._types_random(left, kind, right):
+                return None
             if self.formula is None or not self._only_constrains(left, kind):
-                return self._declare(left, kind)
+                return self.declare(left, kind)
             if kind.domain == t.REALS and not kind.condition:
                 return None
         elif (subject := self.new_subject(relation)) is not None:
             found = bounded(self.context, relation)
             if found and found[0] is subject:
-                return self._declare(subject, Kind(t.SCALAR, found[1]))
+                return self.declare(subject, Kind(t.SCALAR, found[1]))
             if sign.text == r"\ne":
-                self._declare(subject, Kind())
+                self.declare(subject, Kind())
         return self.assume(relation, latex)
 
     def _new_square(self, relation: Syntax) -> Syntax | None:
@@ -187,7 +190,7 @@ class Givens:
         below_first = subscripts[0].text == "0" and constant(axes[0].first) != 0
         return len(subscripts) == len(axes) and not kind.shape.axes and not below_first
 
-    def _declare(self, syntax: Syntax, kind: Kind, parameters: tuple[t.Shape, ...] = ()) -> None:
+    def declare(self, syntax: Syntax, kind: Kind, parameters: tuple[t.Shape, ...] = ()) -> None:
         pattern = self._declarable(syntax)
         if pattern is None or pattern.arguments:
             raise unsupported(f"{syntax} is not a name that can be declared", syntax.start)
@@ -203,7 +206,7 @@ class Givens:
             else kind.domain
         )
         symbol = self.context.algebra.symbol(pattern.latex, kind.shape, domain)
-        symbol = replace(symbol, family=stated, parameters=parameters)
+        symbol = replace(symbol, family=stated, parameters=parameters, random=kind.random)
         uses = frozenset(self.context.work.used)
         meaning = Meaning(
             pattern, filled(symbol), given=self.formula, uses=uses, ranges=tuple(axes)
@@ -234,19 +237,53 @@ class Givens:
             )
         sources = [set_of(self.context, each) for each in factors_of(arrow.parts[0])]
         for name in names:
-            self._declare(
+            self.declare(
                 name, set_of(self.context, arrow.parts[2]), tuple(s.shape for s in sources)
             )
 
     def _listed_family(self, first: Syntax, relation: Syntax) -> None:
         r"""x_1, \dots, x_m \in R"""
-        last = relation.parts[0]
-        ends = [[part for part in each.walk() if not part.parts][1:] for each in (first, last)]
-        if relation.parts[1].text != r"\in" or first.name != last.name or {*map(len, ends)} != {1}:
+        if relation.parts[1].text != r"\in":
             raise unsupported("this list of names is not read", first.start)
-        self.ranges = self.ranges | {"i": t.Axis(*(self.context.read(end[0]) for end in ends))}
-        name = _with_leaf(first, ends[0][0], Syntax("name", "i"))
-        self._declare(name, set_of(self.context, relation.parts[2]))
+        name, kind = (
+            self.family_of(first, relation.parts[0]),
+            set_of(self.context, relation.parts[2]),
+        )
+        if not self._types_random(name, kind, relation.parts[2]):
+            self.declare(name, kind)
+
+    def family_of(self, first: Syntax, last: Syntax) -> Syntax:
+        """x_i, of x_1 and x_m; or (x_i, y_i). The range of i is noted."""
+        leaves = [[part for part in each.walk() if not part.parts] for each in (first, last)]
+        changed = [(a, b) for a, b in zip(*leaves, strict=False) if a != b]
+        if len(leaves[0]) != len(leaves[1]) or len({*changed}) != 1 or first.name != last.name:
+            raise unsupported("this list of names is not read", first.start)
+        self.ranges = self.ranges | {"i": t.Axis(*map(self.context.read, changed[0]))}
+        for leaf, _ in changed:
+            first = _with_leaf(first, leaf, Syntax("name", "i"))
+        return first
+
+    def _types_random(self, name: Syntax, kind: Kind, written: Syntax) -> bool:
+        """A set that is given for a random name, beside it, says where its values lie."""
+        old = self.scope.find(new_name(self.context, name) or Pattern(""))
+        if not (old and old.symbol and old.symbol.random and old.given and self.formula):
+            return False
+        is_narrowed = kind.domain != t.REALS and same_shape(old.symbol.shape, kind.shape)
+        if old.given.blocks != self.formula.blocks and not is_narrowed:
+            return False
+        statements = [fact.assumption.statement for fact in self.scope.facts if fact.assumption]
+        is_valued = any(
+            isinstance(node, t.Draw) and node.symbol == old.symbol for node in t.walk(*statements)
+        )
+        if kind.condition or (is_valued and not same_shape(old.symbol.shape, kind.shape)):
+            raise unsupported(f"say what {name} is before anything else of it", name.start)
+        if t.REALS != kind.domain != old.symbol.domain != t.REALS:
+            self.assume(joined("relation", [name, Syntax("relates", r"\in"), written]), "")
+            return True
+        domain = old.symbol.domain if kind.domain == t.REALS else kind.domain
+        new = replace(old.symbol, form=kind.shape, domain=domain)
+        self.context = self.context.within(retyped(self.context, old, new))
+        return True
 
     def _unbounded(self, names: Sequence[Syntax]) -> None:
         """After a bare ∀, a name keeps its kind; a new one is an index."""
@@ -271,6 +308,8 @@ class Givens:
                 name in context.index_letters and any(each.mentions(name) for each in scripts)
             ),
         )
+        if context.choices is None:
+            statement = context.close(statement)
         assumption = Assumption(
             latex or str(syntax), filled(statement) if self.formula else statement
         )

@@ -133,7 +133,10 @@ def named_value(context: Context, use: Use, indices: tuple[t.Expr, ...]) -> t.Ex
             bound = dict(zip(meaning.pattern.formals, indices, strict=True))
             return t.Named(_label(meaning.pattern, use), _written_out(context, meaning, bound))
         assert meaning.value is not None
-        return t.Member(meaning.symbol, indices) if meaning.symbol and indices else meaning.value
+        if (symbol := meaning.symbol) is None:
+            return meaning.value
+        name = t.Member(symbol, indices) if indices else symbol
+        return t.Draw(name, context.outcome) if symbol.random else name
 
     return context.held[meaning](indices, usual) if meaning in context.held else usual()
 

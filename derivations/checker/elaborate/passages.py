@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.setting import declares
 from derivations.checker.pages.model import Formula
-from derivations.checker.syntax import words
+from derivations.checker.syntax import sayings, words
 from derivations.checker.syntax.chains import Chain, links_of
 from derivations.checker.syntax.layout import chains_of
 from derivations.checker.syntax.runs import is_range, is_setting, letters
@@ -38,9 +38,7 @@ def passages_of(
 ) -> list[Passage]:
     """`macros`, and the `names` of several letters, grow with what the page defines."""
     passages: list[Passage] = []
-    for formula in formulas:
-        names.update(_NEW_WORD.findall(formula.latex) if formula.is_given else ())
-        tokens = attempt(tokens_of, formula.latex, macros, names)
+    for formula, tokens in _tokenised(formulas, macros, names):
         chains = tokens if isinstance(tokens, Unreadable) else attempt(chains_of, formula, tokens)
         if isinstance(tokens, Unreadable) or isinstance(chains, Unreadable):
             passages.append(
@@ -58,6 +56,21 @@ def passages_of(
         _join_givens([each for each in paragraph if each.formula.is_given])
     _doubt_under_conventions(passages)
     return passages
+
+
+def _tokenised(
+    formulas: Sequence[Formula], macros: dict[str, Macro], names: set[str]
+) -> Iterator[tuple[Formula, list[Token] | Unreadable]]:
+    for _, group in groupby(formulas, lambda each: (each.blocks, each.paragraph)):
+        paragraph, found = list(group), []
+        for formula in paragraph:
+            names.update(_NEW_WORD.findall(formula.latex) if formula.is_given else ())
+            found.append(attempt(tokens_of, formula.latex, macros, names))
+        runs = [[] if isinstance(each, Unreadable) else each for each in found]
+        if paragraph[0].is_given:
+            runs = list(map(sayings.with_sayings, sayings.with_prose(paragraph, runs)))
+        for formula, each, run in zip(paragraph, found, runs, strict=True):
+            yield formula, each if isinstance(each, Unreadable) else run
 
 
 def _doubt_under_conventions(passages: Sequence[Passage]) -> None:

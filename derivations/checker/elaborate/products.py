@@ -5,7 +5,15 @@ from __future__ import annotations
 import re
 from math import gcd
 
-from derivations.checker.elaborate import binders, calculus, dots, special, spectra, standard
+from derivations.checker.elaborate import (
+    binders,
+    calculus,
+    chance,
+    dots,
+    special,
+    spectra,
+    standard,
+)
 from derivations.checker.elaborate.dependence import followed, value_names
 from derivations.checker.elaborate.groups import closed_factor, indicated
 from derivations.checker.elaborate.laws import reading as laws
@@ -127,7 +135,7 @@ def _factor(context: Context, row: Row) -> Taken:
         return marked(context, value, marks_of(rest[0].scripts)), rest[1:]
     if use := first.name and value_use(context, first):
         return _value(context, use, first, rest)
-    if taken := special.call(context, first, rest):
+    if taken := chance.taken(context, first, rest) or special.call(context, first, rest):
         return taken
     if operator:
         reach = operator.factors(context, first, rest)

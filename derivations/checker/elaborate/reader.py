@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from derivations.checker.elaborate import prose_names, roles, setting
+from derivations.checker.elaborate import prose_names, randomness, roles, setting
 from derivations.checker.elaborate.claims import attempt, mentioned, names_in
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.expressions import new_context
@@ -154,9 +154,11 @@ class _Reader:
 
     def _given(self, chain: Chain, ranges: dict[str, t.Axis]) -> None:
         setting.refuse_hedges(self.context, chain)
+        self._enter(randomness.prepared(self.context, chain, ranges))
         found = setting.definition_in(self.context, chain)
         if found is False:
-            self._enter(setting.applied(self.context, chain, ranges))
+            scope = randomness.applied(self.context, chain, ranges)
+            self._enter(scope or setting.applied(self.context, chain, ranges))
             self.ledger.take(chain.whole, *chain.conditions, *chain.alternatives)
         elif found is not True:
             self._define(chain, found)

@@ -153,7 +153,7 @@ def resolved(claim: Claim) -> Claim:
 def _forked_in(statement: t.Node) -> Iterator[Forked]:
     if isinstance(statement, Forked):
         yield statement
-    elif isinstance(statement, t.Connect | t.ForAll):
+    elif isinstance(statement, t.Connect | t.ForAll | t.Surely):
         for part in t.children(statement):
             yield from _forked_in(part)
 

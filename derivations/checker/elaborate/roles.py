@@ -8,6 +8,7 @@ from derivations.checker.syntax.clauses import is_number
 from derivations.checker.syntax.runs import is_names, letters
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.chance import has_chance
 from derivations.checker.tree.claims import Claim
 
 EQUATION = "it may be an equation to solve, or a constraint"
@@ -126,10 +127,14 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
     if claim.theorems and not holds(statement, t.Derivative):
         return ""  # an abstract law is no unknown to solve for
     is_equation, assumed = statement.relation == "=", [a.statement for a in claim.assumptions]
+    laws = [each for each in assumed if has_chance(each)]
     binding = [each for each in assumed if not is_equation or getattr(each, "relation", "") == "="]
+    binding += laws
     if (_unknowns(statement) or symbols) <= set(t.free_symbols(*binding)):
         return ""  # the givens speak of all its names, so it is meant to follow from them
     left, right = _unknowns(statement.left), _unknowns(statement.right)
+    if has_chance(statement.left):  # a mean depends on the parameters of the laws
+        left |= _unknowns(*laws) & right
     if first and last and _is_differential_equation(statement):
         return EQUATION
     if first and is_equation and _is_tuple_of_names(statement.left):

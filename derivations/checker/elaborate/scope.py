@@ -14,6 +14,7 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.laws import Usage
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.chance import OUTCOME, closed
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import Algebra
 from derivations.checker.tree.densities import BY_WORD as LAW_WORDS
@@ -146,12 +147,16 @@ class Context:
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
     choices: Choices | None = None  # of the reading that is under way
     spreading: bool = False  # as in softmax(z + c), where c is added to each entry
+    outcome: t.Symbol = OUTCOME  # at which random names are read
 
     def read(self, syntax: Syntax) -> t.Expr:
         return self.readers.expression(self, syntax)
 
     def claim(self, syntax: Syntax) -> t.Statement:
         return self.readers.statement(self, syntax)
+
+    def close(self, statement: t.Statement) -> t.Statement:
+        return closed(statement, self.algebra.symbol)
 
     def operator(self, factor: Syntax) -> Operator | None:
         return self.readers.operator(factor)

@@ -27,6 +27,7 @@ class Kind:
     shape: t.Shape = t.SCALAR
     domain: t.Domain = t.REALS
     condition: tuple[Syntax, ...] = ()  # what no domain can say, as a relation and its right side
+    random: bool = False
 
 
 _NONZERO = (Syntax("relates", r"\ne"), Syntax("number", "0"))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate.claims import attempt, latex_of, mentioned
-from derivations.checker.elaborate.definitions import define, defined_name
+from derivations.checker.elaborate.definitions import define, defined_name, speaks_of_chance
 from derivations.checker.elaborate.givens import Givens, odd_name
 from derivations.checker.elaborate.hints import Hint, without
 from derivations.checker.elaborate.laws import reading as laws
@@ -69,6 +69,8 @@ def definition_in(context: Context, chain: Chain) -> Pattern | bool:
     if first is None or first.relation.text not in (":=", "=") or _counts(chain.whole):
         return False
     left, is_explicit = first.left.syntax, first.relation.text == ":="
+    if speaks_of_chance(context, left):
+        return is_explicit
     head = left.listed("product")[0]
     if laws.speaks_of_a_law(context, left, first.right.syntax):
         return not is_law(context, head) and first.right.syntax.kind != "number"

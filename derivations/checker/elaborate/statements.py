@@ -5,6 +5,7 @@ from __future__ import annotations
 from derivations.checker.elaborate import calculus, dots, expansions
 from derivations.checker.elaborate.binders import variable_for
 from derivations.checker.elaborate.dependence import followed
+from derivations.checker.elaborate.distributions import is_random
 from derivations.checker.elaborate.givens import quantified
 from derivations.checker.elaborate.names import value_use
 from derivations.checker.elaborate.patterns import as_name, fixed_pattern
@@ -109,6 +110,11 @@ def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.
 
 def _orthogonal(context: Context, left: Syntax, right: Syntax) -> t.Statement:
     r"""Between anything but two columns, \perp speaks of lines or of independence."""
+    if any(is_random(context, side) for side in (left, right)):
+        names = [context.read(side) for side in (left, right)]
+        if not all(isinstance(each, t.Draw) for each in names):
+            raise unsupported("independence is read only between names that are declared random")
+        return t.Independent(tuple((each.operand,) for each in names if isinstance(each, t.Draw)))
     if all(not side.name or value_use(context, side) for side in (left, right)):
         sides = [context.read(left), context.read(right)]
         if all(side.shape.rows and not side.shape.columns for side in sides):

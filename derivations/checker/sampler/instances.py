@@ -1,22 +1,29 @@
 """A point and the two sides, as plain text and as LaTeX, for someone to redo by hand."""
 
+import contextlib
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from derivations.checker.evidence import Instance
-from derivations.checker.sampler.evaluate import optima
-from derivations.checker.sampler.evaluate.machine import Machine
-from derivations.checker.sampler.evaluate.structure import is_equation, variable_of
+from derivations.checker.sampler import outcomes
+from derivations.checker.sampler.evaluate import likeness, optima
+from derivations.checker.sampler.evaluate.machine import Machine, Truth
+from derivations.checker.sampler.evaluate.structure import Variable, is_equation, variable_of
+from derivations.checker.sampler.evaluate.truth import truth
+from derivations.checker.sampler.evaluate.worlds import Undrawn
 from derivations.checker.sampler.numbers.abstract import Function
 from derivations.checker.sampler.numbers.arithmetic import is_infinite, is_rational, length
 from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import NoValue, Undefined
 from derivations.checker.sampler.numbers.intervals import enclose
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.chance import draws
 from derivations.checker.tree.printer import to_latex, to_text, with_slots_filled
 
 DIGITS = (6, 12, 24, 48)
@@ -93,7 +100,7 @@ def values(machine: Machine, symbols: Sequence[tree.Symbol]) -> dict[str, str]:
 def _rows(machine: Machine, symbols: Sequence[tree.Symbol]) -> Iterator[tuple[str, str, str]]:
     """Each name, with its value as text and as LaTeX. A family shows the members in use."""
     drawn = machine.point.values
-    for symbol in symbols:
+    for symbol in (each for each in symbols if not each.random):
         for variable in sorted(v for v in drawn if v[:2] == variable_of(symbol)):
             plain = text(machine.bound.get(variable, drawn[variable]))
             name, last = member_name(symbol, variable[2:]), machine.point.constant_from
@@ -101,12 +108,21 @@ def _rows(machine: Machine, symbols: Sequence[tree.Symbol]) -> Iterator[tuple[st
                 later = [k + (k == last) for k in variable[2:]]
                 name = rf"{name} = {member_name(symbol, later)} = \cdots"
             yield name, plain, _latex(plain, symbol.form)
+    for name, value in outcomes.joint_law(machine, symbols, member_name, text):
+        plain = text(value)
+        yield name, plain, plain if isinstance(value, str) else _latex(plain, tree.SCALAR)
 
 
 def counterexample(
     machine: Machine, statement: tree.Statement, symbols: Sequence[tree.Symbol]
 ) -> Instance:
     """`machine` has found the statement false. The sides get as many digits as tell them apart."""
+    if isinstance(statement, tree.Surely):
+        found = likeness.outcomes(machine, statement, partial(truth, machine))
+        failing = next(outcome for verdict, outcome in found if verdict is Truth.FALSE)
+        machine.bound = {**machine.bound, variable_of(statement.outcome): failing}
+        sides = counterexample(machine, statement.body, symbols)
+        return _at_outcome(sides, _outcome_rows(machine, statement))
     if not isinstance(statement, tree.Compare):
         return _instance(_rows(machine, symbols), ("false", "true"), tree.SCALAR)
     left, right = _side(machine, statement.left), _side(machine, statement.right)
@@ -116,6 +132,25 @@ def counterexample(
     if first == second and are_numbers and is_equation(statement):
         second = f"{first} + ({text(right - left)})"
     return _instance(_rows(machine, symbols), (first, second), statement.left.shape)
+
+
+def _outcome_rows(machine: Machine, statement: tree.Surely) -> Iterator[tuple[str, str, str]]:
+    for node in draws(statement.outcome, statement.body):
+        if all(name in machine.bound or name in machine.point.values for name in _indices(node)):
+            with contextlib.suppress(NoValue, Undrawn):
+                plain = text(machine.value(node))
+                yield to_latex(node), plain, _latex(plain, node.shape)
+
+
+def _indices(node: tree.Draw) -> list[Variable]:
+    return list(map(variable_of, tree.free_symbols(*getattr(node.operand, "indices", ()))))
+
+
+def _at_outcome(instance: Instance, rows: Iterable[tuple[str, str, str]]) -> Instance:
+    more = _instance(rows, ("", ""), tree.SCALAR)
+    assert instance.typeset and more.typeset
+    typeset = replace(instance.typeset, values=instance.typeset.values | more.typeset.values)
+    return replace(instance, values=instance.values | more.values, typeset=typeset)
 
 
 def example(

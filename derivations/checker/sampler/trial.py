@@ -23,6 +23,7 @@ from derivations.checker.sampler.evaluate.structure import (
     variable_of,
 )
 from derivations.checker.sampler.evaluate.truth import truth
+from derivations.checker.sampler.evaluate.worlds import World
 from derivations.checker.sampler.numbers.arithmetic import (
     EXACT,
     FLOATS,
@@ -222,6 +223,8 @@ class GoalTest:
             message = "its sides seem to be equal at a point, but that could not be confirmed"
         elif self.unsettled and not self.undefined:
             message = self.unsettled
+        elif self.extra_work and World(self.setting.assumptions).is_narrow(self.setting.symbols):
+            message = "it was not proved, and the givens allow kinds of dependence that no test has"
         elif self.passed:
             return replace(trial, outcome="holds", example=self._example())
         else:
@@ -230,7 +233,7 @@ class GoalTest:
 
     def _points(self) -> Iterator[Point]:
         seen = set()
-        varied = any(symbol.family or symbol.shape.axes for symbol in self.setting.symbols)
+        varied = any(s.family or s.random or s.shape.axes for s in self.setting.symbols)
         enough = ((2, self.extra_work), ENOUGH[-1]) if self.extra_work else ENOUGH
         for style, seed, turn in schedule(self.landmarks, thorough=self.extra_work > 0):
             if any(len(self.passed) >= points and self.work > limit for points, limit in enough):
@@ -290,6 +293,8 @@ class GoalTest:
         for arithmetic in ladder[: 1 if self.estimates else 3 if point.style.tame else 2]:
             finding = self._judge_in(point, arithmetic)
             if finding.undefined or finding.truth not in (Truth.UNKNOWN, Truth.UNLIKELY):
+                break
+            if finding.machine.estimated:  # more digits would not help
                 break
         return finding
 
@@ -387,7 +392,9 @@ class GoalTest:
                         finding, improved = tried, True
                         break
         found = instances.counterexample(finding.machine, self.statement, self.setting.symbols)
-        return Trial("refuted", len(self.passed) + 1, counterexample=found)
+        return Trial(
+            "refuted", len(self.passed) + 1, counterexample=found, message=self.goal.failure
+        )
 
     def _smaller_points(self, old: Point) -> Iterator[Point]:
         def weight(point: Point) -> tuple[bool, int]:

@@ -91,6 +91,7 @@ class Symbol(Expr):
     With `family` it stands only inside `Member`; an axis of `None` is a range that was never
     stated, and any whole number indexes it. With `parameters` it is an abstract smooth function,
     and stands only inside `Call`. Either way `form` and `domain` describe one value of it.
+    A `random` one has a value only inside `Draw`.
     """
 
     name: str  # LaTeX, as the reader sees it: `\\theta`, `x^{(i)}`
@@ -99,6 +100,7 @@ class Symbol(Expr):
     domain: Domain = REALS
     family: tuple[Axis | None, ...] = ()
     parameters: tuple[Shape, ...] = ()
+    random: bool = False
 
     @property
     def shape(self) -> Shape:
@@ -364,6 +366,49 @@ class Optimum(Expr):
 
 
 @dataclass(frozen=True)
+class Draw(Expr):
+    """What a random symbol, or a member of one, is at an outcome of the one experiment."""
+
+    operand: Symbol | Member
+    outcome: Symbol
+
+    @property
+    def shape(self) -> Shape:
+        return self.operand.shape
+
+    @property
+    def symbol(self) -> Symbol:
+        return self.operand.family if isinstance(self.operand, Member) else self.operand
+
+
+@dataclass(frozen=True)
+class Law(Node):
+    """A named law, by its key in `densities.LAWS`. With a `variable`, a density: one parameter."""
+
+    key: str
+    parameters: tuple[Expr, ...]
+    variable: Symbol | None = None
+
+
+@dataclass(frozen=True)
+class Expectation(Expr):
+    """The mean of `body` over the outcomes `variable` at which each of `given` is its `at`.
+
+    With a `law`, `variable` is no outcome, but a value that is drawn from that law.
+    """
+
+    variable: Symbol
+    body: Expr
+    given: tuple[Expr, ...] = ()
+    at: tuple[Expr, ...] = ()
+    law: Law | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return self.body.shape
+
+
+@dataclass(frozen=True)
 class Statement(Node):
     pass
 
@@ -393,6 +438,37 @@ class Connect(Statement):
 class ForAll(Statement):
     variables: tuple[Symbol, ...]
     body: Statement
+
+
+@dataclass(frozen=True)
+class Surely(Statement):
+    """With probability 1."""
+
+    outcome: Symbol
+    body: Statement
+
+
+@dataclass(frozen=True)
+class Distributed(Statement):
+    """Once the `given` values are known, `value` has this law. Its parameters may use them."""
+
+    outcome: Symbol
+    value: Expr
+    law: Law
+    given: tuple[Draw, ...] = ()
+
+
+@dataclass(frozen=True)
+class Independent(Statement):
+    """The groups are independent of each other. A family stands here for all of its members.
+
+    With only one group, of families, their members at different indices are. If `identical`,
+    they have one law too. All of this holds once the `given` symbols are known.
+    """
+
+    groups: tuple[tuple[Symbol | Member, ...], ...]
+    identical: bool = False
+    given: tuple[Symbol, ...] = ()
 
 
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
@@ -459,6 +535,10 @@ def bound_by(node: Node) -> tuple[Symbol, ...]:
             return (symbol,)
         case Optimum(variables=symbols) | ForAll(variables=symbols):
             return symbols
+        case Expectation(variable=symbol) | Surely(outcome=symbol) | Distributed(outcome=symbol):
+            return (symbol,)
+        case Law(variable=Symbol() as symbol):
+            return (symbol,)
     return ()
 
 

@@ -53,7 +53,7 @@ class _Printer:
         before = self.taken
         self.taken = before | {self.names[symbol] for symbol in bound}
         kinds = (self._name, self._arithmetic, self._array, self._operator, self._statement)
-        form = next(filter(None, (kind(node) for kind in kinds)), None)
+        form = next(filter(None, (kind(node) for kind in (*kinds, self._chance))), None)
         if form is None:
             raise TypeError(f"the printer has no form for {type(node).__name__}")
         text, binding = form
@@ -247,6 +247,37 @@ class _Printer:
             case t.Shape(rows, columns):
                 sizes = [show(rows) if rows else "1", *([show(columns)] if columns else [])]
                 return r" \times ".join(sizes), _ATOM
+        return None
+
+    def _chance(self, node: t.Node) -> Form | None:
+        show = self.show
+        match node:
+            case t.Draw(operand):
+                return show(operand), _POWER if re.search("[_^ ]", show(operand)) else _ATOM
+            case t.Law(_, (density,), t.Symbol() as variable):
+                return rf"({show(variable)} \mapsto {show(density)})", _ATOM
+            case t.Law(key, parameters):
+                name = r"\mathcal{N}" if key == "normal" else rf"\operatorname{{{key.title()}}}"
+                return f"{name}({self._list(parameters)})", _ATOM
+            case t.Expectation(variable, body, given, at, law):
+                under = rf"_{{{show(variable)} \sim {show(law)}}}" if law else ""
+                pairs = zip(map(show, given), map(show, at), strict=True)
+                known = ", ".join(a if a == b else f"{a} = {b}" for a, b in pairs)
+                bar = r" \mid " * bool(known)
+                return rf"\mathbb{{E}}{under}[{show(body)}{bar}{known}]", _POWER
+            case t.Surely(body=body):
+                return show(body), _ATOM if isinstance(body, t.Compare) else _SUM
+            case t.Distributed(_, value, law, given):
+                known = rf" \mid {self._list(given)}" if given else ""
+                return rf"{show(value)}{known} \sim {show(law)}", _ATOM
+            case t.Independent(groups, identical, given):
+                names = [f"({self._list(each)})" if each[1:] else show(each[0]) for each in groups]
+                words = "i.i.d." if identical else "independent"
+                is_pair = len(groups) == 2 and not identical
+                text = (
+                    r" \perp ".join(names) if is_pair else rf"{', '.join(names)} \text{{ {words}}}"
+                )
+                return text + rf" \mid {self._list(given)}" * bool(given), _ATOM
         return None
 
 

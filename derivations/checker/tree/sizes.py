@@ -109,6 +109,8 @@ def is_whole(node: t.Node) -> bool:
             return all(v.denominator == 1 for v in values) if values else domain.integer
         case t.Member(family=part) | t.Entry(operand=part) | t.Named(value=part):
             return is_whole(part)
+        case t.Draw(operand):
+            return is_whole(operand)
         case t.Table(body=body) | t.Reduce(body=body):
             return is_whole(body)
         case t.Add() | t.Negate() | t.Multiply() | t.Transpose():

@@ -28,9 +28,10 @@ def is_law(context: Context, head: Syntax) -> bool:
 
 
 def meaning_of(context: Context, name: Syntax) -> t.Expr | None:
-    """Its value, if it is a name that has one."""
+    """Its value, if it is a name that has one. A random name stands here for any of its values."""
     use = value_use(context, name) if name.name else None
-    return context.read(name) if use and not use.rest else None
+    value = context.read(name) if use and not use.rest else None
+    return None if isinstance(value, t.Draw) else value
 
 
 def _bound_indices(context: Context, name: Syntax) -> tuple[t.Expr, ...]:

@@ -69,6 +69,7 @@ class Variable:
     # What a derivative is taken by: generic indices, and the point's entry at them.
     near: tuple[tuple[Atom, ...], Expr] | None = None
     exact: Expr | None = None  # of a constant, such as pi
+    random: Any = None  # the symbol of a random variable, whose first subscript is an outcome
     serial: int = field(default_factory=lambda: next(_serials))
 
     @property

@@ -71,5 +71,7 @@ def _generalised(lemma: Lemma) -> Universal:
     needed = tuple(assumption.statement for assumption in relevant(lemma.claim))
     fixed = _structural(lemma.claim.statement, *needed)
     symbols = tree.free_symbols(lemma.claim.statement)
-    variables = tuple(s for s in symbols if not (s in fixed or s.family or s.parameters))
+    variables = tuple(
+        s for s in symbols if not (s in fixed or s.family or s.parameters or s.random)
+    )
     return Universal(variables, needed, lemma.claim.statement, are_free=True)

@@ -51,6 +51,8 @@ def establish(scope: ProofScope, statement: tree.Statement) -> bool:
         case tree.Compare():
             moves = proposals(scope.state.store.tactics.moves, scope.sandbox(), statement)
             return any(by_cases(scope, partial(make, move, statement)) for move in moves)
+    if rules := scope.state.store.rules.statements.get(type(statement)):
+        return by_cases(scope, lambda inner: rules[1](inner, statement))
     raise Undecided(f"the prover has no rule for {type(statement).__name__}")
 
 

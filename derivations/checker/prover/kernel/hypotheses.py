@@ -43,6 +43,8 @@ def _suppose(scope: ProofScope, statement: tree.Statement) -> ProofScope:
         case tree.Compare():
             statement = as_scalar(statement)
             scope.state.store.rules.suppositions.get(statement.relation, entries)(scope, statement)
+        case _ if rules := scope.state.store.rules.statements.get(type(statement)):
+            rules[0](scope, statement)
     return replace(scope, universals=(*scope.universals, *kept))
 
 
@@ -61,7 +63,7 @@ def _for_all_indices(
     """Take in a statement about every subscript as a pattern, if that is what it is."""
     parts = body.parts if isinstance(body, tree.Connect) and body.connective == "and" else (body,)
     are_indices = all(s.domain.integer and not s.shape.axes and not s.family for s in symbols)
-    if not are_indices or not all(isinstance(part, tree.Compare) for part in parts):
+    if not are_indices or any(isinstance(part, tree.Connect | tree.ForAll) for part in parts):
         return False
     for symbol in symbols:
         variable = scope.declare(symbol, bound=True)

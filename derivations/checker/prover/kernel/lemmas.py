@@ -53,7 +53,9 @@ def admits(
     domain, conditions = tree.substitute(symbol.domain, others), [tree.Compare("=", value, value)]
     if value == symbol and domain == symbol.domain:
         return True
-    is_family = isinstance(value, tree.Symbol) and (value.family or value.parameters)
+    is_family = isinstance(value, tree.Symbol) and (
+        value.family or value.parameters or value.random
+    )
     if is_family or not isinstance(value, tree.Expr) or value.shape != symbol.shape:
         return False
     if domain != tree.REALS and value.shape.axes:

@@ -115,11 +115,13 @@ class ProofScope:
         domain, reading = symbol.domain, replace(self, trusting=True)
         low, high = (end and normal(reading.lower(end)) for end in finite_ends(domain))
         axes = (*symbol.family, *symbol.shape.axes)
+        outcomes = [(Rational(0), Rational(1))] * symbol.random
         return Variable(
             *(symbol.name, domain.integer, low, high, domain.lower_open, domain.upper_open),
             values=tuple(map(Rational, domain.values)),
             bound=bound,
-            ranges=tuple(reading.ends(axis) if axis else () for axis in axes),
+            ranges=(*outcomes, *(reading.ends(axis) if axis else () for axis in axes)),
+            random=symbol if symbol.random else None,
         )
 
     def variable(self, symbol: tree.Symbol) -> Variable:

@@ -38,6 +38,8 @@ class Rules:
     readings: Mapping[type, Callable[..., Expr]]  # for each kind of node, one entry of its value
     suppositions: Mapping[str, Callable[..., None]]  # what a relation says, other than of entries
     moves: frozenset[type]  # a tactic's witness must be of exactly one of these classes
+    # For each further kind of statement: taking it as true, and proving it.
+    statements: Mapping[type, tuple[Callable[..., Any], Callable[..., bool]]]
 
 
 @dataclass(frozen=True)

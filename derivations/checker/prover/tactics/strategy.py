@@ -13,6 +13,7 @@ from ..kernel.lemmas import UseLemmas
 from ..kernel.scope import ProofScope
 from ..kernel.state import ProofState, Tactics
 from ..theories import restating
+from ..theories.chance import AtEachOutcome
 from ..theories.comparisons import Contradiction, Directly
 from ..theories.induction import SIZES, Induction
 from ..theories.jumps import ABS
@@ -40,6 +41,8 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
         yield from _term_by_term(goal)
     if not is_first and wholes.may_help(scope, goal):
         yield AsWholes()
+    if goal.relation != "=" and any(type(node) is tree.Expectation for node in tree.walk(goal)):
+        yield AtEachOutcome()
     for side in sides:
         if isinstance(side, tree.Limit):
             yield restating.BeforeTheLimit(on_the_left=side is sides[0])

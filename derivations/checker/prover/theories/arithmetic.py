@@ -22,7 +22,7 @@ def _symbol(scope: ProofScope, node: tree.Symbol, place: Place) -> Expr:
     return rewriting.entry(scope.state, scope.variable(node), *place)
 
 
-def _subscripts(scope: ProofScope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -> list[Expr]:
+def subscripts_of(scope: ProofScope, nodes: Sequence[tree.Expr], axes: Sequence[Any]) -> list[Expr]:
     place = [normal(scope.lower(node)) for node in nodes]
     for node, index, axis in zip(nodes, place, axes, strict=True):
         own = index.parts if kind_of(index) is INDEX else None
@@ -33,12 +33,12 @@ def _subscripts(scope: ProofScope, nodes: Sequence[tree.Expr], axes: Sequence[An
 
 
 def _member(scope: ProofScope, node: tree.Member, place: Place) -> Expr:
-    which = _subscripts(scope, node.indices, node.family.family)
+    which = subscripts_of(scope, node.indices, node.family.family)
     return _symbol(scope, node.family, [*which, *place])
 
 
 def _entry(scope: ProofScope, node: tree.Entry, place: Place) -> Expr:
-    return scope.lower(node.operand, *_subscripts(scope, node.indices, node.operand.shape.axes))
+    return scope.lower(node.operand, *subscripts_of(scope, node.indices, node.operand.shape.axes))
 
 
 def _constant(scope: ProofScope, node: tree.Constant, place: Place) -> Expr:

@@ -190,6 +190,8 @@ def _connected(state: ProofState, indices: Indices, term: Expr) -> Expr:
     if value is not None:
         return value
     number, atom = binders.close(state, SUM, indices, term)
+    if atom.body.is_Add:  # under its new index, a step faces the other way
+        return number * total(state, atom.binds, atom.body)
     return times(number, rewriting.rewrite(state, atom))
 
 

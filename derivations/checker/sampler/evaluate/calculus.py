@@ -135,7 +135,7 @@ def series(machine: Machine, node: tree.Reduce) -> Value:
 def integral(machine: Machine, node: tree.Integral) -> Value:
     body = in_floats(machine, node.body)
     lower, upper = machine.value(node.lower), machine.value(node.upper)
-    marks = _marks(machine, node)
+    marks = marks_of(machine, node)
 
     def integrate(f: Callable[[Value], Value], a: Value, b: Value, tag: int) -> Value:
         if tag == 0:
@@ -160,7 +160,7 @@ def _loosely(machine: Machine, value: Value) -> Value:
     return estimate(machine, value, 1e-9 * (1 + abs(value)))
 
 
-def _marks(machine: Machine, node: tree.Integral) -> list[float]:
+def marks_of(machine: Machine, node: tree.Integral) -> list[float]:
     """Where a peak or a corner may be: at plus or minus whatever is added to the variable."""
     marks = {0.0}
     inner = {symbol for part in tree.walk(node) for symbol in tree.bound_by(part)}

@@ -13,6 +13,7 @@ import numpy as np
 
 from derivations.checker.sampler.evaluate.machine import Machine
 from derivations.checker.sampler.evaluate.structure import Variable, variable_of
+from derivations.checker.sampler.evaluate.worlds import World
 from derivations.checker.sampler.numbers import abstract
 from derivations.checker.sampler.numbers.arithmetic import entries, sign, whole
 from derivations.checker.sampler.numbers.descent import Space
@@ -40,6 +41,7 @@ class Point:
     estimated: bool = False  # some value came from an integral, a limit or an optimum
     horizon: int = 6  # "for every whole number" is met up to here
     constant_from: int | None = None  # a sequence that a series runs over stays as it is here
+    world: World = field(default_factory=World, repr=False)
 
     def get(self, symbol: Symbol, indices: tuple[int, ...] = ()) -> Value:
         variable = variable_of(symbol, indices)
@@ -55,7 +57,7 @@ class Point:
         return replace(self, values={**self.values, **values}, symbols=symbols, granted=granted)
 
     def draw(self, symbol: Symbol, random: Random, style: Style) -> Value:
-        shape = self.lengths(symbol.form)
+        shape = self.shape_of(symbol)
         within = self.range_of(symbol)
         if symbol.parameters:
             return self._function(symbol, random, shape, within)
@@ -70,7 +72,12 @@ class Point:
         return np.array(drawn, object).reshape(shape)
 
     def space(self, symbols: Mapping[Variable, Symbol]) -> Space:
-        return Space({v: (self.lengths(s.form), self.range_of(s)) for v, s in symbols.items()})
+        return Space({v: (self.shape_of(s), self.range_of(s)) for v, s in symbols.items()})
+
+    def shape_of(self, symbol: Symbol) -> tuple[int, ...]:
+        """A random symbol is a table, with a value for each outcome."""
+        shape = self.lengths(symbol.form)
+        return (self.world.table_size(math.prod(shape)), *shape) if symbol.random else shape
 
     def lengths(self, shape: Shape) -> tuple[int, ...]:
         if shape.rows is None and shape.columns is None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate import calculus, optima
+from derivations.checker.sampler.evaluate import calculus, means, optima, variables
 from derivations.checker.sampler.evaluate.machine import Machine
 from derivations.checker.sampler.evaluate.point import Rules
 from derivations.checker.sampler.evaluate.structure import facts, variable_of
@@ -200,6 +200,8 @@ RULES: Rules = Known(
         tree.Derivative: lambda m, node: m.derivative(
             lambda x: m.at(node.variable, x, node.body), m.value(node.point)
         ),
+        tree.Draw: variables.draw,
+        tree.Expectation: means.expectation,
         tree.Integral: calculus.integral,
         tree.Limit: calculus.limit,
         tree.Optimum: optima.optimum,

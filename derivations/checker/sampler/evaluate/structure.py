@@ -10,7 +10,7 @@ from derivations.checker.tree.nodes import Node
 
 Variable = tuple[Any, ...]  # a symbol's name and serial, then a member's indices
 LOOPS = (tree.Reduce, tree.Table, tree.Derivative, tree.Integral, tree.Limit, tree.Optimum)
-COSTLY = (*LOOPS, tree.Inverse, tree.Determinant, tree.Eigenvalues, tree.Call)
+COSTLY = (*LOOPS, tree.Inverse, tree.Determinant, tree.Eigenvalues, tree.Expectation, tree.Call)
 ESTIMATED = (tree.Integral, tree.Limit, tree.Optimum)
 
 
@@ -80,4 +80,5 @@ def is_equation(statement: tree.Statement) -> TypeGuard[tree.Compare]:
 
 def is_counter(symbol: tree.Symbol) -> bool:
     """A size or an index: a single whole number."""
-    return symbol.domain.integer and not (symbol.family or symbol.parameters or symbol.shape.axes)
+    is_many = symbol.family or symbol.parameters or symbol.random or symbol.shape.axes
+    return symbol.domain.integer and not is_many

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate import optima, quantifiers
+from derivations.checker.sampler.evaluate import likeness, optima, quantifiers
 from derivations.checker.sampler.evaluate.machine import Machine, Truth
 from derivations.checker.sampler.evaluate.point import Rules
 from derivations.checker.sampler.evaluate.structure import facts
@@ -74,6 +74,25 @@ def _for_all(machine: Machine, statement: tree.ForAll) -> Truth:
         if worst is Truth.FALSE:
             break
     return worst
+
+
+def _surely(machine: Machine, statement: tree.Surely) -> Truth:
+    worst = Truth.TRUE
+    for found, _ in likeness.outcomes(machine, statement, partial(truth, machine)):
+        if (worst := min(worst, found)) is Truth.FALSE:
+            break
+    return worst
+
+
+def _of_laws(machine: Machine, statement: tree.Statement) -> Truth:
+    if machine.point.world.grants(statement):
+        return Truth.TRUE
+    found = []
+    for _, each in likeness.consequences(statement):
+        found.append(truth(machine, each))
+        if found[-1] is Truth.FALSE:
+            break
+    return min(Truth.LIKELY, *found) if found else Truth.UNKNOWN
 
 
 def _compare(machine: Machine, statement: tree.Compare) -> Truth:
@@ -166,4 +185,13 @@ def _definite(machine: Machine, left: Value, right: Value, strictly: bool) -> Tr
         return min(symmetric, Truth.UNLIKELY if strictly else Truth.LIKELY)
 
 
-STATEMENTS: Rules = Known({tree.Compare: _compare, tree.Connect: _connect, tree.ForAll: _for_all})
+STATEMENTS: Rules = Known(
+    {
+        tree.Compare: _compare,
+        tree.Connect: _connect,
+        tree.ForAll: _for_all,
+        tree.Surely: _surely,
+        tree.Distributed: _of_laws,
+        tree.Independent: _of_laws,
+    }
+)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
+from derivations.checker.sampler.evaluate.likeness import consequences
 from derivations.checker.sampler.evaluate.machine import Machine, Meter
 from derivations.checker.sampler.evaluate.point import Point
 from derivations.checker.sampler.evaluate.rules import RULES
@@ -64,6 +65,7 @@ MOST_LANDMARKS = 8
 class Goal(NamedTuple):
     statement: tree.Statement
     premises: tuple[tree.Statement, ...] = ()
+    failure: str = ""  # what a counterexample shows, if this only follows from the claim
 
 
 def goals(statement: tree.Statement, premises: tuple[tree.Statement, ...] = ()) -> list[Goal]:
@@ -76,7 +78,8 @@ def goals(statement: tree.Statement, premises: tuple[tree.Statement, ...] = ()) 
             return goals(second, (*premises, first))
         case tree.Connect("iff", (first, second)):
             return goals(second, (*premises, first)) + goals(first, (*premises, second))
-    return [Goal(statement, premises)]
+    implied = [Goal(each, premises, failure) for failure, each in consequences(statement)]
+    return implied or [Goal(statement, premises)]
 
 
 def schedule(

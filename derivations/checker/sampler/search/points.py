@@ -11,6 +11,7 @@ from derivations.checker.sampler.evaluate.point import Point
 from derivations.checker.sampler.evaluate.quantifiers import HARD
 from derivations.checker.sampler.evaluate.rules import RULES
 from derivations.checker.sampler.evaluate.structure import Variable, facts, is_counter, variable_of
+from derivations.checker.sampler.evaluate.worlds import World
 from derivations.checker.sampler.numbers.draws import Sizes, Style, draw
 from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, TooLarge, Undefined
 from derivations.checker.sampler.search.proposals import Proposer
@@ -59,6 +60,7 @@ class Setting:
         """Meets the assumptions that bear on the nodes. `complete` meets the rest."""
         for attempt in range(3 if self.near else 1):
             point = Point(RULES, style, seed + 1000 * attempt, turn)
+            point.world = World(self.assumptions, point.seed)
             known = self._good_counters
             if not self._count(point, known[seed % len(known)] if attempt and known else None):
                 continue
@@ -153,7 +155,7 @@ class Setting:
         meter = Meter(WORK_FOR_A_POINT)
         try:
             for symbol in symbols:
-                if not symbol.family:
+                if not (symbol.family or symbol.random):
                     point.get(symbol)
             wanted = requirements(point, assumptions, meter)
             wanted.sort(key=lambda each: MENDING_ORDER.get(each.relation, 2))

@@ -1,6 +1,7 @@
 """Changes to a point that may make a requirement hold. Each is only a proposal, and is checked."""
 
 import contextlib
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from random import Random
@@ -21,6 +22,7 @@ from derivations.checker.sampler.numbers.draws import Style
 from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
 from derivations.checker.sampler.numbers.intervals import Rational
+from derivations.checker.sampler.search import tables
 from derivations.checker.sampler.search.equations import System
 from derivations.checker.sampler.search.requirements import FINE, Requirement
 from derivations.checker.sampler.search.shares import shares
@@ -104,7 +106,8 @@ class Proposer:
         numbers = [v for v in free if not self.point.symbols[v].parameters]
         real = [v for v in numbers if is_real(self.point.symbols[v])]
         if relation == "=":
-            yield from self._assignments(numbers)
+            yield from self._assignments([v for v in numbers if not self.point.symbols[v].random])
+            yield from self._moments([v for v in real if self.point.symbols[v].random])
             yield from shares(self.point, self.wanted, real, self.meter, self.random)
         if relation in ("=", "search"):
             yield from self._centres(real)
@@ -139,6 +142,18 @@ class Proposer:
                     point.estimated = machine.estimated
                     self.wanted.grant(point)
                     yield point
+
+    def _moments(self, variables: list[Variable]) -> Iterator[Point]:
+        """Of a random variable, where one side says what its mean or its covariance is."""
+        for variable, side in itertools.product(
+            variables * (len(variables) == 1), self.wanted.sides
+        ):
+            machine = self.wanted.machine(self.point, self.meter)
+            with contextlib.suppress(Undefined, Imprecise):
+                moment, old = machine.value(side), self.point.values[variable]
+                if variable not in machine.read and is_rational(moment) and is_rational(old):
+                    for table in tables.with_moment(self.point.world, old, moment, self.random):
+                        yield self.point.changed({variable: each(plain, table)})
 
     def _centres(self, variables: Sequence[Variable]) -> Iterator[Point]:
         """An abstract function's centre is where it is stationary, and often least."""

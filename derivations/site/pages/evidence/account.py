@@ -19,6 +19,7 @@ _WORK = {
     tree.Derivative: "derivatives",
     tree.Integral: "integrals",
     tree.Limit: "limits",
+    tree.Expectation: "means",
 }
 
 
