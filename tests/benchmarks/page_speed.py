@@ -68,7 +68,7 @@ def with_client_side_math(html, root):
         return rf"\[{text}\]" if display == "1" else rf"\({text}\)"
 
     html = re.sub(
-        r'<div class="dv-details".*?</div>|<script type="text/html".*?</script>',
+        r'<div class="dv-details".*?</div>|<template id="dv-meanings".*?</template>',
         "",
         html,
         flags=re.S,

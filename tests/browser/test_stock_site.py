@@ -121,7 +121,6 @@ def test_verdicts_arrive_without_a_reload_and_no_fold_or_tab_hides_one(preview, 
         project.edit("parts/part.md", "2x", "3x")
         await_verdict(page, "square-1", "refuted")
         expect(page.locator("#difference-1")).to_be_visible()  # its tab is still the chosen one
-        page.screenshot(path="/tmp/pv_wide.png", full_page=True)
         follow(page, "Roots")
         project.edit("docs/roots.md", "2y", r"2y \cdot \aleph")
         await_verdict(page, "root-2", "unchecked")
@@ -134,7 +133,8 @@ def test_verdicts_arrive_without_a_reload_and_no_fold_or_tab_hides_one(preview, 
 
 
 def test_a_notebooks_output_arrives_without_a_reload(preview, tmp_path):
-    files = {"mkdocs.yml": WITH_NOTEBOOKS, "docs/index.md": "# A", "docs/notebooks/n.md": NOTEBOOK}
+    config = WITH_NOTEBOOKS + "theme: {name: material, font: false}"
+    files = {"mkdocs.yml": config, "docs/index.md": "# A", "docs/notebooks/n.md": NOTEBOOK}
     project = make(tmp_path, files)
     with serving(tmp_path) as server:
         page = preview(server, "notebooks/n/")

@@ -126,7 +126,9 @@ def test_a_theorem_in_words_is_marked_and_listed(read):
 
 def test_an_excerpt_has_the_meanings_of_its_own_page(read):
     home = read("")
-    meanings = BeautifulSoup(home.find(id="dv-meanings").string, "html.parser").select(".dv-name")
+    meanings = BeautifulSoup(home.find(id="dv-meanings")["data-html"], "html.parser").select(
+        ".dv-name"
+    )
     first = home.select_one(".dv-excerpt [data-symbol]")
     assert meanings[int(first["data-symbol"])].text == "the slope"
 

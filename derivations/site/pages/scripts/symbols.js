@@ -12,7 +12,7 @@ function showMeaning(letter, hint = "") {
   pointed?.classList.remove("dv-pointed");
   pointed = letter;
   if (!letter) return tooltip.remove();
-  meanings ??= create("template", { innerHTML: document.getElementById("dv-meanings").text }).content.children;
+  meanings ??= create("template", { innerHTML: document.getElementById("dv-meanings").dataset.html }).content.children;
   const lines = [...meanings[letter.dataset.symbol].cloneNode(true).children];
   lines.push(create("p", { className: "dv-hint", textContent: hint }));
   tooltip.replaceChildren(...lines.filter((line) => line.textContent));

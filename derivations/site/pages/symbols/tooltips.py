@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
+from html import escape
 
 from markupsafe import Markup
 
@@ -50,8 +51,10 @@ def with_tooltips(writer: PageWriter, html: str) -> str:
     if not numbers:
         return html
     tooltips = [writer.meanings[key] for key in numbers]
-    listing = writer.render("tooltips.html", meanings=tooltips)
-    return _MARKED.sub(lambda key: numbers[key[0]], html) + str(listing)
+    listing = writer.fill_placeholders(str(writer.render("tooltips.html", meanings=tooltips)))
+    # Not in a `script`, which Material's instant navigation would run, whatever its type.
+    holder = f'<template id="dv-meanings" data-html="{escape(listing)}"></template>'
+    return _MARKED.sub(lambda key: numbers[key[0]], html) + holder
 
 
 def declarations(writer: PageWriter) -> Declarations:
