@@ -149,6 +149,7 @@ class Watch:
             self._await_turn(now, gate, path)
             steps = gate.watched_steps(known.file, show) if known.is_pending else known.steps
             report = gate.page_report(known.file, steps)
+            report = replace(report, is_pending=not gate.outline(known.file).is_read)
             self._record(now, gate, path, report)
         except _Superseded:
             return
@@ -195,7 +196,10 @@ class Watch:
             return len(now.done) == len(now.texts)
 
     def _conclude(self, now: _Round) -> None:
-        failures = tuple(now.back.site_failures())
+        try:
+            failures = tuple(now.back.site_failures())
+        except Exception as error:
+            failures = (Failure(now.back.docs.name, 1, f"it could not be checked: {error}"),)
         with self._changed:
             if now is self._round:
                 now.failures = failures

@@ -112,6 +112,17 @@ def test_a_page_that_cannot_be_read_leaves_no_tick_and_the_server_recovers(serve
     assert set(verdicts(html).values()) == {"pending"} and "not UTF-8" in html
 
 
+def test_a_new_page_is_served_whole(server, book):
+    pages = [book.root / "docs" / name for name in ("new.md", "new.zh.md")]
+    try:
+        for page in pages:
+            page.write_text("# New\n\nWith $q$ in it.", "utf-8")
+        assert "mjx-container" in server.page_when("new/", bool)
+    finally:
+        for page in pages:
+            page.unlink()
+
+
 def test_a_browser_gets_news_only_when_there_is_some(server):
     html = server.get("bowl/")
     state = json.loads(unescape(re.search('name="dv-preview" content="(.*?)"', html)[1]))

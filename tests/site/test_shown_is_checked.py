@@ -161,8 +161,11 @@ def test_what_would_show_otherwise_than_it_was_checked_stops_the_build(tmp_path)
 
 
 def test_a_site_with_no_step_yet_is_built(tmp_path):
-    files = {"mkdocs.yml": "site_name: A\nplugins: [derivations]", "docs/index.md": "# Soon"}
+    config = "site_name: A\nplugins: [derivations]\nnav: [index.md, map.md, formula-sheet.md]"
+    files = {"mkdocs.yml": config, "docs/index.md": "# Soon"}
     assert (run := build(make(tmp_path, files))).returncode == 0, run.stderr
+    for page in ("map", "formula-sheet"):
+        assert "Nothing yet" in (tmp_path / "site" / page / "index.html").read_text("utf-8")
 
 
 def test_a_builder_without_the_plugin_is_stopped():

@@ -16,7 +16,7 @@ from derivations.site.building.errands import Errands
 from derivations.site.building.notices import NOTICES, notices
 from derivations.site.building.sources import Sources
 from derivations.site.building.staging import bytes_of, publish
-from derivations.site.pages.assets import ASSETS
+from derivations.site.pages.assets import ASSETS, joined
 from derivations.site.preview.frames import without_tokens
 from derivations.site.preview.pages import Pages, awaited
 from derivations.site.search.index import index_script
@@ -74,6 +74,7 @@ class Preview:
         self._site, self.coming.warnings = site, warnings
         if (index := built / "search/search_index.json").exists():
             index.write_text(without_tokens(index.read_text("utf-8")), "utf-8")
+        self.coming.stamps |= {(name, hash(text)) for name, text in joined().items()}
         with self.swapping:
             publish(built, site)
             self.coming.build.write_common(site)

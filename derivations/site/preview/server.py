@@ -15,6 +15,7 @@ _TYPES = {"js": "text/javascript", "html": "text/html; charset=utf-8", "css": "t
 
 
 def attach(preview: Preview, server: LiveReloadServer) -> None:
+    _ignore_bytecode(server)
     stock = server.get_app()
     assert stock
     # It is never bound and never builds, so it hands out the folder's files without waiting.
@@ -50,6 +51,18 @@ def attach(preview: Preview, server: LiveReloadServer) -> None:
             return steady.serve_request(environ, start_response)
 
     server.set_app(application)
+
+
+def _ignore_bytecode(server: LiveReloadServer) -> None:
+    """In the folders watched from now on. The checks write some as they import the chapters."""
+    schedule = server.observer.schedule
+
+    def schedule_filtered(handler: Any, *arguments: Any, **options: Any) -> Any:
+        hear = handler.on_any_event
+        handler.on_any_event = lambda event: "__pycache__" in event.src_path or hear(event)
+        return schedule(handler, *arguments, **options)
+
+    server.observer.schedule = schedule_filtered  # type: ignore[method-assign, assignment]
 
 
 def _unheard(*_: Any) -> Any:

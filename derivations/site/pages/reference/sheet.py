@@ -27,7 +27,8 @@ class Entry:
 def sheet(writer: PageWriter, documents: Sequence[Document]) -> Markup:
     chapters = [document for document in documents if document.chapter]
     entries = [list(_entries(replace(writer, document=chapter))) for chapter in chapters]
-    return writer.render("sheet.html", chapters=zip(chapters, entries, strict=True))
+    listed = zip(chapters, entries, strict=True)
+    return writer.render("sheet.html", chapters=listed, is_empty=not any(entries))
 
 
 def _entries(writer: PageWriter) -> Iterator[Entry]:
