@@ -128,7 +128,7 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
         return ""  # an abstract law is no unknown to solve for
     is_equation, assumed = statement.relation == "=", [a.statement for a in claim.assumptions]
     laws = [each for each in assumed if has_chance(each)]
-    binding = [each for each in assumed if not is_equation or getattr(each, "relation", "") == "="]
+    binding = [each for each in assumed if not is_equation or _is_equation(each)]
     binding += laws
     if (_unknowns(statement) or symbols) <= set(t.free_symbols(*binding)):
         return ""  # the givens speak of all its names, so it is meant to follow from them
@@ -158,6 +158,12 @@ def _by_form(claim: Claim, link: Link, first: bool, last: bool) -> str:
     return EQUATION if is_set else ""
 
 
+def _is_equation(given: t.Statement) -> bool:
+    if isinstance(given, t.ForAll):
+        return _is_equation(given.body)
+    return isinstance(given, t.Compare) and given.relation == "="
+
+
 def _is_differential_equation(statement: t.Compare) -> bool:
     """Whether it only ties an unknown function to its own derivatives, at one point."""
     nodes = list(t.walk(statement))
@@ -167,6 +173,7 @@ def _is_differential_equation(statement: t.Compare) -> bool:
     return (
         bool(bodies and places)
         and are_direct
+        and not holds(statement, t.Integral)
         and all(isinstance(a, t.Symbol | t.Number) for a in places)
     )
 

@@ -57,7 +57,7 @@ def test_a_hint_declares_the_size_that_it_needs():
     [
         (r"2 \mathbb{E}[x] = \mathbb{E}[2 x]", r"\mathbb{E}", "write out what it stands for"),
         (r"2 x^+ = x + |x|", "+", "write out what it stands for"),
-        (r"2 \Gamma(x + 1) = 2 x \Gamma(x)", r"\Gamma", r"$\Gamma(x) := \dots$"),
+        (r"2 \Psi(x + 1) = 2 x \Psi(x)", r"\Psi", r"$\Psi(x) := \dots$"),
         (r"2 \Gamma = \Gamma + \Gamma", r"\Gamma", r"$\Gamma \in \mathbb{R}$"),
         (r"2 D_{KL} = D_{KL} + D_{KL}", "D_{K L}", r"$D_{K L} \in \mathbb{R}$"),
         (r"2 D_{ij} = D_{ij} + D_{ij}", "D_{i j}", r"$D \in \mathbb{R}^{m \times n}$"),

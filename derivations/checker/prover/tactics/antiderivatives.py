@@ -59,7 +59,24 @@ def _guesses(state: ProofState, shape: Expr, x: Atom) -> list[Expr]:
     with suppress(Undecided):
         if (square := _completed(state, -exponent_in(shape, x)[0], x)) is not None:
             found.append(special.erf(state, square[0]))
+    with suppress(Undecided):
+        found += _arcs(state, shape, x)
     return found
+
+
+def _arcs(state: ProofState, shape: Expr, x: Atom) -> Iterator[Expr]:
+    """For the root of a quadratic: an arcsine, by its half angle, or an inverse hyperbolic one."""
+    roots = [atom for atom in of_kind(shape, powers.ROOT) if atom.head == 2 and x in atom.inside]
+    root, quadratic = Mul(*roots), normal(Mul(*(atom.body for atom in roots)))
+    if square := _completed(state, quadratic, x):
+        yield from (root, root * x, powers.log(state, square[0] + root))
+    elif (square := _completed(state, -quadratic, x)) and signs.positive(state, -square[1]):
+        radius = powers.raised(state, -square[1], S.Half)
+        yield from (
+            root,
+            root * x,
+            trigonometry.arctan(state, square[0] * reciprocal(radius + root)),
+        )
 
 
 def _substitutions(state: ProofState, shape: Expr, part: Expr, x: Atom) -> list[Expr]:

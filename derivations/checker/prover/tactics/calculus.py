@@ -8,7 +8,7 @@ from sympy import Add, Expr, S
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import signs
-from ..kernel.atoms import INDEX, Atom, by_age, descend, inside, mentions
+from ..kernel.atoms import INDEX, Atom, atoms_of, by_age, descend, inside, mentions, of_kind
 from ..kernel.rational import (
     coefficients,
     factorise,
@@ -22,6 +22,7 @@ from ..kernel.scope import ProofScope
 from ..kernel.state import ProofState
 from ..theories import calls
 from ..theories.derivatives import derivative
+from ..theories.euler_integrals import by_varying_part
 from ..theories.integrals import exponent_in
 from ..theories.powers import LOG, ROOT
 from .antiderivatives import antiderivatives
@@ -51,6 +52,16 @@ def primitives(
             for order in range(len(atom.head.by)):
                 yield from (value * index**k for k in range(min(degree, order, HIGHEST_DEGREE) + 1))
                 value = derivative(state, value, index)
+    yield from _by_parts(state, integrand, index)
+
+
+def _by_parts(state: ProofState, integrand: Expr, index: Atom) -> Iterator[Expr]:
+    """u v, for each term u v' with an abstract v. Powers of the variable have been tried."""
+    for varying in by_varying_part(integrand, index):
+        for atom in of_kind(varying, calls.CALL):
+            u, head = varying / atom, atom.head
+            if head.by and atom.parts == (index,) and set(atoms_of(u)) - {index}:
+                yield u * calls.call(state, replace(head, by=head.by[:-1]), index)
 
 
 def centres(state: ProofState, integrand: Expr, x: Atom) -> Iterator[Expr]:

@@ -15,7 +15,7 @@ from ..kernel.state import ProofState, Tactics
 from ..theories import restating
 from ..theories.chance import AtEachOutcome
 from ..theories.comparisons import Contradiction, Directly
-from ..theories.induction import SIZES, Induction
+from ..theories.induction import COUNTS, SIZES, AlongRecurrence, Induction
 from ..theories.jumps import ABS
 from ..theories.optima import holds_optimum
 from ..theories.wholes import AsWholes
@@ -53,8 +53,27 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
         yield from (
             Induction(s) for s in tree.free_symbols(goal) if s.domain == SIZES and s in ends
         )
+    yield from _along_recurrences(scope, goal)
+    if any(type(n) is tree.Apply and n.function == "binomial" for n in tree.walk(goal)):
+        yield restating.AsFactorials()
     if goal.relation == "!=":
         yield Contradiction()
+
+
+def _along_recurrences(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
+    """On each count that picks a member of a family, if a given ties its members together."""
+    if any(isinstance(move, AlongRecurrence | Induction) for move in scope.trail):
+        return
+    rules = (each for each in scope.given if isinstance(each, tree.ForAll))
+    members = [n for n in tree.walk(*rules) if type(n) is tree.Member]
+    recurring = {n.family for n in members if any(type(i) is tree.Add for i in n.indices)}
+    places = [
+        n.indices for n in tree.walk(goal) if type(n) is tree.Member and n.family in recurring
+    ]
+    counts = tree.free_symbols(*(index for place in places for index in place))
+    yield from (
+        AlongRecurrence(s) for s in tree.free_symbols(goal) if s in counts and s.domain in COUNTS
+    )
 
 
 def _term_by_term(goal: tree.Compare) -> Iterator[goals.Move]:

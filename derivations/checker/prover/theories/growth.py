@@ -137,6 +137,14 @@ def _settled(state: ProofState, atom: Atom, s: Atom) -> Expr:
         side = 1 if value == oo else -1
         if value not in (oo, -oo):
             return rewriting.build(state, atom, value) + small
+        if atom.kind is ROOT and not fraction(atom.body)[1]:
+            lead = _dominant(state, _orders(state, atom.body, s))
+            square, rate, degree, logs = lead.growth
+            if not lead.small and square == rate == logs == 0 and degree.is_Integer:
+                scale, size = (
+                    rewriting.build(state, atom, u) for u in (lead.coefficient, s**degree)
+                )
+                return (scale + small) * size
         if atom.kind is EXP and value == -oo:
             return small
         if atom.kind in (SIN, COS):

@@ -1,15 +1,18 @@
-"""Induction on the length of the sums in an equation."""
+"""Induction: on the length of the sums in an equation, and along a recurrence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.densities import within
 
-from ..kernel import goals
+from ..kernel import goals, hypotheses
 from ..kernel.certificates import require
 from ..kernel.scope import ProofScope
 from .restating import is_sum, new_symbol
 
 SIZES = tree.Domain(True, tree.ONE)
+COUNTS = (SIZES, tree.Domain(True, tree.ZERO))
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,49 @@ class Induction(goals.Move):
         first = tree.Compare("=", *(_at(side, size, tree.ONE) for side in (goal.left, goal.right)))
         step = tree.Compare("=", _at(gap, size, k, one_more=True), _at(gap, size, k))
         return goals.surely(scope, tree.Connect("and", (first, tree.ForAll((k,), step))))
+
+
+@dataclass(frozen=True)
+class AlongRecurrence(goals.Move):
+    """It holds at the least count, and at each next one if it does at the one before."""
+
+    method = theorem = "induction"
+    count: tree.Symbol
+
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
+        count, free = self.count, tree.free_symbols(goal)
+        require(count in free and count.domain in COUNTS and not (count.family or count.form.axes))
+        require(not any(count in tree.free_symbols(other) for other in free if other != count))
+        k = new_symbol(
+            "k", replace(count.domain, upper=tree.Add((count, tree.Negate(tree.ONE)))), goal
+        )
+        first, this, following = (
+            tree.substitute(goal, {count: value})
+            for value in (count.domain.lower or tree.ZERO, k, tree.Add((k, tree.ONE)))
+        )
+        known = tree.Connect("and", (*_instances(scope, k), this))
+
+        def step(inner: ProofScope) -> bool:
+            # The general facts stand aside, or their instances would not count as news.
+            state, inner = inner.state, hypotheses.introduce(inner, k)
+            general, state.general_facts, state.memo = state.general_facts, [], {}
+            inner = hypotheses.suppose(inner, known)
+            state.general_facts, state.memo = [*state.general_facts, *general], {}
+            return goals.surely(inner, following)
+
+        return goals.surely(scope, first) and goals.by_cases(scope, step)
+
+
+def _instances(scope: ProofScope, k: tree.Symbol) -> Iterator[tree.Statement]:
+    """What the givens about every whole number say of k and k + 1, if those are in their range."""
+    for given in scope.given:
+        if isinstance(given, tree.ForAll) and len(given.variables) == 1:
+            (name,) = given.variables
+            is_count = name.domain.integer and not (name.domain.values or name.form.axes)
+            for value in (k, tree.Add((k, tree.ONE))) if is_count and not name.family else ():
+                inside = tree.Connect("and", tuple(within(value, name.domain)))
+                if goals.surely(scope, tree.ForAll((k,), inside)):
+                    yield tree.substitute(given.body, {name: value})
 
 
 def _at(root: tree.Expr, size: tree.Symbol, k: tree.Expr, one_more: bool = False) -> tree.Expr:

@@ -112,6 +112,26 @@ class BeforeTheLimit(goals.Move):
         return goals.establish(scope, tree.Connect("and", (tree.ForAll((near,), before), exists)))
 
 
+def with_factorials(root: tree.AnyNode) -> tree.AnyNode:
+    def rule(node: tree.Node) -> tree.Node | None:
+        if not isinstance(node, tree.Apply) or node.function != "binomial":
+            return None
+        n, k = map(with_factorials, node.arguments)
+        counts = (n, k, tree.Add((n, tree.Negate(k))))
+        whole, chosen, rest = (tree.Apply("factorial", (count,)) for count in counts)
+        return tree.Divide(whole, tree.Multiply(chosen, rest))
+
+    return tree.transform(root, rule)
+
+
+@dataclass(frozen=True)
+class AsFactorials(goals.Move):
+    """Binomial coefficients as quotients, where all their factorials are defined."""
+
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
+        return goals.surely(scope, with_factorials(goal))
+
+
 @dataclass(frozen=True)
 class MultiplyThrough(goals.Move):
     """Both sides of an equation times what these inverses invert, on the left and on the right."""

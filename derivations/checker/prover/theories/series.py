@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 
 import sympy
 from sympy import Add, Expr, Mul, S
 
 from derivations.checker.tree import nodes as tree
 
-from ..kernel import certificates, rewriting, signs
+from ..kernel import facts, rewriting, signs
 from ..kernel.atoms import Atom, Undecided, Variable, atoms_of, is_ground, kind_of, mentions
 from ..kernel.certificates import require
 from ..kernel.rational import coefficients, fraction, linear_in, normal, reciprocal
@@ -22,6 +23,7 @@ from .derivatives import derivative
 from .euler_integrals import by_varying_part
 from .evaluation import throughout
 from .growth import decided
+from .restating import with_factorials
 
 MOST_APART, LONGEST_RISE = 2, 8
 Pole = tuple[Expr, Expr, int]  # (c, a, m) for c / (j + a)^m
@@ -33,7 +35,7 @@ def read(scope: ProofScope, node: tree.Reduce, place: Place) -> Expr:
     first, theorems = normal(scope.lower(tree.axis_of(node.index).first)), scope.state.theorems
     used, obstacle = len(theorems), None
     for apart in range(MOST_APART + 1):
-        for body in dict.fromkeys([node.body, _with_factorials(node.body)]):
+        for body in dict.fromkeys([node.body, with_factorials(node.body)]):
             try:
                 with scope.region() as region:
                     j = rewriting.entry(region.state, Variable("j", True, S.Zero, bound=True))
@@ -43,7 +45,12 @@ def read(scope: ProofScope, node: tree.Reduce, place: Place) -> Expr:
                     )
                     known, unknown = _by_knowledge(term, j)
                     value = Add(*heads, total(region.state, known, j))
-                    return value + _of_unknown_terms(region, node, unknown, j)
+                    value += _of_unknown_terms(region, node, unknown, j)
+                # A series has terms, so what was learnt of its constants holds outside it.
+                for fact, sign in region.state.facts.items():
+                    if is_ground(fact) and scope.state.facts.get(fact) != sign:
+                        facts.note(scope.state, fact, sign)
+                return value
             except Undecided as error:
                 del theorems[used:]
                 obstacle = obstacle or error
@@ -76,25 +83,25 @@ def _of_unknown_terms(
         # If all parts but one converge, then that one does wherever the series as written does.
         require(len(doubtful) == 1)
         sizes = [] if scope.trusting else [_size(node)]
-    value = Add(*(constant * tails.tail(state, own, j) for own, constant in parts.items()))
+    values = {own: tails.tail(state, own, j) for own in parts}
+    for own in (each for each in parts if each not in doubtful):
+        with suppress(Undecided):
+            _compare(state, own, values[own], j)
     scope.record.missing += [tree.Compare("<", size, tree.Constant("infinity")) for size in sizes]
-    return value
+    return Add(*(constant * values[own] for own, constant in parts.items()))
+
+
+def _compare(state: ProofState, monomial: Expr, value: Expr, j: Atom) -> None:
+    """A weighted sum of terms lies between the same sums of their bounds."""
+    factors = [each for each in Mul.make_args(monomial) if tails.is_unknown(each, j)]
+    if len(factors) == 1 and signs.nonnegative(state, weight := monomial / factors[0]):
+        for side in (1, -1):
+            for end in tails.ceilings(state, side * factors[0]):
+                facts.note(state, end * total(state, weight, j) - side * value)
 
 
 def _size(value: tree.Expr) -> tree.Expr:
     return tree.Norm(value) if value.shape.axes else tree.Apply("abs", (value,))
-
-
-def _with_factorials(root: tree.Expr) -> tree.Expr:
-    def rule(node: tree.Node) -> tree.Node | None:
-        if not isinstance(node, tree.Apply) or node.function != "binomial":
-            return None
-        n, k = node.arguments
-        counts = (n, k, tree.Add((n, tree.Negate(k))))
-        whole, chosen, rest = (tree.Apply("factorial", (count,)) for count in counts)
-        return tree.Divide(whole, tree.Multiply(chosen, rest))
-
-    return tree.transform(root, rule)
 
 
 def total(state: ProofState, term: Expr, j: Atom) -> Expr:
@@ -138,11 +145,12 @@ def _part(state: ProofState, rational: Expr, j: Atom, z: Expr, counts: Expr) -> 
 
 
 def _require_small(state: ProofState, z: Expr) -> None:
+    if tails.is_small(state, z):
+        return
     for gap in (normal(1 - z), normal(1 + z)):
-        if not certificates.shows(state, gap, POSITIVE):
-            if is_ground(gap) and signs.sign(state, gap) == POSITIVE | ZERO:
-                raise Split(gap)
-            raise Undecided("its ratio may not be between -1 and 1")
+        if is_ground(gap) and signs.sign(state, gap) == POSITIVE | ZERO:
+            raise Split(gap)
+    raise Undecided("its ratio may not be between -1 and 1")
 
 
 def _weighted(

@@ -24,6 +24,7 @@ from ..kernel.atoms import (
     is_whole,
     kind_of,
     mentions,
+    of_kind,
     variables_of,
 )
 from ..kernel.binders import length, written_out
@@ -236,6 +237,10 @@ def _closed_form(state: ProofState, index: Atom, term: Expr) -> Expr | None:
         return None
     if index.head.continuous:
         change, end = derivative(state, term, index), last
+    elif _counts_down(state, term, index):
+        return total(
+            state, (index,), rewriting.substitute(state, term, {index: first + last - index})
+        )
     else:
         change, end = rewriting.substitute(state, term, {index: index + 1}) - term, last + 1
     rate = normal(change * reciprocal(term))
@@ -243,6 +248,13 @@ def _closed_form(state: ProofState, index: Atom, term: Expr) -> Expr | None:
         return None
     at_end, at_first = (rewriting.substitute(state, term, {index: e}) for e in (end, first))
     return (at_end - at_first) * reciprocal(rate)
+
+
+def _counts_down(state: ProofState, term: Expr, index: Atom) -> bool:
+    """As 0^(n - k) does, which has no term after the last."""
+    atoms = (a for a in of_kind(term, powers.POWER) if not signs.nonzero(state, a.body))
+    lines = [linear_in(atom.parts[1], index) for atom in atoms]
+    return bool(lines) and all(line and line[0].is_negative for line in lines)
 
 
 def _reversed(state: ProofState, index: Atom, term: Expr) -> Expr | None:

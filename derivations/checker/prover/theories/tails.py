@@ -2,7 +2,7 @@
 
 from sympy import Add, Expr, Mul, S
 
-from ..kernel import binders, certificates, rewriting, signs
+from ..kernel import binders, certificates, facts, rewriting, signs
 from ..kernel.atoms import (
     Atom,
     Indices,
@@ -13,10 +13,11 @@ from ..kernel.atoms import (
     is_ground,
     kind_of,
     mentions,
+    of_kind,
 )
-from ..kernel.rational import normal, terms
+from ..kernel.rational import factorise, normal, terms
 from ..kernel.rewriting import ENTRY
-from ..kernel.sign_sets import ANY, POSITIVE, ZERO, is_one_sided
+from ..kernel.sign_sets import ANY, NEGATIVE, POSITIVE, ZERO, is_one_sided
 from ..kernel.state import ProofState
 from . import powers
 from .binomial_sums import as_power
@@ -48,20 +49,42 @@ def converges(state: ProofState, monomial: Expr, j: Atom, if_bounded: bool = Fal
         is_bounded = kind_of(base) is ENTRY and (if_bounded or _is_bounded(state, base))
         if times < 0 or not (base == j or is_bounded):
             return False
-    return all(certificates.shows(state, normal(1 + side * z), POSITIVE) for side in (1, -1))
+    return is_small(state, z)
 
 
-def _is_bounded(state: ProofState, factor: Expr) -> bool:
-    """By its range, or by a given about all of its kind."""
-    named = [atom for fact in state.general_facts for atom in atoms_of(fact.term)]
-    numbers = [fact.term.as_coeff_Add()[0] for fact in state.general_facts]
-    ends = [factor.head.lower, factor.head.upper, *factor.head.values, *named, *numbers]
-    ends = [side * end for end in ends if end is not None and is_ground(end) for side in (1, -1)]
+def is_small(state: ProofState, z: Expr) -> bool:
+    """Whether |z| < 1. If only its factors show that, it is noted."""
+    gaps = [normal(1 + side * z) for side in (1, -1)]
+    if all(certificates.shows(state, gap, POSITIVE) for gap in gaps):
+        return True
+    number, factors = factorise(z)
+    parts = [number, *(base**times for base, times in factors)]
+    found = [[signs.sign(state, normal(1 + side * part)) for side in (1, -1)] for part in parts]
+    if [POSITIVE] * 2 not in found or any(sign & NEGATIVE for pair in found for sign in pair):
+        return False
+    for gap in gaps:
+        facts.note(state, gap, POSITIVE)
+    return True
 
-    def is_below(value: Expr) -> bool:
-        return any(signs.nonnegative(state, end - value) for end in ends)
 
-    return (is_below(factor) and is_below(-factor)) or is_below(absolute(state, factor))
+def ceilings(state: ProofState, value: Expr) -> list[Expr]:
+    """Constants that it never passes, from the ranges of its entries and the givens about them."""
+    ends: list[Expr | None] = []
+    for head in (atom.head for atom in of_kind(value, ENTRY)):
+        ends += [head.lower, head.upper, *head.values]
+    for fact in state.general_facts:
+        ends += [*atoms_of(fact.term), fact.term.as_coeff_Add()[0]]
+    constants = [
+        side * end for end in ends if end is not None and is_ground(end) for side in (1, -1)
+    ]
+    sizes = value, absolute(state, value)
+    return [
+        c for c in dict.fromkeys(constants) if any(signs.nonnegative(state, c - s) for s in sizes)
+    ]
+
+
+def _is_bounded(state: ProofState, entry: Expr) -> bool:
+    return all(ceilings(state, side * entry) for side in (1, -1))
 
 
 def tail(state: ProofState, monomial: Expr, j: Atom) -> Expr:
