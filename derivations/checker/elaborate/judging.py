@@ -39,8 +39,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     """A firm link can be nothing but a claim, as one in a theorem or a pitfall is."""
     read = claim_of(context, link)
     if isinstance(read, str):
-        found = _as_limit(context, chain, link, read) or _proportion(context, chain, link, read)
-        return found or _inexact(context, link, read)
+        exact = _as_limit(context, chain, link, read) or _proportion(context, chain, link, read)
+        return exact or _inexact(context, link, read)
     if not isinstance(read, Read):
         return _undeclared_run(context, link) or Outcome(problem=read)
     claim, rounding, probe = decimals.rounded(read.claim, link)
