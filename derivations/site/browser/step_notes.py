@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"[\\$*`<]|(?<!\w)_")
 
 def notes_for(document: Document, formula: Formula) -> str:
     parts = [_givens_of(*source) for source in document.notation]
-    if macros := "".join(text for at, text in document.macros if at < formula.position()):
+    if macros := document.macros_at(formula.position()):
         parts.insert(0, f"${macros.strip()}$")
     if any(each.is_given for each in document.page.formulas):
         parts.append(_written(_needed(document, formula), _suppositions(formula)))
