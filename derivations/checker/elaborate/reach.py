@@ -194,6 +194,8 @@ def differentiated(context: Context, head: Syntax, rest: Row) -> Reach:
     variables = differentials.variables_of(head)
     if head.name == r"\nabla" and (found := _gradient_of_call(context, variables, rest)):
         return found
+    if head.name == r"\nabla" and (found := _turned_gradient_of_log(context, rest)):
+        return found
     for place, factor in enumerate(rest[1:], 1):
         before, following = rest[place - 1], rest[place + (factor.kind == "times") :]
         if _family(context, before) == "binder" or _family(context, rest[0]) == "derivative":
@@ -209,6 +211,19 @@ def differentiated(context: Context, head: Syntax, rest: Row) -> Reach:
             if not context.operator(before) and _stops(context, head, rest, place, "customary"):
                 return _cut(rest, place)
     return Reach(rest, ())
+
+
+def _turned_gradient_of_log(context: Context, rest: Row) -> Reach | None:
+    r"""In \nabla_x \log f(x)^T, a number is not what is transposed."""
+    if not rest[2:] or word_of(rest[0].name) not in LOGARITHMS or not context.is_function(rest[1]):
+        return None
+    found = _closed(rest, 3)
+    is_turned = len(found.marks) == 1 and is_transposition(found.marks[0])
+    return (
+        found
+        if is_turned and not context.read(joined("product", found.operand)).shape.axes
+        else None
+    )
 
 
 def _at_a_point(context: Context, head: Syntax, rest: Row) -> Reach:

@@ -48,6 +48,10 @@ class Signature(NamedTuple):
     given: tuple[Syntax, ...] = ()
     parameters: tuple[Syntax, ...] = ()
 
+    @property
+    def is_open(self) -> bool:
+        return [each.text for each in self.targets] == [r"\cdot"]
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -64,6 +68,7 @@ class Usage:
     has_measures: bool = False  # H, I or KL
     in_bits: bool = False
     positive: frozenset[str] = frozenset()  # the laws that a given calls so
+    compared: frozenset[str] = frozenset()  # the variables of whose joint laws it takes a KL
 
     @property
     def is_used(self) -> bool:
@@ -223,7 +228,8 @@ def _is_measure(head: Syntax, group: Syntax) -> bool:
         return are_laws or (
             are_variables and (all(map(is_capital, items)) or r"\mid" in separators)
         )
-    return kind == "I" and are_variables and ";" in separators
+    is_listed = ";" in separators or (group.text == "[ ]" and separators == [","])
+    return kind == "I" and are_variables and is_listed
 
 
 def usage_of(chains: Sequence[Chain]) -> Usage:
@@ -250,9 +256,15 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
     if not (letters - owned or measures):
         return Usage()
     terms = []
+    drawn = [
+        pair for chain in calls for pair in re.findall(r"(\S+) \\sim (\S+)", _spelled(chain.tokens))
+    ]
     for head, group in (call for call in every if call[0].name in letters):
         with suppress(Unreadable):
-            terms.append((head, signature_of(group.parts[0])))
+            signature = signature_of(group.parts[0])
+            names = {Syntax("name", name) for name, law in drawn if law == head.name}
+            is_told = signature.is_open and len(names) == 1
+            terms.append((head, signature._replace(targets=tuple(names)) if is_told else signature))
     arguments = [each for _, (targets, given, _) in terms for each in (*targets, *given)]
     arguments += [item for g in measures for item in g.parts[0].listed("items")[::2]]
     arguments = [each for each in arguments if each.listed("product")[0].name not in letters]
@@ -271,7 +283,14 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
         frozenset(
             law_of(n) for _, ns, said in described for n in ns if re.search("positive|正", said)
         ),
+        frozenset(variable_of(name) for group in measures for name in _joint_names(group)),
     )
+
+
+def _joint_names(measured: Syntax) -> Sequence[Syntax]:
+    row = measured.parts[0].listed("items")[0].listed("product")
+    parts = row[1].parts[0].listed("items") if row[1:] and row[1].kind == "group" else ()
+    return parts[::2] if parts[1:] and all(each.text == "," for each in parts[1::2]) else ()
 
 
 def _words_in(chain: Chain) -> str:

@@ -55,7 +55,7 @@ def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ())
 
 
 def _with_events(tokens: list[Token]) -> list[Token]:
-    """The signs of sets are read only in the brackets of a probability."""
+    """The signs of sets are read only in the brackets of a probability, and a blank before a bar."""
     signs = {each: sign for sign, character in _OF_EVENTS.items() for each in (sign, character)}
     inside = [False]
     for at, token in enumerate(tokens):
@@ -63,6 +63,9 @@ def _with_events(tokens: list[Token]) -> list[Token]:
             inside.append(inside[-1] or (at > 0 and tokens[at - 1].text in CHANCE))
         elif token.kind in CLOSERS and inside[1:]:
             inside.pop()
+        elif token.text == r"\cdot" and at and tokens[at - 1].text == "(":
+            if [each.text for each in tokens[at + 1 : at + 2]] in (["|"], [r"\mid"]):
+                tokens[at] = replace(token, kind="NAME")
         elif token.kind == "BAD" and inside[-1] and (sign := signs.get(token.text.split()[0])):
             tokens[at] = replace(token, kind="NAME", text=sign)
     return tokens
@@ -190,6 +193,8 @@ class _Tokenizer:
         text = piece.text
         if text == "{":
             return self.sequence(piece.inner)
+        if text in (r"\iint", r"\iiint"):
+            return [_token("NAME", r"\int", piece)] * text.count("i")
         if text in table.INVISIBLE:
             return []
         if text in table.DROP_ARGUMENT:

@@ -24,6 +24,7 @@ from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 Taken = tuple[t.Expr, Row]
+Written = tuple[Syntax, Signature | None]  # a law, and its arguments if it has any
 Body = Callable[[Context], t.Expr]
 BRACKETS = ("( )", "[ ]", r"\{ \}")
 
@@ -174,7 +175,9 @@ def signature_for(context: Context, head: Syntax, nearby: Row = ()) -> Signature
 
     for terms in (list(terms_within(context, nearby)), context.laws.terms):
         for is_it in (head.__eq__, is_alike):
-            found = [signature for other, signature in terms if is_it(other)]
+            found = [
+                signature for other, signature in terms if is_it(other) and not signature.is_open
+            ]
             kinds = {tuple(frozenset(map(_variable, part)) for part in each[:2]) for each in found}
             if len(kinds) == 1:
                 return min(found, key=lambda each: len(str(each)))
@@ -188,7 +191,7 @@ def _variable(argument: Syntax) -> str:
     return variable_of(split_argument(argument)[0] or argument)
 
 
-def term_of(context: Context, written: Syntax) -> tuple[Syntax, Signature | None] | None:
+def term_of(context: Context, written: Syntax) -> Written | None:
     """q, or q(z | x)."""
     head, *rest = written.listed("product")
     inside = rest[0].inside("( )") if len(rest) == 1 else None
@@ -198,6 +201,23 @@ def term_of(context: Context, written: Syntax) -> tuple[Syntax, Signature | None
     if not (is_law(context, head) or is_defined):
         return None
     return head, signature_of(inside) if inside else None
+
+
+def terms_of(context: Context, written: Syntax) -> list[Written]:
+    """Of a product of laws. There are none if it has any other factor."""
+    row = written.listed("product")
+    terms = [term_of(context, joined("product", row[at : at + 2])) for at in range(0, len(row), 2)]
+    return list(filter(None, terms)) if all(terms) else []
+
+
+def filled(
+    context: Context, head: Syntax, written: Signature | None, nearby: Row = ()
+) -> tuple[Syntax, Signature]:
+    """With what the page says of q, or of q(· | x). Where it says nothing, there is no target."""
+    if written and not written.is_open:
+        return head, written
+    found = signature_for(context, head, nearby) or Signature(())
+    return head, written._replace(targets=found.targets) if written else found
 
 
 def weight(context: Context, head: Syntax, signature: Signature) -> t.Expr:
@@ -227,17 +247,15 @@ def _drawn(context: Context, under: Syntax, operand: Row) -> list[tuple[Syntax, 
     found, names = [], list[Syntax]()
     for item in under.listed("items")[::2]:
         *left, right = item.listed("relation")
-        row = right.listed("product")
-        pairs = [joined("product", row[at : at + 2]) for at in range(0, len(row), 2)]
-        terms = [term_of(context, each) for each in pairs]
+        terms = terms_of(context, right)
         if left:
             names += (left[0].inside("( )") or left[0]).listed("items")[::2]
-        if not (left or all(terms)) and item.name:
+        if not (left or terms) and item.name:
             names.append(item)
             continue
-        if not all(terms) or (left and (left[1].text != r"\sim" or terms[1:])):
+        if not terms or (left and (left[1].text != r"\sim" or terms[1:])):
             return []
-        for head, signature in filter(None, terms):
+        for head, signature in terms:
             found.append((head, _of_names(context, head, signature, names, operand)))
         names = []
     return [] if names else found
@@ -247,25 +265,27 @@ def _of_names(
     context: Context, head: Syntax, written: Signature | None, names: Row, operand: Row
 ) -> Signature:
     """The signature of a law from which these names are drawn."""
-    try:
-        signature = written or signature_for(context, head, operand)
-    except Unreadable:
-        signature = None
-        if not names or any(
-            s.given
-            for h, s in context.laws.terms
-            if h == head and set(map(_variable, s.targets)) == set(map(variable_of, names))
-        ):
-            raise
-    if signature is None and not names:
-        raise unsupported(f"say what {head} is the law of, as in {head}(z)", head.start)
-    if not names or signature is None:
-        return signature or Signature(tuple(names))
-    if set(map(_variable, signature.targets)) == set(map(variable_of, names)):
-        return signature._replace(targets=tuple(names))
-    if written:
+    if not names:
+        if not (found := filled(context, head, written, operand)[1]).targets:
+            raise unsupported(f"say what {head} is the law of, as in {head}(z)", head.start)
+        return found
+
+    def fits(signature: Signature) -> bool:
+        return set(map(_variable, signature.targets)) == set(map(variable_of, names))
+
+    if written and not (written.is_open or fits(written)):
         raise unsupported(f"this {head} is not the law of what is drawn from it", head.start)
-    return Signature(tuple(names), (), signature.parameters)
+    for terms in () if written else (list(terms_within(context, operand)), context.laws.terms):
+        alike = [each for other, each in terms if other == head and fits(each)]
+        if len({frozenset(map(_variable, each.given)) for each in alike}) > 1:
+            if any(not each.given for each in alike) and law_of(head.name) == "p":
+                break
+            raise unsupported(
+                f"write the conditions of this {head}, as in {head}(z | x)", head.start
+            )
+        if alike:
+            return alike[0]._replace(targets=tuple(names))
+    return (written or Signature(()))._replace(targets=tuple(names))
 
 
 def expected(context: Context, head: Syntax, rest: Row) -> Taken | None:

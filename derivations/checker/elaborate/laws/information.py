@@ -8,10 +8,14 @@ from derivations.checker.elaborate.laws.averages import (
     BRACKETS,
     Taken,
     mean,
-    signature_for,
+    Written,
+    filled,
+    over,
     term_of,
+    terms_of,
     weight,
 )
+from derivations.checker.elaborate.laws.tables import product
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.patterns import marks_of, split_argument
 from derivations.checker.elaborate.scope import Context, Row
@@ -32,11 +36,11 @@ def measured(context: Context, row: Row) -> Taken | None:
         return None
     parts = inside.listed("items")
     items, separators = parts[::2], [each.text for each in parts[1::2]]
-    terms = [term_of(context, each) for each in items]
+    terms = [terms_of(context, each) for each in items]
     value: t.Expr | None = None
     if all(terms) and kind != "I":
         if separators in {"H": ([], [","]), "KL": ([r"\mid"], [","])}[kind]:
-            value = _between(context, kind, _completed(context, list(filter(None, terms))))
+            value = _between(context, kind, _completed(context, terms))
     elif kind != "KL" and all(_is_variable(context, each) for each in items):
         value = _of_variables(context, kind, _law_under(context, row[0]), parts)
     if value is None:
@@ -69,23 +73,55 @@ def _law_under(context: Context, head: Syntax) -> Syntax:
     return Syntax("name", r"\mathbb{P}", (), head.start, head.end)
 
 
-def _completed(context: Context, terms: Sequence[tuple[Syntax, Signature | None]]) -> list[Term]:
+def _completed(context: Context, sides: Sequence[Sequence[Written]]) -> list[list[Term]]:
     """A law without arguments is of what the page says, or else of what the other law is of."""
-    found = [written or signature_for(context, head) for head, written in terms]
-    known = next(filter(None, found), Signature((Syntax("name", "x"),)))
-    signatures = [each or Signature(known.targets) for each in found]
-    if len({frozenset(map(variable_of, each.targets)) for each in signatures}) > 1:
-        raise unsupported("these are not laws of the same variables", terms[0][0].start)
-    targets = signatures[0].targets
-    return [(h, s._replace(targets=targets)) for (h, _), s in zip(terms, signatures, strict=True)]
+    found = [[filled(context, head, written) for head, written in side] for side in sides]
+    listed = [[n for _, each in side for n in each.targets] for side in found]
+    names = next(filter(None, listed), [Syntax("name", "x")])
+    spelled = {variable_of(name): name for name in names}
+    if any(each and sorted(map(variable_of, each)) != sorted(spelled) for each in listed):
+        raise unsupported("these are not laws of the same variables", sides[0][0][0].start)
+    return [
+        [
+            (
+                head,
+                each._replace(
+                    targets=tuple(spelled[variable_of(n)] for n in each.targets or names)
+                ),
+            )
+            for head, each in side
+        ]
+        for side in found
+    ]
 
 
-def _between(context: Context, kind: str, terms: Sequence[Term]) -> t.Expr:
+def _between(context: Context, kind: str, sides: Sequence[Sequence[Term]]) -> t.Expr:
+    """Each side is a product of laws."""
+
+    def weights(inner: Context, side: Sequence[Term]) -> t.Expr:
+        return product([weight(inner, *each) for each in side])
+
     def body(inner: Context) -> t.Expr:
-        first, last = (weight(inner, *each) for each in (terms[0], terms[-1]))
-        return _log(t.Divide(first, last)) if kind == "KL" else t.Negate(_log(last))
+        first, last = weights(inner, sides[0]), weights(inner, sides[-1])
+        surprise = _log(t.Divide(first, last)) if kind == "KL" else t.Negate(_log(last))
+        return t.Multiply(first, surprise)
 
-    return mean(context, *terms[0], body)
+    def read(inner: Context) -> t.Expr:
+        return over(inner, "mean", [name for _, each in sides[0] for name in each.targets], body)
+
+    head, (_, given, _) = sides[0][0]
+    free = [each for each in given if not _is_bound(context, each)]
+    if free and all(variable_of(each) in context.laws.compared for each in free):
+        ways = (rf"as a mean over ${free[0]}$", rf"at one ${free[0]}$")
+        if not context.fork(*ways, rule="customary"):
+            others = tuple(each for each in given if each not in free)
+            return mean(context, head, Signature(tuple(free), others), read)
+    return read(context)
+
+
+def _is_bound(context: Context, name: Syntax) -> bool:
+    meanings = context.scope.named(name.name)
+    return any(each.given is None or each in context.held for each in meanings)
 
 
 def _of_variables(context: Context, kind: str, law: Syntax, parts: Row) -> t.Expr | None:

@@ -89,7 +89,7 @@ def argument(context: Context, written: Syntax, head: Syntax) -> Value | Event:
         return replace(found, variable=variable) if found else Value(variable, str(value), at)
     if head.name in CHANCE and (event := _event(context, written)):
         return event
-    if not written.name or written.name == r"\dots" or context.is_function(written):
+    if not written.name or written.name in (r"\dots", r"\cdot") or context.is_function(written):
         raise unsupported(
             f"{written} is no variable, so {head.base} is not read here", written.start
         )
