@@ -104,7 +104,10 @@ def _proportion(context: Context, chain: Chain, link: Link, note: str) -> Outcom
         return None
     if not found.is_clear:
         return Outcome(note, probe=found.claim, doubt="∝ does not say in which name")
-    is_limited = found.has_unknowns or _hints(context, chain, link, read)
+    is_open = (
+        doubt_about(context, link, read.tables, False) if read.tables.laws else found.has_unknowns
+    )
+    is_limited = is_open or _hints(context, chain, link, read)
     doubt = "it may rest on more than the givens say" if is_limited else chain.doubt
     return Outcome(claim=found.claim, uses=read.uses, doubt=doubt)
 

@@ -44,7 +44,7 @@ def proportional(context: Context, equal: Claim, terms: Sequence[Syntax]) -> Pro
         return Proportion(Claim(connect("or", ways), equal.assumptions), False, bool(left))
 
     def claim(statement: t.Statement) -> Claim:
-        return Claim(statement, equal.assumptions)
+        return Claim(statement, equal.assumptions, theorems=equal.theorems)
 
     def crossed(reading: UsualReading) -> UsualReading:
         own = reading.claim and reading.claim.statement

@@ -34,7 +34,7 @@ _STRUCTURE = re.compile(
     re.I,
 )
 _PARTICULAR = re.compile(
-    r"uniform|determinis|disjoint|exclusive|partition|exhaustive|binary|equally|tight|optim(?:al|um)"
+    r"uniform|flat|determinis|disjoint|exclusive|partition|exhaustive|binary|equally|tight|optim(?:al|um)"
     r"|function of|subset|unnormali"
     r"|均匀|确定性|互斥|不相容|划分|完备|二值|等可能|最优|取等|的函数|未归一",
     re.I,
@@ -268,14 +268,15 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
     arguments = [each for _, (targets, given, _) in terms for each in (*targets, *given)]
     arguments += [item for g in measures for item in g.parts[0].listed("items")[::2]]
     arguments = [each for each in arguments if each.listed("product")[0].name not in letters]
+    variables = frozenset(variable_of(name) for each in arguments for name in names_in(each))
     is_informal = not any(chain.formula.is_given for chain in chains)
     return Usage(
         frozenset(letters),
         tuple(terms),
-        frozenset(variable_of(name) for each in arguments for name in names_in(each)),
+        variables,
         frozenset(each.parts[2].name for each in arguments if each.kind == "relation") - {""},
         _continuous(calls, described),
-        _modelled(calls, described, letters, prose),
+        _modelled(calls, described, letters, variables, prose),
         is_informal or bool(_STRUCTURE.search(_prose_outside_givens(chains))),
         is_informal,
         any(_is_measure(*call) for call in every),
@@ -318,7 +319,9 @@ def _continuous(calls: Calls, described: Described) -> frozenset[str]:
     return frozenset(found)
 
 
-def _modelled(calls: Calls, described: Described, letters: set[str], prose: str) -> frozenset[str]:
+def _modelled(
+    calls: Calls, described: Described, letters: set[str], variables: frozenset[str], prose: str
+) -> frozenset[str]:
     if _PARTICULAR.search(prose):
         return frozenset(map(law_of, {"p", *letters}))
     found = {
@@ -332,16 +335,30 @@ def _modelled(calls: Calls, described: Described, letters: set[str], prose: str)
     }
     for chain, _, _ in described:
         signs = relations(chain.tokens)
-        if not signs or (chain.formula.is_given and signs[0] not in (r"\propto", r"\sim")):
+        if not signs:
             continue
         left, right = sides(chain.tokens)[:2]
+        if _ties_variables(left, signs[0], right, variables):
+            found |= {"p", *letters}
+        if chain.formula.is_given and signs[0] not in (r"\propto", r"\sim"):
+            continue
         names = {token.text for token in right if token.kind == "NAME"}
         is_term = left and left[0].text in letters - stated and left[-1].kind == "CLOSE"
         is_term = is_term and sum(left[at].kind == "NAME" for at in top_level(left)) == 1
         if is_term and signs[0] in ("=", ":=", r"\propto"):
             if law_of(left[0].text) not in map(law_of, names):
                 found.add(left[0].text)
-        elif signs[0] in (r"\sim", r"\perp", r"\to", r"\subset", r"\subseteq"):
-            if not (names & letters or (signs[0] == r"\to" and chain.formula.is_given)):
-                found.add("p")
+        elif signs[0] in (r"\sim", r"\perp", r"\to") and not names & letters:
+            found.add("p")
     return frozenset(map(law_of, found))
+
+
+def _ties_variables(left: Tokens, sign: str, right: Tokens, variables: frozenset[str]) -> bool:
+    """As Y = g(X), A ⊂ B and A ∩ B = ∅ do."""
+    stems = {each.partition("_")[0] for each in variables}
+    if not left or stem_of(left[0].text) not in stems or any(k.kind == "OPEN" for k in left):
+        return False
+    is_of_sets = sign.startswith(r"\subset") or any(k.kind == "BAD" for k in (*left, *right))
+    is_capitalised = is_capital(Syntax("name", left[0].text))
+    is_tied = is_capitalised or any(stem_of(token.text) in stems for token in right)
+    return is_of_sets or (sign in ("=", ":=") and is_tied and "max" not in _spelled(right))

@@ -33,6 +33,8 @@ def results(text):
         LAW + r"$$\int p(x + a) \, dx = 1$$",
         LAW + r"$$\frac{d}{da} p(x) = 0$$",
         LAW + r"$$\log p(D \mid y) = \sum_{i=1}^3 \log p(x^{(i)} \mid y)$$",
+        LAW + r"Take $Y = g(X)$. $$H(Y \mid X) = 0$$",
+        LAW + r"Take $A \subset B$. $$P(A) \le P(B)$$",
         r"The probability $$P(A \cup B) = P(A) + P(B)$$ holds for disjoint events.",
     ],
 )

@@ -20,12 +20,15 @@ from derivations.checker.elaborate.reach import up_to_dx
 from derivations.checker.elaborate.scope import Context, Meaning, Row
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.laws import Signature, law_of, signature_of, stem_of, variable_of
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.constructors import scalar
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 Taken = tuple[t.Expr, Row]
 Written = tuple[Syntax, Signature | None]  # a law, and its arguments if it has any
 Body = Callable[[Context], t.Expr]
+EXTREMES = ("max", "min", "argmax", "argmin")
 BRACKETS = ("( )", "[ ]", r"\{ \}")
 
 
@@ -99,6 +102,19 @@ def summed(context: Context, head: Syntax, rest: Row) -> Taken | None:
     if all(not each.scripts and stated_range(context, each.name) for each in names):
         return None
     return over(context, "sum", names, lambda inner: inner.read(joined("product", rest))), ()
+
+
+def extreme(context: Context, head: Syntax, rest: Row) -> Taken | None:
+    """Over a variable. A declared name that is only ever a condition is a parameter."""
+    name = head.script("sub")
+    if name is None or not name.name or not rest or not _is_variable(context, name):
+        return None
+    targets = {_variable(each) for _, signature in context.laws.terms for each in signature.targets}
+    is_ours = variable_of(name) in targets or not value_use(context, name)
+    if not is_ours or not any(terms_within(context, rest)):
+        return None
+    kind, body = word_of(head.name), joined("product", rest)
+    return over(context, kind, [name], lambda inner: scalar(inner.read(body), "an objective")), ()
 
 
 def _is_alphabet(context: Context, written: Syntax) -> bool:

@@ -20,6 +20,7 @@ from derivations.checker.syntax.laws import (
     stem_of,
     variable_of,
 )
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import CHANCE
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
@@ -39,6 +40,10 @@ def taken(context: Context, first: Syntax, rest: Row) -> averages.Taken | None:
         is_known = stem_of(alphabet.text) in context.laws.variables
         if is_known and not context.scope.named(alphabet.text):
             return t.Named(str(first), Size(stem_of(alphabet.text))), rest
+    if word_of(first.name) in averages.EXTREMES:
+        return averages.extreme(context, first, rest)
+    if context.calling and not rest and _is_handed_on(context, first):
+        return t.Symbol(first.name), rest
     if not first.name or not is_law(context, first):
         return information.measured(context, [first, *rest]) if first.name else None
     inside = rest[0].base.inside(*averages.BRACKETS) if rest else None
@@ -87,10 +92,41 @@ def speaks_of_a_law(context: Context, left: Syntax, right: Syntax) -> bool:
     return law_of(row[0].name) in laws or (are_events and not is_formula)
 
 
+def _markov_chain(context: Context, chain: Chain) -> Scope | None:
+    r"""X \to Y \to Z"""
+    if {link.relation.text for link in chain.links} != {r"\to"}:
+        return None
+    names = [chain.links[0].left.syntax, *(link.right.syntax for link in chain.links)]
+    if not all(each.name and is_capital(each) for each in names):
+        return None
+    scope, latex, order = (
+        context.scope,
+        r" \to ".join(map(str, names)),
+        list(map(variable_of, names)),
+    )
+    for at in range(2, len(order)):
+        apart = Apart(
+            frozenset({order[at]}), frozenset(order[: at - 1]), frozenset({order[at - 1]})
+        )
+        scope = scope.knowing(Fact(Assumption(latex, apart), frozenset(), chain.whole.line))
+    return scope
+
+
+def _is_handed_on(context: Context, name: Syntax) -> bool:
+    """As the undeclared θ and x of L(θ; x) are, to a definition that speaks of laws."""
+    bodies = [m.body for each in context.calling for m in context.scope.named(each) if m.body]
+    terms = list(averages.terms_within(context, bodies[:1]))
+    parts = [part for head, signature in terms for part in (*head.scripts, *sum(signature, ()))]
+    is_plain = name.kind == "name" and not context.scope.named(name.name)
+    return is_plain and any(part.mentions(name.name) for part in parts)
+
+
 def applied(context: Context, chain: Chain) -> Scope | None:
     r"""The scope after z \sim q(z), or X \perp Y \mid Z. None for any other given."""
-    if not context.laws.is_used or len(chain.links) != 1 or chain.conditions or chain.alternatives:
+    if not context.laws.is_used or chain.conditions or chain.alternatives:
         return None
+    if len(chain.links) != 1:
+        return _markov_chain(context, chain)
     link = chain.links[0]
     if link.relation.text not in (r"\sim", r"\perp") or link.relation.note:
         return None

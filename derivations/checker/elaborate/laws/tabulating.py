@@ -218,8 +218,7 @@ class _Tables:
     def _may_be_positive(self) -> bool:
         """What holds for positive tables passes to their limits, unless it is strict or tied."""
         for node in t.walk(self.claim.statement):
-            is_strict = isinstance(node, t.Compare) and node.relation in ("<", ">", "!=")
-            if is_strict or (isinstance(node, t.Connect) and node.connective != "and"):
+            if isinstance(node, t.Compare) and node.relation in ("<", ">", "!="):
                 return self._is_said_positive()
         for each in (each.statement for each in self.claim.assumptions):
             if isinstance(each, t.Compare) and each.relation == "=" and has_laws(each):
@@ -275,7 +274,7 @@ class _Tables:
     # The statements, written with tables
 
     def tabulated(self) -> Tabulated:
-        statement = self._written(self.claim.statement, {})
+        statement = self._claimed(self.claim.statement)
         givens = [
             Assumption(each.latex, self._for_all_values(each.statement))
             for each in self.claim.assumptions
@@ -296,8 +295,22 @@ class _Tables:
         theorem = "step-densities" if is_continuous else "finite-laws"
         claim = Claim(statement, (*sums, *givens), theorems=(theorem,))
         return Tabulated(
-            claim, tuple(assumed), frozenset(key[0] for key in self.joints), self.doubt
+            claim,
+            tuple(dict.fromkeys(assumed)),
+            frozenset(key[0] for key in self.joints),
+            self.doubt,
         )
+
+    def _claimed(self, statement: t.Statement) -> t.Statement:
+        """In an implication, p(x) = q(x) says that the laws are equal."""
+
+        def rule(node: t.Node) -> t.Node | None:
+            return self._for_all_values(node) if isinstance(node, t.Compare) else None
+
+        if not (isinstance(statement, t.Connect) and statement.connective in ("implies", "iff")):
+            return self._written(statement, {})
+        self.doubt = "it does not say for which values each of its sides is meant"
+        return t.transform(statement, rule)
 
     def _for_all_values(self, statement: t.Statement) -> t.Statement:
         """A given such as p(x, y) > 0 holds for all values that its left side leaves undeclared."""
@@ -348,6 +361,10 @@ class _Tables:
             over = replace(over, body=t.substitute(over.body, {over.index: index}))
         inner = {**bound, over.value: (name, index), over.value.name: (name, index)}
         body = self._written(over.body, inner)
+        if over.kind in ("argmax", "argmin"):
+            return t.Optimum("max" if over.kind == "argmax" else "min", True, (index,), body)
+        if over.kind in ("max", "min"):
+            return t.Reduce("max" if over.kind == "max" else "min", index, body)
         if variable.is_continuous:
             body = t.Multiply(body, t.Named(rf"\Delta {over.value.name}", variable.width(index)))
         return t.Reduce("sum", index, body)
@@ -358,7 +375,8 @@ class _Tables:
     def _state(self, value: Value, bound: Bound) -> t.Expr:
         at, axis = value.value, self.variables[value.variable].axis
         by_name = bound.get(at) if isinstance(at, t.Symbol) else None
-        if found := by_name or (None if isinstance(at, t.Symbol) else bound.get(value.spelling)):
+        is_declared = isinstance(at, t.Symbol) and at.serial
+        if found := by_name or (None if is_declared else bound.get(value.spelling)):
             if found[0] != value.variable:
                 raise unsupported(
                     f"{value.spelling} is a value of {found[0]}, not of {value.variable}"

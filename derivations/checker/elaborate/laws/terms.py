@@ -46,7 +46,7 @@ class Mass(t.Expr):
 class Over(t.Expr):
     """Over all values of a variable. A mean is a sum or an integral, as the variable requires."""
 
-    kind: Literal["sum", "integral", "mean"]
+    kind: Literal["sum", "integral", "mean", "max", "min", "argmax", "argmin"]
     variable: str
     value: t.Symbol
     body: t.Expr

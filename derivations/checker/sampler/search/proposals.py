@@ -25,7 +25,7 @@ from derivations.checker.sampler.numbers.intervals import Rational
 from derivations.checker.sampler.search import tables
 from derivations.checker.sampler.search.equations import System
 from derivations.checker.sampler.search.requirements import FINE, Requirement
-from derivations.checker.sampler.search.shares import shares
+from derivations.checker.sampler.search.shares import shares, whole_tables
 from derivations.checker.tree import nodes as tree
 
 Reshape = Callable[[Value], Value]  # None where it does not apply
@@ -96,6 +96,10 @@ class Proposer:
         self.random.shuffle(free)
         free.sort(key=lambda v: sum(v in other.reads for other in self.met))
         yield from self._changes(relation, free)
+        if relation == "=" and (
+            cells := [v for v in whole_tables(self.point, free) if v not in locked]
+        ):
+            yield from self._solutions(cells, 0)
         if isinstance(self.wanted.statement, tree.Connect):
             for part in self.wanted.statement.parts:
                 wanted = Requirement(part, self.wanted.case)

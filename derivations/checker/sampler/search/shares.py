@@ -29,6 +29,12 @@ def _table_of(total: tree.Expr) -> tree.Symbol | None:
     return None
 
 
+def whole_tables(point: Point, cells: Sequence[Variable]) -> list[Variable]:
+    """To move one cell, the others of its table must move too."""
+    tables = {v[:2] for v in cells if _table_of(tree.Member(point.symbols[v], ())) and v[2:]}
+    return [v for v in point.values if v[:2] in tables]
+
+
 def shares(
     point: Point, wanted: Requirement, free: Sequence[Variable], meter: Meter, random: Random
 ) -> Iterator[Point]:
