@@ -53,8 +53,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     in_role = "" if is_firm else roles.doubt(claim, chain, link, is_argued)
     if reason := chain.doubt or in_role or next(iter(unread), ""):
         return replace(outcome, doubt=reason)
-    if found := doubt_about(context, link, read.tables, is_firm):
-        return replace(outcome, doubt=found[0], probe=found[1])
+    if of_laws := doubt_about(context, link, read.tables, is_firm):
+        return replace(outcome, doubt=of_laws[0], probe=of_laws[1])
     if sides := [hint.side for hint in hints if hint.side]:
         doubt = f"it may be meant only where {' and '.join(f'${latex_of(s)}$' for s in sides)}"
         places = (s.formula.position(each.relation.start) for s in sides for each in links_of(s))

@@ -55,7 +55,7 @@ def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ())
 
 
 def _with_events(tokens: list[Token]) -> list[Token]:
-    """The signs of sets are read only in the brackets of a probability, and a blank before a bar."""
+    """Signs of sets are read only inside a probability, and a blank only before a bar."""
     signs = {each: sign for sign, character in _OF_EVENTS.items() for each in (sign, character)}
     inside = [False]
     for at, token in enumerate(tokens):

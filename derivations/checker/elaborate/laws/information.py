@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from derivations.checker.elaborate.laws.averages import (
     BRACKETS,
     Taken,
-    mean,
     Written,
     filled,
+    mean,
     over,
     term_of,
     terms_of,
