@@ -40,6 +40,8 @@ def set_of(context: Context, syntax: Syntax) -> Kind:
             point, kind = removed.inside(r"\{ \}"), set_of(context, whole_set)
             if point and point.kind != "items" and not kind.condition:
                 return replace(kind, condition=(_NONZERO[0], point))
+    if syntax.name == r"\mathbb{S}":
+        return _definite(context, syntax)
     domain, size, sign = _domain(context, syntax.base), syntax.script("sup"), syntax.script("sub")
     mark = size.text if size and size.text in ("+", "*") else ""
     if sign is not None and sign.text not in _SIGNS:
@@ -53,6 +55,18 @@ def set_of(context: Context, syntax: Syntax) -> Kind:
         lower = t.ONE if strict and domain.integer else t.ZERO
         domain = replace(domain, lower=lower, lower_open=strict and not domain.integer)
     return Kind(_shape(context, size) if size and not mark else t.SCALAR, domain)
+
+
+def _definite(context: Context, syntax: Syntax) -> Kind:
+    """The cones of definite and semidefinite matrices. Without a sign, it may be a sphere."""
+    size, sign = syntax.script("sup"), syntax.script("sub")
+    if size is None or sign is None or sign.text not in ("+", "++"):
+        advice = r"write \mathbb{S}^n_+ or \mathbb{S}^n_{++}, or a given A = A^T"
+        raise unsupported(
+            f"the set {syntax} is not one that the checker reads: {advice}", syntax.start
+        )
+    axis, relation = _shape(context, size).rows, r"\succ" if sign.text == "++" else r"\succeq"
+    return Kind(t.Shape(axis, axis), t.REALS, (Syntax("relates", relation), _NONZERO[1]))
 
 
 def _shape(context: Context, size: Syntax) -> t.Shape:

@@ -14,25 +14,27 @@ from ..kernel import goals, rewriting, signs
 from ..kernel.atoms import Atom, Undecided, atoms_of, mentions, variables_of
 from ..kernel.rational import coefficients, factorise, fraction, normal, reciprocal
 from ..kernel.scope import ProofScope, finite_ends
+from ..kernel.sign_sets import NEGATIVE, POSITIVE, ZERO
 from ..kernel.state import Impossible, ProofState, Split
 from ..theories import powers
 from ..theories.derivatives import derivative
 from ..theories.optima import (
     BestValue,
+    BySign,
     OnlyBestPoint,
     Places,
     SameOptima,
     Way,
     WithEigenvector,
-    ZeroOrNot,
     claimed_places,
+    cost_of,
     holds_optimum,
 )
 from ..theories.witnesses import array, indices_of, zero
 from .formulas import Writer, number
 
 Candidate = tuple[tuple[tree.Expr, ...], tree.Expr | None]  # places, and a penalty
-MOST_SOLUTIONS, MOST_INEQUALITIES = 4, 3
+MOST_SOLUTIONS, MOST_INEQUALITIES, MOST_KINKS = 4, 4, 3
 
 
 def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
@@ -42,10 +44,30 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     elif all(map(holds_optimum, (goal.left, goal.right))):
         yield SameOptima()
     else:
-        best, _ = claimed_places(goal)
+        best, places = claimed_places(goal)
+        if kink := _open_kink(scope, places):
+            yield BySign(kink, has_kink=True)
+            return
         for _, penalty in _stationary(scope, best) if best.constraint else ():
             yield from (OnlyBestPoint(penalty, way) for way in _ways(best) if penalty)
         yield from (OnlyBestPoint(None, way) for way in _ways(best))
+
+
+def _open_kink(scope: ProofScope, places: Sequence[tree.Expr]) -> tree.Expr | None:
+    """A number on whose sign the form of a point depends, as a soft threshold's does."""
+    free, gaps = set(tree.free_symbols(*places)), list[tree.Expr]()
+    for node in tree.walk(*places):
+        match node:
+            case tree.Apply("abs" | "sign", (argument,)):
+                gaps.append(argument)
+            case tree.Apply("max" | "min", (a, b)) | tree.Compare(_, a, b) if not a.shape.axes:
+                gaps.append(tree.Add((a, tree.Negate(b))))
+    for gap in gaps if len(scope.trail) < MOST_KINKS else ():
+        if free.issuperset(tree.free_symbols(gap)):
+            value = replace(scope.branch(), trusting=True).lower(gap)
+            if signs.sign(scope.state, value) not in (POSITIVE, NEGATIVE, ZERO):
+                return gap
+    return None
 
 
 def _ways(best: tree.Optimum) -> list[Way]:
@@ -66,8 +88,8 @@ def _for_a_value(scope: ProofScope, goal: tree.Compare, best: tree.Optimum) -> I
         yield from map(WithEigenvector, eigenvalues[:2])
         return
     for places, penalty in _stationary(scope, best) if not eigenvalues else ():
-        if ZeroOrNot not in made and (divisor := _doubtful_divisor(scope, goal, places)):
-            yield ZeroOrNot(divisor)
+        if BySign not in made and (divisor := _doubtful_divisor(scope, goal, places)):
+            yield BySign(divisor)
         else:
             yield from (BestValue(best, places, penalty, way) for way in _ways(best))
             yield from [BestValue(best, places)] if penalty else []
@@ -110,11 +132,28 @@ def _stationary(scope: ProofScope, best: tree.Optimum) -> Iterator[Candidate]:
     parts = [part for part in _conjuncts(best.constraint) if isinstance(part, tree.Compare)]
     equations = [_gap(part) for part in parts if part.relation == "="]
     bounds = [_gap(p) for p in parts if p.relation in ("<=", ">=") and not p.left.shape.axes]
-    for count in range(len(bounds := bounds[:MOST_INEQUALITIES]), -1, -1):
-        for active in combinations(bounds, count):
-            with suppress(Undecided, Split, Impossible):
-                found = _Lagrangian(scope, best, [*equations, *active]).candidates()
-                yield from islice(found, MOST_SOLUTIONS)
+    choices = _subsets(bounds, len(bounds))
+    if best.variables[1:]:  # then the corners and edges of their ranges
+        every = [*bounds, *_ends(best)][:MOST_INEQUALITIES]
+        choices += [c for c in _subsets(every, len(best.variables)) if c not in choices]
+    for active in choices:
+        with suppress(Undecided, Split, Impossible):
+            found = _Lagrangian(scope, best, [*equations, *active]).candidates()
+            yield from islice(found, MOST_SOLUTIONS)
+
+
+def _subsets(gaps: list[tree.Expr], most: int) -> list[tuple[tree.Expr, ...]]:
+    gaps = gaps[:MOST_INEQUALITIES]
+    return [each for count in range(most, -1, -1) for each in combinations(gaps, count)]
+
+
+def _ends(best: tree.Optimum) -> Iterator[tree.Expr]:
+    for variable in (variable for variable in best.variables if not variable.shape.axes):
+        domain, (low, high) = variable.domain, finite_ends(variable.domain)
+        if low and not domain.lower_open:
+            yield tree.Add((low, tree.Negate(variable)))
+        if high and not domain.upper_open:
+            yield tree.Add((variable, tree.Negate(high)))
 
 
 def _conjuncts(statement: tree.Statement | None) -> Iterator[tree.Statement]:
@@ -147,10 +186,7 @@ class _Lagrangian:
             self.scope = self.scope.standing_for(unknown, self.variables[unknown])
         names = tree.free_symbols(best, *scope.given)
         self.writer = Writer(self.scope, (*names, *self.unknowns))
-        cost = best.body
-        if isinstance(tree.unnamed(cost), tree.Norm):
-            cost = tree.Power(cost, number(2))
-        cost = cost if best.sense == "min" else tree.Negate(cost)
+        cost = cost_of(best)
         whole = tree.substitute(tree.Add((cost, *self._products(self.multipliers))), own)
         self.equations = [
             *(self._slope(whole, unknown) for unknown in own.values()),

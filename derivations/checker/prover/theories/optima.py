@@ -32,6 +32,14 @@ def holds_optimum(node: tree.Node) -> bool:
     return any(isinstance(part, tree.Optimum) for part in tree.walk(node))
 
 
+def cost_of(best: tree.Optimum) -> tree.Expr:
+    """What is least at the same places: a norm is squared, and a maximum's objective negated."""
+    body = best.body
+    if isinstance(tree.unnamed(body), tree.Norm):
+        body = tree.Power(body, tree.Number(2 * tree.ONE.value))
+    return body if best.sense == "min" else tree.Negate(body)
+
+
 def _implies(premise: tree.Statement | None, conclusion: tree.Statement) -> tree.Statement:
     return tree.Connect("implies", (premise, conclusion)) if premise else conclusion
 
@@ -74,7 +82,7 @@ class _Bound:
         require(not set(best.variables) & set(tree.free_symbols(*(v.domain for v in self.places))))
         if not all(_is_in_domain(scope, *pair) for pair in self.places.items()):
             return False
-        cost = best.body if best.sense == "min" else tree.Negate(best.body)
+        cost = cost_of(best)
         here = [tree.Compare("=", cost, cost), *filter(None, [best.constraint])]
         everywhere, premise = [], best.constraint
         if penalty is not None:
@@ -196,15 +204,17 @@ def _require_penalty(
 
 
 @dataclass(frozen=True)
-class ZeroOrNot(goals.Move):
-    """Two cases, for a witness that divides by this number."""
+class BySign(goals.Move):
+    """Cases, for a best point that divides by this number or has a kink where it is 0."""
 
     number: tree.Expr
+    has_kink: bool = False
 
     def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         number, roots = self.number, (goal, *scope.given)
         require(is_well_built(number, roots, tree.free_symbols(*roots)) and not number.shape.axes)
-        cases = tree.Compare("!=", number, tree.ZERO), tree.Compare("=", number, tree.ZERO)
+        relations: tuple[tree.Relation, ...] = (">", "<", "=") if self.has_kink else ("!=", "=")
+        cases = [tree.Compare(relation, number, tree.ZERO) for relation in relations]
         is_defined = goals.surely(scope, tree.Compare("=", number, number))
         return is_defined and goals.establish(scope, _implies(connect("or", cases), goal))
 
