@@ -58,6 +58,7 @@ KINDS = {
     "Inverse": "(M^T M + I)^{-1} (M^T M + I) M = «2» M",
     "Determinant": r"\det(M^T) = «-» \det(M)",
     "Eigenvalues": r"\lambda_{\max}(M^T M) + \lambda_{\min}(M^T M) = «2» \operatorname{tr}(M^T M)",
+    "MatrixRoot": "(M^T M + I)^{1/2} (M^T M + I)^{1/2} = M^T M + «2» I",
     "Norm": r"\|v\|^2 = «2» v^T v",
     "Reduce": r"\sum_{i=1}^n a = n a «+ 1»",
     "Cases": r"|a| = \begin{cases} a & a > 0 \\ «2 a» - a & \text{otherwise} \end{cases}",

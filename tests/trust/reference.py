@@ -143,6 +143,16 @@ def inverse(matrix):
     return np.array([[cofactor(matrix, j, i) / scale for j in size] for i in size])
 
 
+def root(matrix):
+    """By Denman and Beavers' iteration."""
+    if eigenvalues(matrix)[-1, 0] <= ROUNDING:
+        raise Unknown("the root of a matrix that is not definite")
+    near, other = matrix, np.eye(len(matrix), dtype=object) * ONE
+    for _ in range(30):
+        near, other = (near + inverse(other)) / 2, (other + inverse(near)) / 2
+    return near
+
+
 def eigenvalues(matrix):
     """By Jacobi's rotations."""
     if abs(matrix - matrix.T).max() > ROUNDING:
@@ -249,6 +259,8 @@ class Evaluator:
                 return inverse(value(operand))
             case tree.Determinant(operand):
                 return determinant(value(operand))
+            case tree.MatrixRoot(operand):
+                return root(value(operand))
             case tree.Eigenvalues(operand):
                 return eigenvalues(value(operand))
             case tree.Table(_, _, body):

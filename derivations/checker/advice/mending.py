@@ -25,6 +25,7 @@ from derivations.checker.tree.canonical import canonical
 from derivations.checker.tree.claims import Claim
 
 EDITS_A_STEP = 100
+EDITS_UNDER_CONSTRAINTS = 6  # each is a new search for the optimum
 CHARACTERS_A_STEP = 30_000  # of all its edited copies
 EDITS_A_READING = 12  # each reading begins with the givens
 PROOFS_A_STEP = 4
@@ -44,9 +45,10 @@ def advice_on(context: Sequence[Page], latex: str, reading: str, place: Place) -
     if [step.reading for step in steps] != [reading]:
         return ""  # taken out of its derivation, it says something else
     *_, (_, tokens) = tokenized([*context, page])
-    edits = _edits(steps[0], latex, tokens, place)[
-        : min(EDITS_A_STEP, CHARACTERS_A_STEP // len(latex))
-    ]
+    parts = tree.walk(steps[0].claim.statement) if steps[0].claim else ()
+    is_slow = any(isinstance(part, tree.Optimum) and part.constraint for part in parts)
+    most = EDITS_UNDER_CONSTRAINTS if is_slow else EDITS_A_STEP
+    edits = _edits(steps[0], latex, tokens, place)[: min(most, CHARACTERS_A_STEP // len(latex))]
     if edit := mend(context, latex, edits):
         old, new = quoted(latex, tokens, edit)
         return f"check the {edit.kind}: the step is proved with `{new}` in place of `{old}`"

@@ -148,8 +148,13 @@ class Algebra:
             return self.entrywise(lambda x: t.Power(x, scalar(exponent, "an exponent")), base)
         if len(base.shape.axes) == 1:
             raise misshapen(r"a vector has no power: write \|v\|^2, or v \odot v")
+        if times is not None and abs(2 * times) == 1:
+            square(base, "a root")
+            return t.MatrixRoot(base) if times > 0 else t.Inverse(t.MatrixRoot(base))
         if times is None or times.denominator != 1 or abs(times) > MAX_MATRIX_POWER:
-            raise unsupported(f"a matrix power must be a whole number up to {MAX_MATRIX_POWER}")
+            raise unsupported(
+                f"a matrix power must be a whole number up to {MAX_MATRIX_POWER}, or ±1/2"
+            )
         if times > 0 and not fits(base.shape.rows, base.shape.columns):
             raise misshapen(f"{describe(base.shape)} has no power")
         axis = square(base, "an inverse")
@@ -192,7 +197,9 @@ def _is_square(value: t.Expr) -> bool:
 
 def _acts_entrywise(value: t.Expr) -> bool:
     """Whether it is written as a standard function of an array."""
-    return isinstance(value, t.Named) and value.label.startswith(r"\operatorname")
+    if not isinstance(value, t.Named):
+        return False
+    return value.label.startswith(r"\operatorname") or _acts_entrywise(value.value)
 
 
 def _spreads(term: t.Expr, terms: Sequence[t.Expr]) -> bool:

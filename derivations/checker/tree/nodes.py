@@ -274,6 +274,17 @@ class Eigenvalues(Expr):
 
 
 @dataclass(frozen=True)
+class MatrixRoot(Expr):
+    """Of a positive semidefinite matrix: the one such matrix whose square it is."""
+
+    operand: Expr
+
+    @property
+    def shape(self) -> Shape:
+        return self.operand.shape
+
+
+@dataclass(frozen=True)
 class Norm(Expr):
     """The root of the sum of all squared entries: Euclidean, or Frobenius."""
 

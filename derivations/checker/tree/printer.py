@@ -138,6 +138,8 @@ class _Printer:
                 axis = operand.shape.axes[0]
                 which = {axis.last: r"\min", axis.first: r"\max"}.get(index) or show(index)
                 return rf"\lambda_{{{which}}}({show(operand)})", _POWER
+            case t.MatrixRoot(operand):
+                return f"{show(operand, _ATOM)}^{{1/2}}", _POWER
             case t.Eigenvalues(operand):
                 return rf"\lambda({show(operand)})", _POWER
             case t.Entry(operand, indices):

@@ -23,4 +23,4 @@ def _is_hard(node: tree.Node) -> bool:
         return any(cell.shape.axes for row in node.cells for cell in row)
     if isinstance(node, tree.Inverse | tree.Determinant | tree.Eigenvalues):
         return bool(tree.free_symbols(node.operand.shape))
-    return False
+    return isinstance(node, tree.MatrixRoot)

@@ -42,6 +42,7 @@ RULES = Rules(
         tree.Integral: integrals.read,
         tree.Inverse: definite.read_inverse,
         tree.Limit: limits.read,
+        tree.MatrixRoot: spectra.read_root,
         tree.Norm: norms.read,
         tree.Optimum: optima.read,
         tree.Power: functions.power,

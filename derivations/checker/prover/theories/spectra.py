@@ -29,6 +29,16 @@ def read(scope: ProofScope, node: tree.Eigenvalues, place: Place) -> Expr:
     return studied(scope.state, matrices.whole(scope, node.operand), place[0])
 
 
+def read_root(scope: ProofScope, node: tree.MatrixRoot, place: Place) -> Expr:
+    """Only a diagonal matrix has a formula for the entries of its root."""
+    state, matrix = scope.state, matrices.whole(scope, node.operand)
+    diagonal = None if is_moving(matrix) else matrices.diagonal_of(state, matrix)
+    if not diagonal or not signs.nonnegative(state, diagonal[1]):
+        raise Undecided("a root is known only of a matrix that is shown to be semidefinite")
+    entry = powers.raised(state, at(state, matrix, place[0], place[0]), S.Half)
+    return delta(state, place[0] - place[1]) * entry
+
+
 def studied(state: ProofState, matrix: Atom, index: Expr) -> Expr:
     """One eigenvalue, with what is known of them all."""
     (i, j), body = rewriting.opened(state, matrix)

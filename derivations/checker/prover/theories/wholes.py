@@ -13,7 +13,7 @@ from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.printer import to_latex
 
 from ..kernel import facts, goals, hypotheses, rewriting
-from ..kernel.atoms import Atom, Undecided, mentions
+from ..kernel.atoms import Atom, Undecided, Variable, mentions
 from ..kernel.certificates import require
 from ..kernel.rational import normal
 from ..kernel.scope import ProofScope, as_scalar, difference
@@ -86,6 +86,7 @@ class Reader:
     algebra: Algebra
     wants_signs: bool
     spectra: dict[tuple[Atom, Expr], Matrix] = field(default_factory=dict)  # and which end
+    roots: list[tuple[Matrix, Matrix]] = field(default_factory=list)  # each after its square
 
     def take_givens(self) -> None:
         given = [each for each in self.scope.given if isinstance(each, tree.Compare)]
@@ -238,6 +239,10 @@ class Reader:
                     definite.require_invertible(self.scope, operand)
                 self.algebra.invertible.append(matrix)
                 return determinants.inverse(self.algebra, matrix)
+            case tree.MatrixRoot(operand):
+                matrix = self.matrix(operand)
+                if not all(letter.is_diagonal for letter in matrix.letters):
+                    return self._root(matrix)
             case tree.Blocks(cells) if any(cell.shape.axes for row in cells for cell in row):
                 rows = self._bands(node.shape.rows, [row[0].shape.rows for row in cells])
                 columns = self._bands(node.shape.columns, [c.shape.columns for c in cells[0]])
@@ -248,6 +253,24 @@ class Reader:
                 )
                 return reduce(add, placed)
         return self._letter(node)
+
+    def _root(self, matrix: Matrix) -> Matrix:
+        algebra = self.algebra
+        for square, root in self.roots:
+            if algebra.equal(square, matrix):
+                return root
+        wanted = (s for s in (POSITIVE, NONNEGATIVE) if semidefinite.has_sign(algebra, matrix, s))
+        if not (sign := next(wanted, None)):
+            raise Undecided("a root is known only of a matrix that is shown to be semidefinite")
+        algebra.state.theorems.append("spectral")
+        entry = partial(rewriting.entry, algebra.state, Variable("R"))
+        root = Matrix.of(algebra.letter(object(), matrix, entry, True))
+        algebra.learn(root @ root - matrix)
+        algebra.definite.append((root, sign))
+        algebra.invertible += [root] * (sign == POSITIVE)
+        algebra.complete(6)
+        self.roots.append((matrix, root))
+        return root
 
     def _letter(self, node: tree.Expr) -> Matrix:
         """Known by its entries, so that two spellings of one matrix are one letter."""

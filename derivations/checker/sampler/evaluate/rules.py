@@ -135,7 +135,7 @@ def _transposed(value: Value) -> Value:
 
 
 def _eliminating(function: Callable[[Arithmetic, Value], Value]) -> Callable[..., Value]:
-    def rule(machine: Machine, node: tree.Inverse | tree.Determinant | tree.Eigenvalues) -> Value:
+    def rule(machine: Machine, node: Any) -> Value:
         matrix = machine.value(node.operand)
         machine.charge(len(primal(matrix)) ** 3)
         return function(machine.arithmetic, matrix)
@@ -193,6 +193,7 @@ RULES: Rules = Known(
         tree.Transpose: _transpose,
         tree.Inverse: _eliminating(matrices.inverse),
         tree.Determinant: _eliminating(matrices.determinant),
+        tree.MatrixRoot: _eliminating(spectra.root),
         tree.Eigenvalues: _eliminating(spectra.eigenvalues),
         tree.Norm: lambda m, node: apply("sqrt", m.arithmetic, _squares(m, node.operand)),
         tree.Reduce: _reduce,

@@ -10,7 +10,15 @@ from derivations.checker.tree.nodes import Node
 
 Variable = tuple[Any, ...]  # a symbol's name and serial, then a member's indices
 LOOPS = (tree.Reduce, tree.Table, tree.Derivative, tree.Integral, tree.Limit, tree.Optimum)
-COSTLY = (*LOOPS, tree.Inverse, tree.Determinant, tree.Eigenvalues, tree.Expectation, tree.Call)
+COSTLY = (
+    *LOOPS,
+    tree.Inverse,
+    tree.Determinant,
+    tree.Eigenvalues,
+    tree.MatrixRoot,
+    tree.Expectation,
+    tree.Call,
+)
 ESTIMATED = (tree.Integral, tree.Limit, tree.Optimum)
 
 
