@@ -79,7 +79,7 @@ def test_only_the_least_value_on_a_half_plane_is_accepted(seed):
     [
         r"\min_{t \in \mathbb{R}} \{ t^2 \text{ s.t. } t \ge 2 \}",
         r"\lambda_{\max}(\begin{pmatrix} 3 & 1 \\ 1 & 3 \end{pmatrix})",
-        r"\operatorname{tr}(\begin{pmatrix} 1 & 0 \\ 0 & 9 \end{pmatrix}^{1/2})",
+        r"\operatorname{tr}((\operatorname{diag}((1, 9)))^{1/2})",
     ],
 )
 def test_a_relation_that_is_planted_beside_one_of_them_is_not_missed(value):
