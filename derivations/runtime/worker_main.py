@@ -39,7 +39,11 @@ def main() -> None:
 
 
 def _work(jobs: SimpleQueue[bytes], replies: BinaryIO) -> None:
+    modules = 0
     while True:
+        if len(sys.modules) > modules:
+            modules = len(sys.modules)
+            gc.freeze()  # what was imported stays, and need not be searched for garbage
         try:
             function, arguments = pickle.loads(jobs.get())
             reply = pickle.dumps((function(*arguments), None))

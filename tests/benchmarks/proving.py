@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+from derivations.checker import stages
 from derivations.checker.executor import Stopped
 from derivations.runtime.in_workers import InWorkers
 from tests.benchmarks.measure import Row
@@ -17,6 +18,7 @@ def against_simplify(folder):
     steps = read_steps(read_file(Path(__file__).with_name("steps.md")))
     with InWorkers(cache=False, jobs=1) as runner:
         import_all(runner)
+        runner.submit(stages.import_deciders).result()
         proofs = [runner.submit(proving, step.claim).result() for step in steps]
     with InWorkers(cache=False, jobs=1) as runner:
         attempts = [simplified(runner, step.label) for step in steps]
@@ -43,9 +45,10 @@ def simplified(runner, label):
 
 def proving(claim):
     from derivations.checker.prover.prove import prove
+    from derivations.checker.sampler.trial import fails_at_once
 
     start = time.process_time()
-    proof = prove(claim)
+    proof = prove(claim, fails=fails_at_once)
     return time.process_time() - start, proof.proved and not proof.missing
 
 

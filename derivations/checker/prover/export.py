@@ -1,6 +1,7 @@
 """Terms as the text of SymPy expressions, to show them."""
 
 import re
+from functools import cache
 
 from sympy import Expr, Symbol
 
@@ -30,18 +31,22 @@ def as_text(term: Expr) -> str:
     def shown(part: Expr) -> Expr:
         return part.xreplace({atom: of_atom(atom) for atom in atoms_of(part)})
 
+    def text_of(part: Expr) -> str:
+        return of_atom(part).name if isinstance(part, Atom) else str(shown(part))
+
+    @cache
     def of_atom(atom: Atom) -> Symbol:
         if atom.kind is INDEX:
             turn, place = divmod(len(names), len(letters))
             return names.setdefault(atom, Symbol(letters[place] + "'" * turn))
-        parts = [str(shown(part)) for part in atom.parts]
+        parts = [text_of(part) for part in atom.parts]
         if atom.kind is ENTRY:
             return Symbol(_plain(atom.head.name) + (f"[{', '.join(parts)}]" if parts else ""))
         if atom.kind is ROOT:
             return Symbol(
                 f"sqrt({parts[0]})" if atom.head == 2 else f"root({parts[0]}, {atom.head})"
             )
-        parts += [f"({of_atom(i)}, {shown(i.parts[0])}, {shown(i.parts[1])})" for i in atom.binds]
+        parts += [f"({text_of(i)}, {', '.join(map(text_of, i.parts))})" for i in atom.binds]
         name = _NAMES.get(atom.kind.name, atom.kind.name)
         if atom.kind is CALL:
             name = "D" * len(atom.head.by) + _plain(atom.head.function.name)
@@ -49,5 +54,5 @@ def as_text(term: Expr) -> str:
             name = "Integral"
         return Symbol(f"{name}({', '.join(parts)})")
 
-    text = str(shown(term))
+    text = text_of(term)
     return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"

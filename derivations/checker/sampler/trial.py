@@ -347,13 +347,16 @@ class GoalTest:
         """The handiest among the points that were judged exactly, and a few small ones."""
         budget, found = self.work + EXAMPLE_WORK, []
         tame = (each for each in self.passed[:EXACT_POINTS] if each.machine.point.style.tame)
-        for finding in itertools.chain(itertools.islice(tame, 1), self._small_findings()):
+        sources = [itertools.islice(tame, 1), self._small_findings()]
+        # An estimate is costly to show, and no handier at one small point than at the next.
+        for finding in itertools.chain(*(sources[::-1] if self.estimates else sources)):
             machine = finding.machine
             if finding.truth >= Truth.LIKELY:
                 found.append(instances.example(machine, self.statement, self.setting.symbols))
-                if instances.effort(found[-1]) <= (False, False, HANDY_EXAMPLE):
+                handy = math.inf if self.estimates else HANDY_EXAMPLE
+                if instances.effort(found[-1]) <= (False, False, handy):
                     break
-            if self.work > budget:
+            if self.work > budget and (found or not self.estimates):
                 break
         return min(found, key=instances.effort, default=None)
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from sympy import Add, Expr, Mul, S
+from sympy import Expr, Mul, S
 
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import rewriting
+from ..kernel.assembly import plus, raised, times
 from ..kernel.atoms import INDEX, Atom, Undecided, Variable, mentions, variables_of
 from ..kernel.scope import Place, ProofScope
 from ..kernel.state import ProofState
@@ -34,11 +35,11 @@ class Differential:
     def _of_varying(self, term: Expr) -> Expr:
         parts = term.args
         if term.is_Add:
-            return Add(*map(self, parts))
+            return plus(*map(self, parts))
         if term.is_Mul:
-            return Add(*(Mul(*parts[:k], self(f), *parts[k + 1 :]) for k, f in enumerate(parts)))
+            return plus(*(times(*parts[:k], self(f), *parts[k + 1 :]) for k, f in enumerate(parts)))
         if term.is_Pow:
-            return term.exp * term.base ** (term.exp - 1) * self(term.base)
+            return times(times(term.exp, raised(term.base, term.exp - 1)), self(term.base))
         if term.head == self.by.head:
             pairs = zip(term.parts, self.by.parts, strict=True) if term.kind is not INDEX else ()
             return Mul(*(delta(self.state, own - other) for own, other in pairs))

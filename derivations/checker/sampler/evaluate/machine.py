@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate.structure import STUDIED, Variable, facts, variable_of
+from derivations.checker.sampler.evaluate.structure import STUDIED, Variable, facts
 from derivations.checker.sampler.numbers.arithmetic import (
     EXACT,
     FLOATS,
@@ -127,8 +127,13 @@ class Machine:
             self.bound = outer
 
     def at(self, symbol: tree.Symbol, value: Value, body: tree.Expr) -> Value:
-        self.charge(facts(body).size)
-        return self.under({variable_of(symbol): value}, self.value, body)
+        self.charge((STUDIED.get(id(body)) or facts(body)).size)
+        outer = self.bound
+        self.bound = {**outer, (symbol.name, symbol.serial): value}
+        try:
+            return self.value(body)
+        finally:
+            self.bound = outer
 
     def index(self, node: tree.Expr) -> int:
         if type(value := self.value(node)) is int:
@@ -154,7 +159,10 @@ class Machine:
             return [self.number(value) for value in domain.values]
         if not domain.integer or domain.lower is None or domain.upper is None:
             return None
-        if is_infinite(self.value(domain.lower)) or is_infinite(self.value(domain.upper)):
+        first, last = self.value(domain.lower), self.value(domain.upper)
+        if type(first) is type(last) is int and last - first < LONGEST_RANGE:
+            return range(first + domain.lower_open, last + 1 - domain.upper_open)
+        if is_infinite(first) or is_infinite(last):
             return None
         span = self.span(domain.lower, domain.upper)
         return range(span.start + domain.lower_open, span.stop - domain.upper_open)

@@ -47,6 +47,7 @@ class Problem:
         whole = {name: x for name, x in machine.bound.items() if type(x) is int}
         self.space = machine.point.changed(whole).space({variable_of(v): v for v in node.variables})
         self.region = Region(machine, node, self.space) if node.constraint else None
+        self._costs: dict[bytes, float] = {}
         self.listed = None
         if any(within.integer or within.values for within in self.space.ranges):
             choices = [machine.choices(variable) for variable in node.variables]
@@ -69,10 +70,11 @@ class Problem:
         place = self.region.nearby(flat := self.space.inside(flat)) if self.region else flat
         if place is None:
             return math.inf
-        try:
-            value = self.side * float(self.body(self.space.unpack(place)))
-        except (Undefined, Imprecise):
-            return math.inf
+        if (value := self._costs.get(key := place.tobytes())) is None:
+            try:
+                value = self._costs[key] = self.side * float(self.body(self.space.unpack(place)))
+            except (Undefined, Imprecise):
+                return math.inf
         return value + pull * float(np.sum((flat - place) ** 2)) if pull else value
 
     def solve(self) -> Best:
@@ -225,4 +227,5 @@ def _rank_alike(first: Problem, second: Problem) -> bool:
     return not any(
         _clearly_below(later[1] + 1e-12, earlier[1]) and _clearly_below(earlier[0], later[0])
         for earlier, later in itertools.combinations(pairs, 2)
+        if later[1] < earlier[1]
     )

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -47,9 +48,17 @@ class Point:
         variable = variable_of(symbol, indices)
         if variable not in self.values:
             label = "" if self.style.manner == "tied" and not symbol.domain.integer else variable
-            self.values[variable] = self.draw(symbol, Random(f"{self.seed} {label}"), self.style)
+            self.values[variable] = self._seeded(symbol, f"{self.seed} {label}")
             self.symbols[variable] = symbol
         return self.values[variable]
+
+    def _seeded(self, symbol: Symbol, seed: str) -> Value:
+        style = self.style
+        if symbol.parameters:
+            return self.draw(symbol, Random(seed), style)
+        marks = style.landmarks if style.manner == "landmark" else ()
+        bare = Style(style.manner, scale=style.scale, landmarks=marks)
+        return _seeded_numbers(seed, bare, self.shape_of(symbol), self.range_of(symbol), self.turn)
 
     def changed(self, values: Mapping[Variable, Value]) -> Point:
         granted = {name: read for name, read in self.granted.items() if read.isdisjoint(values)}
@@ -61,15 +70,7 @@ class Point:
         within = self.range_of(symbol)
         if symbol.parameters:
             return self._function(symbol, random, shape, within)
-        if not shape:
-            return draw(random, style, within, self.turn)
-        count = math.prod(shape)
-        if style.manner == "edge" and random.random() < 0.6:  # all of it at an edge, or none
-            style = replace(style, scale=int(random.random() < style.scale))
-        if style.manner == "tied" and self.turn % 2 == 0:
-            return np.full(shape, draw(random, style, within, self.turn), object)
-        drawn = [draw(random, style, within, self.turn) for _ in range(count)]
-        return np.array(drawn, object).reshape(shape)
+        return _numbers(random, style, shape, within, self.turn)
 
     def space(self, symbols: Mapping[Variable, Symbol]) -> Space:
         return Space({v: (self.shape_of(s), self.range_of(s)) for v, s in symbols.items()})
@@ -91,6 +92,8 @@ class Point:
     def range_of(self, symbol: Symbol) -> Range:
         """An irrational end is moved inward a little."""
         domain = symbol.domain
+        if domain.lower is None and domain.upper is None:
+            return Range(domain.integer, values=domain.values)
         ends = []
         for end, inward in ((domain.lower, math.ceil), (domain.upper, math.floor)):
             value = None if end is None else Machine(self).value(end)
@@ -135,3 +138,27 @@ class Point:
         outputs = [abstract.draw_output(random, kind, width) for _ in range(math.prod(shape))]
         middle = tuple(random.choice((0, 0, 1, -1)) for _ in range(width))
         return abstract.Function(middle, tuple(outputs), shape, within.lower, within.upper)
+
+
+@lru_cache(maxsize=4096)
+def _seeded_numbers(
+    seed: str, style: Style, shape: tuple[int, ...], within: Range, turn: int
+) -> Value:
+    """The steps of a page draw the same names from the same seeds."""
+    value = _numbers(Random(seed), style, shape, within, turn)
+    if shape:
+        value.flags.writeable = False
+    return value
+
+
+def _numbers(
+    random: Random, style: Style, shape: tuple[int, ...], within: Range, turn: int
+) -> Value:
+    if not shape:
+        return draw(random, style, within, turn)
+    if style.manner == "edge" and random.random() < 0.6:  # all of it at an edge, or none
+        style = replace(style, scale=int(random.random() < style.scale))
+    if style.manner == "tied" and turn % 2 == 0:
+        return np.full(shape, draw(random, style, within, turn), object)
+    drawn = [draw(random, style, within, turn) for _ in range(math.prod(shape))]
+    return np.array(drawn, object).reshape(shape)

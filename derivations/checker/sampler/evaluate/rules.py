@@ -28,9 +28,10 @@ def _constant(machine: Machine, node: tree.Constant) -> Value:
 
 
 def _member(machine: Machine, node: tree.Member) -> Value:
-    indices = tuple(map(machine.index, node.indices))
-    for index, axis in zip(indices, node.family.family, strict=True):
-        if axis and not machine.value(axis.first) <= index <= machine.value(axis.last):
+    indices = tuple([machine.index(index) for index in node.indices])
+    for place, axis in enumerate(node.family.family):
+        index = indices[place]
+        if axis is not None and not machine.value(axis.first) <= index <= machine.value(axis.last):
             raise Undefined(f"an index of {node.family.name} outside its range")
     if (last := machine.point.constant_from) is not None:
         pairs = zip(indices, node.family.family, strict=True)
@@ -45,8 +46,11 @@ def _call(machine: Machine, node: tree.Call) -> Value:
 
 
 def _add(machine: Machine, node: tree.Add) -> Value:
-    first, *others = map(machine.value, node.terms)
-    return sum(others, first)
+    total = None
+    for term in node.terms:
+        value = machine.value(term)
+        total = value if total is None else total + value
+    return total
 
 
 def _multiply(machine: Machine, node: tree.Multiply) -> Value:
@@ -56,9 +60,10 @@ def _multiply(machine: Machine, node: tree.Multiply) -> Value:
         return left * right
     if rank == left_rank + right_rank:
         return bilinear(np.outer, left, right)
-    if not primal(right).size or not primal(left).size:
+    first, second = primal(left), primal(right)
+    if not first.size or not second.size:
         raise Imprecise("an empty matrix")
-    machine.charge(primal(left).size * primal(right).size // len(primal(right)) // 4)
+    machine.charge(first.size * second.size // len(second) // 4)
     return matrices.product(left, right)
 
 

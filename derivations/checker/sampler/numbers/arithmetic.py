@@ -133,7 +133,7 @@ class Floats(Arithmetic):
         return np.float64(np.pi)
 
     def _power(self, x: Value, exponent: int) -> Value:
-        return np.float64(x) ** exponent
+        return (x if type(x) is np.float64 else np.float64(x)) ** exponent
 
     def bounded(self, value: Value) -> Value:
         return np.float64(value) if type(value) is int and value.bit_length() > 53 else value

@@ -37,10 +37,11 @@ class Space:
         return np.array([float(x) for name in self.shapes for x in entries(values[name])])
 
     def unpack(self, flat: np.ndarray) -> dict[Any, Value]:
-        flat, values = self.inside(flat), {}
+        flat, values, start = self.inside(flat), {}, 0
         for name, shape in self.shapes.items():
-            part, flat = flat[: math.prod(shape)], flat[math.prod(shape) :]
-            values[name] = part.reshape(shape) if shape else part[0]
+            end = start + math.prod(shape)
+            values[name] = flat[start:end].reshape(shape) if shape else flat[start]
+            start = end
         return values
 
     def scatter(self, count: int) -> list[np.ndarray]:

@@ -19,13 +19,13 @@ class Reduced(NamedTuple):
 
 
 def product(left: Value, right: Value) -> Value:
-    return bilinear(_dot, left, right)
+    return bilinear(_dot, left, right) if Dual in (type(left), type(right)) else _dot(left, right)
 
 
 def _dot(left: np.ndarray, right: np.ndarray) -> Value:
     """Fractions are slow, so they are multiplied as whole numbers over one denominator."""
-    if left.dtype != object or right.dtype != object:
-        return np.dot(left, right)
+    if not (left.dtype.hasobject and right.dtype.hasobject):
+        return left.dot(right)
     kinds = {*map(type, left.flat), *map(type, right.flat)}
     if Fraction not in kinds or not kinds.issubset(RATIONALS):
         return np.dot(left, right)

@@ -3,7 +3,6 @@
 import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -89,7 +88,11 @@ def schedule(
     turns: Counter[str] = Counter()
     styles = (SECOND_LOOK * 2 + ROUND) * SECOND_ROUNDS if thorough else ROUND * ROUNDS
     for seed, style in enumerate(OPENING[: 1 if thorough else None] + styles):
-        yield replace(style, landmarks=tuple(landmarks)), seed, turns[style.manner]
+        yield (
+            Style(style.manner, style.sizes, style.scale, tuple(landmarks)),
+            seed,
+            turns[style.manner],
+        )
         turns[style.manner] += 1
 
 

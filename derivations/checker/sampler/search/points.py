@@ -126,15 +126,17 @@ class Setting:
         return False
 
     def _draw_counters(self, point: Point, random: Random, attempt: int) -> None:
+        if not self.counters:
+            return
         style = point.style
         sizes = [s for s in self.counters if s.domain.upper is None and s.domain.lower is not None]
-        used = max(sum(symbol in self.symbols for symbol in sizes), 1 + (point.seed > 0))
+        used = max(len(set(self.symbols).intersection(sizes)), 1 + (point.seed > 0))
         pool = _size_pool(point, random, len(sizes), used, is_first=point.seed == attempt == 0)
         marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
         for symbol in self.counters:
             within = point.range_of(symbol)
             value = draw(random, style, within, point.turn)
-            if symbol in sizes:
+            if any(symbol is size for size in sizes):
                 low = within.whole_ends()[0]
                 value = max(next(pool), low) if low else next(pool) - (style.sizes != "distinct")
                 if attempt >= 12:
