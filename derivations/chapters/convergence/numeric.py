@@ -79,6 +79,12 @@ def change_over_walk(f: Smooth, xs: np.ndarray, z: np.ndarray, eta: float, K: in
     return float(np.diff(accounts).sum())
 
 
+@checks("every-step-falls")
+def change_at_step(f: Smooth, xs: np.ndarray, z: np.ndarray, eta: float, j: int) -> float:
+    """The account at point j of the walk, minus the account at the point before."""
+    return _account(f, xs[j], z, eta, j) - _account(f, xs[j - 1], z, eta, j - 1)
+
+
 @checks("convex-rate")
 def excess_height(f: Smooth, xs: np.ndarray, z: np.ndarray, K: int) -> float:
     """How much higher than z we stand after K steps."""

@@ -12,6 +12,7 @@ from sympy import (
     MatrixSymbol,
     Max,
     Rational,
+    S,
     Sum,
     Symbol,
     Trace,
@@ -119,14 +120,29 @@ def change_in_account(
     return k * after - (k - 1) * before + change_in_distance(f, x, z, eta)
 
 
+def _account(
+    f: FunctionClass, xs: IndexedBase, z: MatrixSymbol, eta: Symbol, k: Expr, n: Symbol
+) -> Expr:
+    """k times the excess height at point k, plus its squared distance to z over 2η."""
+    i = Dummy("i", integer=True)
+    distance = Sum((xs[k, i + 1] - z[i, 0]) ** 2, (i, 0, n - 1))
+    return k * excess_height(f, xs, z, k) + distance / (2 * eta)
+
+
 @checks("account-total")
 def change_over_walk(
     f: FunctionClass, xs: IndexedBase, z: MatrixSymbol, eta: Symbol, K: Symbol, n: Symbol
 ) -> Expr:
     """K times the final excess height, plus the whole change in squared distance over 2η."""
-    j = Dummy("j", integer=True)
-    first, last = (Sum((xs[k, j + 1] - z[j, 0]) ** 2, (j, 0, n - 1)) for k in (0, K))
-    return K * excess_height(f, xs, z, K) + (last - first) / (2 * eta)
+    return _account(f, xs, z, eta, K, n) - _account(f, xs, z, eta, S.Zero, n)
+
+
+@checks("every-step-falls")
+def change_at_step(
+    f: FunctionClass, xs: IndexedBase, z: MatrixSymbol, eta: Symbol, j: Symbol, n: Symbol
+) -> Expr:
+    """The account at point j of the walk, minus the account at the point before."""
+    return _account(f, xs, z, eta, j, n) - _account(f, xs, z, eta, j - 1, n)
 
 
 @checks("convex-rate")

@@ -8,6 +8,7 @@ from typing import ClassVar
 from sympy import Expr
 
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
 
 from . import facts, hypotheses, rewriting
 from .atoms import Atom, Undecided, is_ground
@@ -47,7 +48,8 @@ def establish(scope: ProofScope, statement: tree.Statement) -> bool:
         case tree.Connect("or", parts):
             return by_cases(scope, partial(_one_of, parts))
         case tree.ForAll():
-            return by_cases(scope, partial(_for_all, statement))
+            stated = [canonical(each) for each in scope.given if isinstance(each, tree.ForAll)]
+            return canonical(statement) in stated or by_cases(scope, partial(_for_all, statement))
         case tree.Compare():
             moves = proposals(scope.state.store.tactics.moves, scope.sandbox(), statement)
             return any(by_cases(scope, partial(make, move, statement)) for move in moves)

@@ -21,8 +21,11 @@ class UseLemmas(goals.Move):
     method = "lemma"
     count: int
     then: goals.Move
+    only_cited: bool = False
 
     def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
+        if self.only_cited:
+            scope = replace(scope, universals=tuple(u for u in scope.universals if u.are_free))
         return goals.make(self.then, goal, _instantiate(scope, goal, self.count))
 
 

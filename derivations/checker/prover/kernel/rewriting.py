@@ -165,8 +165,13 @@ class _Rebuild:
 
 def instances(state: ProofState, pattern: IndexedFact, target: Expr) -> Iterator[Values]:
     """Ways to give the pattern's indices values that occur in `target`, within their ranges."""
-    choices = product(subscripts(target), repeat=len(pattern.indices))
-    for choice in islice(choices, MOST_INSTANCES):
+    own, found = subscripts(pattern.term), subscripts(target)
+
+    def candidates(index: Atom) -> list[Expr]:
+        shifts = [shift for place in own if (shift := place - index).is_Integer and shift != 0]
+        return list(dict.fromkeys([*found, *(normal(f - s) for s in shifts for f in found)]))
+
+    for choice in islice(product(*map(candidates, pattern.indices)), MOST_INSTANCES):
         values = dict(zip(pattern.indices, choice, strict=True))
         if all(fits(state, index, values) for index in pattern.indices):
             yield values

@@ -35,7 +35,7 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     if scope.universals:  # what holds for all values was given for a reason, so it comes first
         few, many = (UseLemmas(count, Directly()) for count in matching.ROUNDS)
         yield from _term_by_term(goal)
-        yield from (few, Directly(), many)
+        yield from (*_without_bounds(scope, goal), few, Directly(), many)
     else:
         yield Directly()
         yield from _term_by_term(goal)
@@ -74,6 +74,15 @@ def _along_recurrences(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.
     yield from (
         AlongRecurrence(s) for s in tree.free_symbols(goal) if s in counts and s.domain in COUNTS
     )
+
+
+def _without_bounds(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
+    """The instances of a given bound are costly, and seldom help a cited result or an equation."""
+    given = [each.statement for each in scope.universals if not each.are_free]
+    if given and len(given) < len(scope.universals):
+        yield UseLemmas(matching.ROUNDS[0], Directly(), only_cited=True)
+    elif given and goal.relation == "=" and all(getattr(s, "relation", "=") != "=" for s in given):
+        yield Directly()
 
 
 def _term_by_term(goal: tree.Compare) -> Iterator[goals.Move]:
