@@ -301,9 +301,17 @@ class Givens:
     def assume(self, syntax: Syntax, latex: str, conditions: Sequence[Syntax] = ()) -> None:
         context = replace(self.context, work=Work()) if self.formula else self.context
         scripts = [part for part in syntax.walk() if part.kind in ("sub", "sup")]
+
+        def read(inner: Context) -> t.Statement:
+            for pair in (each.parts[::2] for each in conditions if each.kind == "relation"):
+                if all(any(s.mentions(n.name) for s in scripts if n.name) for n in pair):
+                    for index in (each for each in pair if each.name in context.index_letters):
+                        inner.read(index)  # those of "for i ≠ j" are indices, not new numbers
+            return quantified(inner, conditions, syntax)
+
         statement = for_every_index(
             context,
-            lambda inner: quantified(inner, conditions, syntax),
+            read,
             lambda name: (
                 name in context.index_letters and any(each.mentions(name) for each in scripts)
             ),

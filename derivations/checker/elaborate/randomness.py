@@ -24,7 +24,8 @@ from derivations.checker.elaborate.retyping import retyped
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope, Work
 from derivations.checker.elaborate.sets import Kind, set_of
 from derivations.checker.syntax import sayings
-from derivations.checker.syntax.chains import Chain
+from derivations.checker.syntax.chains import Chain, Link
+from derivations.checker.elaborate.claims import mentioned
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined, parse
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import Token
@@ -40,6 +41,13 @@ from derivations.checker.tree.sizes import filled, same_shape
 Name = t.Symbol | t.Member
 _SIGNS = {"positive": ">", "nonnegative": r"\ge"}
 _MOMENTS = {"mean": r"\mathbb{E}", "variance": r"\operatorname{Var}"}
+
+
+@dataclass(frozen=True)
+class _Awaited(Fact):
+    """X ⊥ Y, said before X and Y are."""
+
+    link: Link | None = None
 
 
 def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope | None:
@@ -60,6 +68,7 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope 
         return None
     else:
         reader.introduce(left, sign, right)
+        reader.apply_awaited()
     for side in chain.conditions:
         if not any(side.syntax.mentions(index) for index in ranges):
             raise unsupported("a condition on what is random is not read", side.offset)
@@ -71,6 +80,9 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope 
 def prepared(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
     """To give the mean or the variance of a name says that it is random, and what its value is."""
     link = chain.links[0]
+    is_apart = link.relation.text == r"\perp" and not (chain.alternatives or chain.conditions)
+    if is_apart and not context.laws.is_used and not mentioned(context.scope, chain.tokens):
+        return context.scope.knowing(_Awaited(None, frozenset(), chain.whole.line, link))
     if link.relation.text != "=" or chain.alternatives or not link.left.tokens:
         return context.scope
     head = link.left.tokens[0].text
@@ -163,13 +175,26 @@ class _Said:
 
     def _listed(self, items: Sequence[Syntax]) -> list[Sequence[Syntax]]:
         r"""X_1, \dots, X_n is X_i, with a range for i. Names in brackets belong together."""
-        if any(each.text == r"\dots" for each in items):
-            for end in list(items[-1].walk())[::-1]:
-                is_new = end.name and not (items[0].mentions(end.name) or end.parts)
-                if is_new and end.name.isalpha() and not self.context.scope.named(end.name):
-                    self.givens.declare(end, Kind(t.SCALAR, t.Domain(True, t.ONE)))
-            items = [self.givens.family_of(items[0], items[-1])]
+        names: list[Syntax] = []
+        for place, item in enumerate(items):
+            if place and items[place - 1].text == r"\dots":
+                first = next((each for each in names if each.name == item.name), item)
+                self._declare_size(first, item)
+                names = [each for each in names if each.name != item.name]
+                names.append(self.givens.family_of(first, item))
+            elif item.text != r"\dots":
+                names.append(item)
+        if items[-1].text == r"\dots":
+            raise unsupported("a list of random names needs its last one", items[-1].start)
+        items = names
         return [(each.inside("( )", r"\{ \}") or each).listed("items")[::2] for each in items]
+
+    def _declare_size(self, first: Syntax, last: Syntax) -> None:
+        """The n of X_1, ..., X_n."""
+        for end in last.walk():
+            is_new = end.name.isalpha() and not (first.mentions(end.name) or end.parts)
+            if is_new and not self.context.scope.named(end.name):
+                self.givens.declare(end, Kind(t.SCALAR, t.Domain(True, t.ONE)))
 
     def is_defined(self, name: Syntax) -> bool:
         return bool((meaning := self._meaning(name)) and meaning.body is not None)
@@ -402,6 +427,16 @@ class _Said:
             if indices:
                 said = t.ForAll(indices, t.Connect("implies", (t.Compare("!=", *indices), said)))
             self._know(said, to_latex(said), context.work.used)
+
+    def apply_awaited(self) -> None:
+        for fact in self.context.scope.facts:
+            if isinstance(fact, _Awaited) and fact.link:
+                left, right = fact.link.left.syntax, fact.link.right.syntax
+                names = [each for side in (left, right) for each in side.listed("items")[::2]]
+                if all(is_random(self.context, each) for each in names):
+                    facts = tuple(each for each in self.context.scope.facts if each is not fact)
+                    self._enter(replace(self.context.scope, facts=facts))
+                    self.apart(left, right)
 
     def apart(self, left: Syntax, right: Syntax) -> None:
         others, known = _cut_at_bar(right)

@@ -12,6 +12,7 @@ from derivations.checker.syntax.chains import Chain
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import Tokens, relations, sides
 from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.sayings import only_says_random
 from derivations.checker.syntax.tokens import CHANCE, Token, top_level
 from derivations.checker.tree.errors import Unreadable, unsupported
 
@@ -336,6 +337,8 @@ def _modelled(
     for chain, _, _ in described:
         signs = relations(chain.tokens)
         if not signs:
+            continue
+        if only_says_random(chain.tokens):
             continue
         left, right = sides(chain.tokens)[:2]
         if _ties_variables(left, signs[0], right, variables):

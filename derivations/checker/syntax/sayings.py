@@ -14,6 +14,7 @@ from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.runs import Tokens, outer, relations
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import Token
+from derivations.checker.syntax.words import keyword
 
 NOTHING = "nothing"  # the right side, where only words follow the names
 _TRAITS = {
@@ -49,6 +50,7 @@ _CUES = _RANDOM | {"uncorrelated", "pairwise", "independent", "independent of"}
 _TAKE_A_VALUE = {"mean", "variance", "in", "independent of"}
 _JOINS = re.compile(r"[,，、]?\s*(?:and|和|与|及)?")
 _CLAUSE_END = re.compile(r"(?<!\bi)(?<!\bi\.i)(?<!\bi\.i\.d)[.;。；]")
+_FOR = re.compile(r"\bfor(?: all| each| every)?\s*$")
 _NAMING = {"NAME", "SUB", "SUP", "LBRACE", "RBRACE", "PRIME", "OPEN", "CLOSE", "SEPARATOR"}
 
 
@@ -64,6 +66,11 @@ def said(token: Token) -> str:
         return "and" if token.kind == "AND" else token.text
     word = word_of(token.text) if token.kind == "NAME" else ""
     return word if UNKNOWN not in traits(word) else ""
+
+
+def only_says_random(tokens: Tokens) -> bool:
+    words = " ".join(said(each) for token in tokens for each in token.note)
+    return tokens[-1].text == NOTHING and set(traits(words)) == {"random"}
 
 
 def _is_cue(words: str) -> bool:
@@ -103,7 +110,7 @@ def with_prose(formulas: Sequence[Formula], runs: Sequence[Tokens]) -> list[list
         names = [replace(k, start=0, end=0) for run in found[first:at] for k in (*run, comma)]
         found[first : at + 1] = [*([] for _ in found[first:at]), names + found[at]]
         for following in range(at + 1, len(formulas) + 1):
-            found[at].append(Token("PROSE", words, end, end))
+            found[at] += [Token("PROSE", words, end, end)] if words.strip() else []
             value = runs[following] if runs[following:] else ()
             is_open = after == formulas[following - 1].lead_out and value and not relations(value)
             if not is_open or not {*traits(words)[-1:]} & _TAKE_A_VALUE:
@@ -124,9 +131,19 @@ def with_sayings(tokens: Tokens) -> list[Token]:
     for at in reversed(range(1, len(tokens))):
         if tokens[at - 1].text == tokens[at].text == r"\perp":
             tokens[at - 1 : at + 1] = [replace(tokens[at], start=tokens[at - 1].start)]
+    tokens = [part for token in tokens for part in _apart_from_its_range(token)]
     while cues := [at for at in outer(tokens) if _is_cue(said(tokens[at]))]:
         tokens = _joined(tokens, cues[0])
     return tokens
+
+
+def _apart_from_its_range(token: Token) -> list[Token]:
+    """The last word of "i.i.d. for" belongs to what follows."""
+    found = _FOR.search(token.text) if token.kind == "PROSE" else None
+    if not (found and _is_cue(token.text[: found.start()]) and (word := keyword(found[0]))):
+        return [token]
+    first = replace(token, text=token.text[: found.start()])
+    return [first, replace(token, kind=word[0], text=word[1], start=token.end - 1)]
 
 
 def _joined(tokens: list[Token], start: int) -> list[Token]:
@@ -140,7 +157,7 @@ def _joined(tokens: list[Token], start: int) -> list[Token]:
     last = tokens[stop - 1]
     breaks = [-1, *outer(front, "GAP", "SEPARATOR", "ROW")]
     hosts = [at for at in outer(front, "RELATION") if at > breaks[-1]]
-    ahead = back[: min([*outer(back, "GAP", "ROW", "STOP", "PROSE"), len(back)])]
+    ahead = back[: min([*outer(back, "GAP", "ROW", "STOP", "PROSE", "FORALL", "IF"), len(back)])]
     if not front or front[-1].kind in ("GAP", "SEPARATOR", "ROW"):  # the names follow
         width = min([*outer(ahead, "RELATION"), len(ahead)])
         front, back, hosts = front + back[:width], back[width:], []
@@ -158,7 +175,7 @@ def _joined(tokens: list[Token], start: int) -> list[Token]:
         if law and not relations(ahead):
             return front + back
         front.append(Token("NAME", NOTHING, last.end, last.end))
-    is_apart = not back or back[0].kind in ("GAP", "SEPARATOR", "STOP", "ROW")
+    is_apart = not back or back[0].kind in ("GAP", "SEPARATOR", "STOP", "ROW", "FORALL", "IF")
     return front + ([] if is_apart else [Token("SEPARATOR", ",", last.end, last.end)]) + back
 
 

@@ -12,14 +12,14 @@ from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.constructors import Algebra
 from derivations.checker.tree.densities import LAWS
 
-from ..kernel import certificates, facts, rewriting
-from ..kernel.atoms import Atom, Indices, Undecided, Variable, descend, kind_of
+from ..kernel import certificates, facts, rewriting, signs
+from ..kernel.atoms import Atom, Indices, Undecided, Variable, descend, is_whole, kind_of
 from ..kernel.rational import linear_in, normal, reciprocal, terms
 from ..kernel.rewriting import ENTRY
 from ..kernel.scope import ProofScope, finite_ends
 from ..kernel.sign_sets import POSITIVE
 from ..kernel.state import ProofState
-from . import powers, sums
+from . import jumps, powers, sums
 
 HIGHEST_MOMENT = 8
 _INFINITY = tree.Constant("infinity")
@@ -161,33 +161,83 @@ class Drawn:
         return powers.exp(self.state, exponent) * moment(places)
 
     def _by_density(self, monomial: Expr, x: Atom) -> Expr:
-        """As a page would write it: a sum or an integral, for each term of the density."""
         law, algebra = self.law, Algebra(-(10**6))
         if law.variable:
             variable, density = law.variable, law.parameters[0]
         else:
             variable = algebra.symbol("x", domain=LAWS[law.key].support(*law.parameters))
             density = LAWS[law.key].formula(algebra, variable, *law.parameters)
-        lower, upper = finite_ends(variable.domain)
-        lower, upper = lower or tree.Negate(_INFINITY), upper or _INFINITY
-        bound = algebra.symbol("x", domain=tree.Domain(True, lower, upper))
-        bound = bound if variable.domain.integer else replace(bound, domain=tree.REALS)
+        low, high = (end and normal(self.scope.lower(end)) for end in finite_ends(variable.domain))
+        if (domain := variable.domain).integer:
+            low = low if low is None else low + int(domain.lower_open)
+            high = high if high is None else high - int(domain.upper_open)
+        return _Weighted(self.scope, variable, density, x).between(monomial, low, high)
+
+
+@dataclass(frozen=True)
+class _Weighted:
+    """Sums or integrals against a density in `variable`. An end of None is infinite."""
+
+    scope: ProofScope
+    variable: tree.Symbol
+    density: tree.Expr
+    x: Atom
+
+    def between(self, monomial: Expr, low: Expr | None, high: Expr | None) -> Expr:
+        """A factor that says on which side of a point the variable lies narrows the range."""
+        state, is_counted = self.scope.state, self.variable.domain.integer
+        for jump in Mul.make_args(monomial):
+            is_jump = kind_of(jump) in (jumps.STEP, jumps.DELTA) and mentions(jump, self.x)
+            line = linear_in(jump.body, self.x) if is_jump else None
+            if not line or mentions(Add(*line), self.x) or not signs.nonzero(state, line[0]):
+                continue
+            cut, rest = normal(-line[1] * reciprocal(line[0])), monomial / jump
+            certificates.require(not is_counted or is_whole(cut))
+            if jump.kind is jumps.DELTA:
+                if not is_counted:
+                    return S.Zero
+                return self.between(rest, self._inner(low, cut, 1), self._inner(high, cut, -1))
+            if signs.positive(state, -line[0]):
+                return self.between(rest, low, self._inner(high, cut - int(is_counted), -1))
+            certificates.require(signs.positive(state, line[0]))
+            if is_counted and high is None:
+                return self.between(rest, low, None) - self.between(rest, low, cut)
+            return self.between(rest, self._inner(low, cut + int(is_counted), 1), high)
+        if low is not None and high is not None:
+            if signs.nonnegative(state, low - high - int(is_counted)):
+                return S.Zero
+            certificates.require(signs.nonnegative(state, high - low + int(is_counted)))
+        return self._total(monomial, low, high)
+
+    def _inner(self, end: Expr | None, cut: Expr, side: int) -> Expr:
+        if end is None or signs.nonnegative(self.scope.state, side * (cut - end)):
+            return cut
+        certificates.require(signs.nonnegative(self.scope.state, side * (end - cut)))
+        return end
+
+    def _total(self, monomial: Expr, low: Expr | None, high: Expr | None) -> Expr:
+        """As a page would write it, for each term of the density."""
+        algebra, is_counted = Algebra(-3 * 10**6), self.variable.domain.integer
         hole = replace(algebra.symbol("g"), family=(None,))
 
         def filled(state: ProofState, value: Expr) -> Expr:
-            return rewriting.substitute(state, monomial, {x: value})
+            return rewriting.substitute(state, monomial, {self.x: value})
 
         record = replace(self.scope.record, missing=[])
         scope = replace(self.scope, record=record, bound={**self.scope.bound, hole: filled})
+        ends: list[tree.Expr] = [tree.Negate(_INFINITY), _INFINITY]
+        for place, end in enumerate((low, high)):
+            if end is not None:
+                ends[place] = name = algebra.symbol("end", domain=tree.Domain(is_counted))
+                scope = scope.at(name, end)
+        bound = algebra.symbol("x", domain=tree.Domain(True, ends[0], ends[1]) if is_counted else tree.REALS)
         parts = []
-        for term in getattr(tree.unnamed(density), "terms", [density]):
-            body = tree.Multiply(
-                tree.substitute(term, {variable: bound}), tree.Member(hole, (bound,))
-            )
-            whole = tree.Reduce("sum", bound, body)
+        for term in getattr(tree.unnamed(self.density), "terms", [self.density]):
+            weight = tree.substitute(term, {self.variable: bound})
+            body = tree.Multiply(weight, tree.Member(hole, (bound,)))
+            whole = tree.Reduce("sum", bound, body) if is_counted else tree.Integral(bound, ends[0], ends[1], body)
             with scope.region() as region:
-                node = whole if bound.domain.integer else tree.Integral(bound, lower, upper, body)
-                parts.append(region.warily().lower(node))
+                parts.append(region.warily().lower(whole))
         if record.missing:
             raise Undecided("this mean may not exist")
         return Add(*parts)
