@@ -51,6 +51,22 @@ FORMS = {
     "E": [form.replace("<>", "<E>") for form in _ARITHMETIC],
 }
 
+# R is a random number.
+RANDOM_GIVENS = [r"s \in \mathbb{R}", r"U, W, Z \text{ random variables}"]
+LEAVES["R"] = ["U", "W", "Z", "s U", r"\mathbb{E}[U \mid Z]", r"\mathbb{E}[W \mid U]"]
+FORMS["R"] = ["(<R> + <R>)", r"(<R> \cdot <R>)", "(<R> - s)", r"\mathbb{E}[<R> \mid Z]"]
+# Some hold for all random numbers <> and [], some for a few, and some for none.
+MOMENT_CLAIMS = [
+    r"\mathbb{E}[<> \cdot []] = \mathbb{E}[<>] \mathbb{E}[[]] + \operatorname{Cov}(<>, [])",
+    r"\mathbb{E}[<> \cdot [] \mid Z] = <> \cdot \mathbb{E}[[] \mid Z]",
+    r"\mathbb{E}[<> \cdot \mathbb{E}[[] \mid Z]] = \mathbb{E}[<> \cdot []]",
+    r"\mathbb{E}[<> \cdot \mathbb{E}[[] \mid Z]] = \mathbb{E}[\mathbb{E}[<> \mid Z] \cdot []]",
+    r"\mathbb{E}[\mathbb{E}[<> \mid U] \mid Z] = \mathbb{E}[<> \mid Z]",
+    r"\operatorname{Var}(<> + []) = \operatorname{Var}(<>) + \operatorname{Var}([])",
+    r"\operatorname{Var}(\mathbb{E}[<> \mid Z]) \ge \operatorname{Var}(<>)",
+    r"\mathbb{E}[<> \cdot []] \le \mathbb{E}[<>^2]",
+]
+
 
 @st.composite
 def formulas(draw, kind="S", depth=3):
@@ -77,6 +93,12 @@ def inequalities(draw):
     """One that is true by construction."""
     form = draw(st.sampled_from(INEQUALITIES))
     return form.replace("<>", draw(formulas(depth=1))).replace("[]", draw(formulas(depth=1)))
+
+
+@st.composite
+def moment_claims(draw):
+    holes = {hole: draw(formulas("R", 1)) for hole in ("<>", "[]")}
+    return re.sub(r"<>|\[]", lambda hole: holes[hole[0]], draw(st.sampled_from(MOMENT_CLAIMS)))
 
 
 def comparisons():

@@ -148,6 +148,13 @@ def transposes(line):
             yield *line.span(at, at), f"{word}^T "
 
 
+def conditions(line):
+    """A mean forgets what it is given."""
+    for at, word in enumerate(line.words):
+        if word == r"\mid" and line.word(at + 2) == "]":
+            yield *line.span(at, at + 1), " "
+
+
 KINDS = {
     "sign": signs,
     "factor": factors,
@@ -156,6 +163,7 @@ KINDS = {
     "bound": bounds,
     "term": terms,
     "transpose": transposes,
+    "condition": conditions,
 }
 
 

@@ -20,6 +20,7 @@ STEP, FAR = Decimal("1e-22"), Decimal("1e14")
 ROUNDING, TOLERANCE = Decimal("1e-38"), Decimal("1e-9")
 SERIES_TERMS = 200
 ZERO, ONE = Decimal(0), Decimal(1)
+OUTCOMES = tuple(map(Decimal, range(5)))
 SCAN = sorted({side * Decimal("1.4") ** k for k in range(-6, 16) for side in (-1, 0, 1)})
 
 
@@ -277,6 +278,10 @@ class Evaluator:
                 if taken is None:
                     raise Undefined("no case")
                 return value(taken)
+            case tree.Draw(tree.Symbol() as symbol, outcome):
+                return self.look_up(self, symbol, (whole(value(outcome)),))
+            case tree.Expectation(law=None):
+                return self._mean(node)
             case tree.Derivative():
                 return self._derivative(node)
             case tree.Limit():
@@ -292,6 +297,21 @@ class Evaluator:
         if sum(map(abs, terms[-20:])) > sum(map(abs, terms)) / 10**25:
             raise Unknown("a slow series")
         return sum(terms)
+
+    def _mean(self, node):
+        """Over equally likely outcomes, at each of which a random symbol has a value of its own."""
+        known = list(map(self.value, node.at))
+        terms = [
+            self.at(node.variable, outcome, node.body)
+            for outcome in OUTCOMES
+            if all(
+                np.array_equal(self.at(node.variable, outcome, given), at)
+                for given, at in zip(node.given, known, strict=True)
+            )
+        ]
+        if not terms:
+            raise Unknown("a condition that never holds")
+        return sum(terms[1:], terms[0]) / len(terms)
 
     def _reduce(self, node):
         if tree.is_series(node):
@@ -400,6 +420,8 @@ class Evaluator:
             case tree.Compare(relation, left, right):
                 pairs = zip(entries(self.value(left)), entries(self.value(right)), strict=True)
                 return all(related(relation, a, b) for a, b in pairs)
+            case tree.Surely(outcome, body):
+                return all(self.binding([outcome], [each]).holds(body) for each in OUTCOMES)
             case tree.Connect(connective, parts):
                 truths = list(map(self.holds_and_is_defined, parts))
                 implies = not truths[0] or truths[-1]

@@ -28,6 +28,8 @@ def test_no_false_mutant_is_accepted():
         (r"\nabla_x x^T x = 2 x", "true"),
         (r"\nabla_x x^T x = x", "false"),
         (r"z^2 > 0", "false"),
+        (r"\mathbb{E}[U \mathbb{E}[W \mid U]] = \mathbb{E}[U W]", "true"),
+        (r"\mathbb{E}[W \mid U] = W", "false"),
         (r"1 - \frac{1}{1 + e^{-50 z}} > 0", "true"),
         (r"1 - \frac{2}{1 + e^{-50 z}} > 0", "false"),
         (r"\log z^2 = 2 \log z", "undefined"),
@@ -37,4 +39,5 @@ def test_no_false_mutant_is_accepted():
 )
 def test_the_evaluator_tells_true_from_false(latex, truth):
     givens = [r"n \in \mathbb{N}", r"x \in \mathbb{R}^n", r"z \in \mathbb{R}"]
+    givens.append(r"U, W \text{ random variables}")
     assert decide(claim(givens, latex)) == truth

@@ -10,12 +10,13 @@ from derivations.checker.pending import pending_steps
 from derivations.runtime.in_process import InProcess
 
 EXECUTOR = InProcess()
-GIVEN = "<!-- given: $a, b, x \\in \\mathbb{R}$ -->"
+GIVEN = "<!-- given: $a, b, x \\in \\mathbb{R}$; $U \\text{ a random variable}$ -->"
 # The lines of each chain are equal. The last entry is a term that makes any one of them wrong.
 CHAINS = [
     (["(a + b)^2", "(a + b)(a + b)", "a^2 + 2ab + b^2"], "ab"),
     (["(x + 1)(x - 1)", "x^2 - x + x - 1", "x^2 - 1"], "x"),
     (["a (b + x)", "ab + ax", "xa + ba"], "b^2"),
+    ([r"\mathbb{E}[a (U + b)]", r"\mathbb{E}[aU] + ab", r"a \mathbb{E}[U] + ab"], "b"),
 ]
 EQUALS = ["=", "=", r"\overset{\text{by def}}{=}", r"\stackrel{(a)}{=}", r"\xlongequal{展开}"]
 MARGINS = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, groupby
 
 from derivations.checker.elaborate.chance import covariance_of, moment_of, random_names
+from derivations.checker.elaborate.claims import mentioned
 from derivations.checker.elaborate.distributions import (
     is_law,
     is_random,
@@ -25,7 +26,6 @@ from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope, W
 from derivations.checker.elaborate.sets import Kind, set_of
 from derivations.checker.syntax import sayings
 from derivations.checker.syntax.chains import Chain, Link
-from derivations.checker.elaborate.claims import mentioned
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined, parse
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import Token

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from derivations.checker.syntax.chains import Chain
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import Tokens, relations, sides
-from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.sayings import only_says_random
+from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import CHANCE, Token, top_level
 from derivations.checker.tree.errors import Unreadable, unsupported
 

@@ -145,7 +145,9 @@ def _outline(atom: Atom) -> Hashable:
     """What an atom shares with all that differ from it only in subscripts."""
     factors = atoms_of(atom.body) if atom.binds else ()
     inner = frozenset((a.kind, a.variables) for a in factors if a.kind is not INDEX)
-    return atom.kind, atom.variables, len(atom.binds), inner
+    is_integral = any(index.head.continuous for index in atom.binds)
+    degree = sum(atom.body.as_powers_dict().values()) if is_integral else 0
+    return atom.kind, atom.variables, len(atom.binds), inner, degree
 
 
 def _relearn(state: ProofState, changed: Atom) -> None:

@@ -13,7 +13,7 @@ from derivations.checker.tree.constructors import Algebra
 from derivations.checker.tree.densities import LAWS
 
 from ..kernel import certificates, facts, rewriting, signs
-from ..kernel.atoms import Atom, Indices, Undecided, Variable, descend, is_whole, kind_of
+from ..kernel.atoms import Atom, Indices, Undecided, Variable, descend, is_whole, kind_of, mentions
 from ..kernel.rational import linear_in, normal, reciprocal, terms
 from ..kernel.rewriting import ENTRY
 from ..kernel.scope import ProofScope, finite_ends
@@ -83,7 +83,10 @@ class Drawn:
         if law.key == "bernoulli":
             p = self.scope.lower(law.parameters[0])
             no, yes = (rewriting.substitute(state, monomial, {x: k}) for k in (S.Zero, S.One))
-            return (1 - p) * no + p * yes
+            value = normal((1 - p) * no + p * yes)
+            if signs.positive(state, no) and signs.positive(state, yes):
+                facts.note(state, value, POSITIVE)
+            return value
         return self._by_density(monomial, x)
 
     def _linear(self, term: Expr) -> list[_Piece] | None:
@@ -230,12 +233,18 @@ class _Weighted:
             if end is not None:
                 ends[place] = name = algebra.symbol("end", domain=tree.Domain(is_counted))
                 scope = scope.at(name, end)
-        bound = algebra.symbol("x", domain=tree.Domain(True, ends[0], ends[1]) if is_counted else tree.REALS)
+        bound = algebra.symbol(
+            "x", domain=tree.Domain(True, ends[0], ends[1]) if is_counted else tree.REALS
+        )
         parts = []
         for term in getattr(tree.unnamed(self.density), "terms", [self.density]):
             weight = tree.substitute(term, {self.variable: bound})
             body = tree.Multiply(weight, tree.Member(hole, (bound,)))
-            whole = tree.Reduce("sum", bound, body) if is_counted else tree.Integral(bound, ends[0], ends[1], body)
+            whole = (
+                tree.Reduce("sum", bound, body)
+                if is_counted
+                else tree.Integral(bound, ends[0], ends[1], body)
+            )
             with scope.region() as region:
                 parts.append(region.warily().lower(whole))
         if record.missing:

@@ -17,6 +17,7 @@ from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Unset
 from derivations.checker.sampler.numbers.quadrature import quadrature
 from derivations.checker.sampler.numbers.variates import VARIATES, Rule, gauss
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.sizes import constant
 
 Drawn = dict[Source, Value]
 Mean = np.ndarray  # two rows: each number in the value, and the mean of its size
@@ -194,11 +195,12 @@ class _Averager:
         return self._integral(drawn, source, density.at, density.ends, set(density.checked_marks()))
 
     def _gaps(self) -> list[tree.Expr]:
-        """The body has a corner or a jump only where one of these is 0."""
+        """The body has a corner, a jump or a pole only where one of these is 0."""
         memory, name = self.machine.point.world.memory, (id(self.tree), "gaps")
         if name not in memory:
             own = (node for node in tree.walk(self.tree) if self.name in facts(node).free)
-            memory[name] = [gap for node in own for gap in _gap_at(node)], self.tree
+            gaps = (gap for node in own for gap in _gap_at(node))
+            memory[name] = [gap for gap in gaps if self.name in facts(gap).free], self.tree
         inner = {variable_of(s) for node in tree.walk(self.tree) for s in tree.bound_by(node)}
         if any(gap.shape.axes or inner.intersection(facts(gap).free) for gap in memory[name][0]):
             raise Imprecise("the corners of this mean cannot be found")
@@ -257,8 +259,10 @@ def _gap_at(node: tree.Node) -> Iterator[tree.Expr]:
     match node:
         case tree.Compare(_, left, right) | tree.Apply("max" | "min", (left, right)):
             yield tree.Add((left, tree.Negate(right)))
-        case tree.Apply("abs" | "sign", (argument,)):
+        case tree.Apply("abs" | "sign", (argument,)) | tree.Divide(_, argument):
             yield argument
+        case tree.Power(base, exponent) if (constant(exponent) or 0) < 0:
+            yield base
         case tree.Apply() | tree.Reduce() if breaks(node) - breaks(tree.Add(_parts(node))):
             raise Imprecise("the corners of this mean cannot be found")
 
@@ -302,7 +306,7 @@ def _roots(function: Callable[[Value], Value], places: Sequence[float]) -> set[f
         if value(a) * value(b) <= 0 and value(a) != value(b):
             for _ in range(45):
                 a, b = (a, middle) if value(a) * value(middle := (a + b) / 2) <= 0 else (middle, b)
-            found.add(a)
+            found.add(float(f"{a:.12g}"))  # one that lies on a place is found twice
     return found
 
 

@@ -149,10 +149,13 @@ class World:
 
     def summed(self, symbol: tree.Symbol) -> list[Source]:
         """Two tables whose places, added up, give this one's: it is independent of each alone."""
+        if not self.apart:
+            return []
         pairs = [[symbol_of(name) for group in e.groups for name in group] for e in self.apart]
         own = [(each, pair) for each, pair in zip(self.apart, pairs, strict=True) if symbol in pair]
         others = list(dict.fromkeys(s for _, pair in own for s in pair if s != symbol))
-        if self.is_loose or len(set(self.roots)) > 1 or len(others) < 2:
+        others = others if own else list(dict.fromkeys(s for pair in pairs for s in pair))
+        if len(set(self.roots)) > 1 or len(others) < 2 or self.seed % 4 == 3:
             return []
         if any(
             len(each.groups) != 2 or pair[2:] or each.identical or each.given for each, pair in own
@@ -197,8 +200,10 @@ class World:
             return True
         pairs = [(a, b) for a, b in product(named, random) if a != b]
         is_open = any(not (self._are_apart(a, b) or self._descends(a, b)) for a, b in pairs)
-        between = [each for each in self.apart if len(each.groups) > 1]
-        return is_open or (len(random) > 2 and len(between) > 1) or any(e.given for e in self.apart)
+        spoken = [set(random) & set(tree.free_symbols(each)) for each in self.apart]
+        is_few = len(random) < 3 and not any(each.family for each in random)
+        is_partial = any(spoken) and set(random) not in spoken and not is_few
+        return is_open or is_partial or any(each.given for each in self.apart)
 
     def _descends(self, a: tree.Symbol, b: tree.Symbol) -> bool:
         return a in self._lineage(b, ()) or b in self._lineage(a, ())
