@@ -27,3 +27,18 @@ def test_a_counterexample_lists_a_few_terms_of_a_sequence():
     [step] = checked([r"a_k \in [0, 9]"], rf"{series} = a_0 + {series}")
     names = list(step.counterexample.values)
     assert len(names) < 8 and names[-1].endswith(r"= \cdots")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        r"\sum_{k=0}^\infty a_k = 1",
+        r"\sum_{k=1}^\infty a_k^2 < \infty",
+        r"\sum_{k=1}^\infty \frac{1}{k} = \infty",
+        r"\int f(y) \, dy = 1",
+    ],
+)
+def test_a_given_that_no_point_could_meet_costs_no_other_step(given):
+    names = [r"x \in \mathbb{R}", "a_k > 0", r"f : \mathbb{R} \to \mathbb{R}"]
+    steps = checked([*names, given], "x + x = 2x")
+    assert [step.verdict for step in steps] == ["unchecked", "proved"]

@@ -17,6 +17,7 @@ CHAINS = [
     (["(x + 1)(x - 1)", "x^2 - x + x - 1", "x^2 - 1"], "x"),
     (["a (b + x)", "ab + ax", "xa + ba"], "b^2"),
     ([r"\mathbb{E}[a (U + b)]", r"\mathbb{E}[aU] + ab", r"a \mathbb{E}[U] + ab"], "b"),
+    ([r"\left(\sum_{k=0}^\infty 2^{-k} a\right) + x", "a + a + x", "2a + x"], "x"),
 ]
 EQUALS = ["=", "=", r"\overset{\text{by def}}{=}", r"\stackrel{(a)}{=}", r"\xlongequal{展开}"]
 MARGINS = [

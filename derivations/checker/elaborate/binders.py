@@ -268,6 +268,8 @@ def integral(context: Context, head: Syntax, operand: Row) -> t.Expr:
     factors = factors[:-1] if factors and factors[-1].kind == "times" else factors
     _check_scalar(context, name)
     [variable], body = moved(context, {name: Kind()}, factors, True)
+    if lower is None and any(isinstance(node, t.Call) for node in t.walk(body)):
+        raise unsupported("an integral needs both of its bounds", head.start)
     return t.Integral(variable, bounds[0], bounds[1], body)
 
 
@@ -303,7 +305,10 @@ def limit(context: Context, head: Syntax, operand: Row) -> t.Expr:
     meaning = context.scope.find(fixed_pattern(name))
     declared = meaning.symbol.domain if meaning and meaning.symbol else t.REALS
     domain = replace(declared, upper=None) if declared.integer else t.REALS
-    if meaning is None and name.text in COUNTING_LETTERS and point == _INFINITY:
+    ends = (p.script("sup") for f in operand for p in f.walk() if p.name in _REDUCTIONS)
+    if meaning is None and point == _INFINITY and any(e and e.mentions(name.name) for e in ends):
+        domain = t.Domain(True, t.ONE)  # it counts terms
+    elif meaning is None and name.text in COUNTING_LETTERS and point == _INFINITY:
         ways = (f"with ${name}$ real", rf"with ${name}$ whole (declare it)")
         domain = t.Domain(True, t.ONE) if context.fork(*ways, rule="customary") else domain
     if side == "both" and point in (declared.lower, declared.upper):

@@ -318,12 +318,22 @@ class Givens:
         )
         if context.choices is None:
             statement = context.close(statement)
+        _refuse_unknown_series(statement)
         assumption = Assumption(
             latex or str(syntax), filled(statement) if self.formula else statement
         )
         line = self.formula.position().line if self.formula else 0
         fact = Fact(assumption, frozenset(context.work.used), line)
         self.context = self.context.within(self.scope.knowing(fact))
+
+
+def _refuse_unknown_series(statement: t.Statement) -> None:
+    """No point could be found that meets such a given, and then no step could be tested."""
+    sides = [side for n in t.walk(statement) if type(n) is t.Compare for side in (n.left, n.right)]
+    for series in filter(t.is_series, t.walk(statement)):
+        is_unknown = any(isinstance(node, t.Member | t.Call) for node in t.walk(series))
+        if is_unknown or t.Constant("infinity") in sides:
+            raise unsupported("a given about this series is not read: bound its terms, or use :=")
 
 
 def _with_leaf(syntax: Syntax, old: Syntax, new: Syntax) -> Syntax:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.checker.elaborate.dependence import value_names
+from derivations.checker.elaborate.dots import fingerprint
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
@@ -34,6 +35,8 @@ def proportional(context: Context, equal: Claim, terms: Sequence[Syntax]) -> Pro
     names = [each for each in t.free_symbols(sides) if each in shared and _can_move(each, equal)]
     if left != right or not names:
         return None
+    if not (fingerprint(sides.left) and fingerprint(sides.right)):
+        return Proportion(equal, True, bool(left))  # only 0 is proportional to 0
     algebra = context.algebra
     found = next(filter(None, (_named_by(term, sides, names) for term in terms)), None)
     moving, others = found or _by_factors(sides, names)
