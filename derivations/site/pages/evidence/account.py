@@ -62,7 +62,7 @@ def why(writer: PageWriter, shown: ShownStep) -> str:
     if relation in _ARROWS:
         return said[_ARROWS[relation]] + said["then"].get(proof.method, "")
     if proof.method == "normal-form" and relation != "=":
-        return said["rounded" if relation == r"\approx" else "signs"]
+        return said[{r"\approx": "rounded", r"\propto": "proportional"}.get(relation, "signs")]
     if proof.method == "normal-form" and (work := _work(shown)):
         clauses = [said["once"][key] for key in work]
         listing = writer.words["list_separator"].join(clauses[:-1]) + said["and"] * (len(work) > 1)
