@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from derivations.checker.advice.scratch import givens_page
 from derivations.checker.advice.starter import blank_definition
 from derivations.checker.advice.usage import Usage
+from derivations.checker.elaborate.chance import is_moment
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Problem, Step
 from derivations.checker.pages.model import Page
@@ -56,7 +57,9 @@ def hints(page: Page, notation: Sequence[Page]) -> dict[str, str]:
     sizes = [name for name, text in drafted.items() if text.endswith(WHOLE) and name not in names]
     found = {}
     for name, text in drafted.items():
-        if text:
+        if is_moment(name):
+            found[name] = r"say what is random, as in <!-- given: $X \text{ a random variable}$ -->"
+        elif text:
             needed = [*(drafted[size] for size in _sizes_in(text, sizes)), text]
             found[name] = f"probably <!-- given: {', '.join(f'${each}$' for each in needed)} -->"
         elif blank := blank_definition(name):

@@ -44,6 +44,11 @@ def random_names(context: Context) -> list[Meaning]:
     return [each for each in context.scope.meanings if each.symbol and each.symbol.random]
 
 
+def is_moment(name: str) -> bool:
+    """Whether it can hardly be anything else."""
+    return name == r"\mathbb{E}" or word_of(name).lower() in ("var", "cov")
+
+
 def moment_of(context: Context, left: Syntax) -> Row:
     """What stands in the brackets, if this is one of these operators and nothing more."""
     head, *rest = left.listed("product")

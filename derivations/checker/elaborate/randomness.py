@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, groupby
 
-from derivations.checker.elaborate.chance import covariance_of, moment_of, random_names
-from derivations.checker.elaborate.claims import mentioned
+from derivations.checker.elaborate.chance import covariance_of, is_moment, moment_of, random_names
+from derivations.checker.elaborate.claims import attempt, mentioned
 from derivations.checker.elaborate.distributions import (
     is_law,
     is_random,
@@ -27,6 +27,7 @@ from derivations.checker.elaborate.sets import Kind, set_of
 from derivations.checker.syntax import sayings
 from derivations.checker.syntax.chains import Chain, Link
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined, parse
+from derivations.checker.syntax.runs import letters
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import Token
 from derivations.checker.tree import nodes as t
@@ -85,8 +86,7 @@ def prepared(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope
         return context.scope.knowing(_Awaited(None, frozenset(), chain.whole.line, link))
     if link.relation.text != "=" or chain.alternatives or not link.left.tokens:
         return context.scope
-    head = link.left.tokens[0].text
-    is_certain = head == r"\mathbb{E}" or word_of(head).lower() in ("var", "cov")
+    is_certain = is_moment(link.left.tokens[0].text)
     if not (is_certain or random_names(context)):
         return context.scope
     left, right = link.left.syntax, link.right.syntax
@@ -100,6 +100,19 @@ def prepared(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope
     if items and is_random(reader.context, left):
         reader.declare_parameter(right, lambda: reader.context.probing().read(left).shape)
     return reader.context.scope
+
+
+def is_of_a_law(context: Context, link: Link, chains: Iterable[Chain]) -> bool:
+    """Once the prose has given X a named law, `E[X] = …` is a claim, and defines nothing."""
+    left = attempt(getattr, link.left, "syntax")
+    if not isinstance(left, Syntax) or not moment_of(context, left):
+        return False
+    for said in (each for chain in chains for each in chain.links if each.relation.text == r"\sim"):
+        law = attempt(getattr, said.right, "syntax")
+        if isinstance(law, Syntax) and is_law(context, law):
+            if letters(said.left.tokens) & letters(link.left.tokens):
+                return True
+    return False
 
 
 def _traits(note: Sequence[Token]) -> dict[str, Syntax | None]:

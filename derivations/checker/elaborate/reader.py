@@ -199,6 +199,8 @@ class _Reader:
                 return
         self._find_solution(chain)
         is_free = self.defines_freely and chain.place != "aside" and chain not in self.premises
+        chains = (each for passage in self.passages for each in passage.chains)
+        is_free = is_free and not randomness.is_of_a_law(self.context, links[0], chains)
         if is_free and links[0].relation.text in ("=", ":=") and not chain.earlier:
             links = links[attempt(self._defines, chain, is_checked) is True :]
         name = None if self.defines_freely else self.prose.named_by(self.context, chain)

@@ -55,7 +55,7 @@ def test_a_hint_declares_the_size_that_it_needs():
 @pytest.mark.parametrize(
     ("latex", "name", "hint"),
     [
-        (r"2 \mathbb{E}[x] = \mathbb{E}[2 x]", r"\mathbb{E}", "write out what it stands for"),
+        (r"2 \mathbb{E}[x] = \mathbb{E}[2 x]", r"\mathbb{E}", "say what is random"),
         (r"2 x^+ = x + |x|", "+", "write out what it stands for"),
         (r"2 \Psi(x + 1) = 2 x \Psi(x)", r"\Psi", r"$\Psi(x) := \dots$"),
         (r"2 \Gamma = \Gamma + \Gamma", r"\Gamma", r"$\Gamma \in \mathbb{R}$"),

@@ -63,3 +63,8 @@ def test_a_counterexample_is_a_joint_law_that_can_be_redone():
     assert sum(p for _, _, p in rows) == 1
     assert sum(x * y * p for x, y, p in rows) == Fraction(found.left)
     assert sum(x * p for x, _, p in rows) * sum(y * p for _, y, p in rows) == Fraction(found.right)
+
+
+def test_a_mean_under_a_law_that_only_the_prose_gives_is_no_definition():
+    step = check_text(f"Suppose {STANDARD}. Then\n\n$$\\mathbb{{E}}[X^2] = 2$$\n").steps[-1]
+    assert step.verdict == "unchecked" and "say what is random" in step.suggestion
