@@ -25,6 +25,8 @@ from derivations.reports.findings import counted
 from derivations.runtime.files import read_text
 from derivations.runtime.in_workers import InWorkers
 
+SECONDS_FOR_A_BROWSER = 1  # to ask for its page, before more workers start and slow that down
+
 
 class _Superseded(Exception):
     """Nobody wants the rest of this check."""
@@ -128,6 +130,9 @@ class Watch:
         return _Round(texts, dict(shared), pages, queue, front, back)
 
     def _check_the_rest(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._is_closed or self._round)
+        time.sleep(SECONDS_FOR_A_BROWSER)
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._is_closed or self._round and self._round.queue)

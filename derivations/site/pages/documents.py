@@ -13,7 +13,7 @@ from derivations.checker.pages.model import Formula, Page, Position
 from derivations.gate.report import CheckedStep, PageReport, Restatement
 from derivations.site.errors import SiteError
 from derivations.site.typeset.macros import definitions
-from derivations.site.typeset.rows import Row, outermost, split_rows
+from derivations.site.typeset.rows import Row, outermost, split_rows, tags_and_labels
 
 Macros = tuple[tuple[Position, str], ...]  # each definition, and where it takes effect
 _EVIDENCE = ".evidence.html"
@@ -80,11 +80,11 @@ class Reading:
     def numbers(self) -> dict[str, str]:
         numbers: dict[str, str] = {}
         count = 0
-        for rows in (split_rows(f.latex) for f in self.page.formulas if _has_rows(f)):
-            tags = [row.tag for row in rows if row.tag]
-            count += not tags and any(row.labels for row in rows)
-            for row in rows:
-                numbers |= dict.fromkeys(row.labels, row.tag or (tags[-1] if tags else str(count)))
+        for rows in (tags_and_labels(f.latex) for f in self.page.formulas if _has_rows(f)):
+            tags = [tag for tag, _ in rows if tag]
+            count += not tags and any(labels for _, labels in rows)
+            for tag, labels in rows:
+                numbers |= dict.fromkeys(labels, tag or (tags[-1] if tags else str(count)))
         return numbers
 
 

@@ -59,6 +59,13 @@ def split_rows(latex: str, relations: Sequence[int] = ()) -> list[Row]:
     return rows
 
 
+def tags_and_labels(latex: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Row by row. Without a tag the rows share one number, and need not be cut."""
+    if r"\tag" not in latex:
+        return [_notes(latex)]
+    return [(row.tag, row.labels) for row in split_rows(latex)]
+
+
 def _body(latex: str) -> tuple[int, int, str]:
     """The inside of the environments that only make rows, and the punctuation after them."""
     start, end, punctuation = 0, len(latex), ""
