@@ -17,7 +17,7 @@ def page(request, browser, small_address):
         page.kind, page.said = page_kind, script_words(folder[:2] or "en")
         page.clock.install()
         page.goto(f"{small_address}{folder}bowl/")
-        page.locator("#square-slip-1 .dv-mark").click()
+        page.locator('.dv-mark[aria-controls="square-slip-1:details"]').click()
         page.locator(f"#square-slip-1 a[data-check={page_kind}]").first.click()
         page.runner = page.locator("#square_slip-code dv-runner")
         yield page
