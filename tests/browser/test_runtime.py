@@ -17,7 +17,7 @@ STALL_THE_NEXT_PROOF = """async (folder) => {
   const source = `
 import derivations.checker.prover.prove as module
 from derivations.site.browser.calls import report
-def prove(*_):
+def prove(*_, **__):
     report(job=jobs[-1], loaded=123, total=1000)
     while True: pass
 from derivations.site.browser.calls import listeners, json
