@@ -98,10 +98,20 @@ def _gradient(context: Context, head: Syntax, operand: Row) -> t.Expr:
     r"""\nabla f(a): of f by its argument, at a."""
     name, point = operand[0], next(iter(operand[1:]), None)
     call = application(context, name, point) if name.name else None
+    if call and _has_coordinates(call) and not head.scripts:
+        context.doubt("by all its arguments", r"by one of them (write $\nabla_x$)")
+        slopes = [_by_argument(context, call, k, 1) for k in range(len(call.arguments))]
+        if not any(slope.shape.axes for slope in slopes):
+            return marked(context, context.algebra.blocks([[s] for s in slopes]), call.use.rest)
     if call is None or len(call.arguments) - len(call.use.indices) != 1:
         raise unsupported(r"this gradient needs its variable: write \nabla_x", head.start)
     value = _by_argument(context, call, 0, derivative_order(head.script("sup")))
     return marked(context, value, call.use.rest)
+
+
+def _has_coordinates(call: Application) -> bool:
+    names = [formal.latex if formal else "" for formal in call.formals]
+    return not call.use.indices and names in (["x", "y"], ["x", "y", "z"], ["x_1", "x_2"])
 
 
 def _at_point(context: Context, variables: list[Syntax], name: Syntax, point: Syntax) -> t.Expr:

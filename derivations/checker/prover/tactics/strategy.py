@@ -17,7 +17,7 @@ from ..theories.chance import AtEachOutcome
 from ..theories.comparisons import Contradiction, Directly
 from ..theories.induction import COUNTS, SIZES, AlongRecurrence, Induction
 from ..theories.jumps import ABS
-from ..theories.optima import holds_optimum
+from ..theories.optima import AtSomeTerm, holds_optimum
 from ..theories.wholes import AsWholes
 from . import calculus, inequalities, matching, optima, simplex, wholes
 
@@ -56,6 +56,11 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     yield from _along_recurrences(scope, goal)
     if any(type(n) is tree.Apply and n.function == "binomial" for n in tree.walk(goal)):
         yield restating.AsFactorials()
+    if goal.relation in ("<", "<=", ">", ">="):
+        least, most = sides if goal.relation[0] == "<" else sides[::-1]
+        for side, operation in (least, "max"), (most, "min"):
+            if isinstance(side, tree.Reduce) and side.operation == operation:
+                yield AtSomeTerm(side)
     if goal.relation == "!=":
         yield Contradiction()
 

@@ -14,7 +14,7 @@ from ..kernel import certificates, goals, hypotheses, lemmas, signs
 from ..kernel.atoms import Undecided, Variable, variables_of
 from ..kernel.certificates import require
 from ..kernel.rational import reciprocal
-from ..kernel.scope import Place, ProofScope
+from ..kernel.scope import Place, ProofScope, infinity
 from ..kernel.sign_sets import POSITIVE
 from ..kernel.state import ProofState, proposals
 from . import equality, matrices, powers
@@ -239,6 +239,24 @@ class WithEigenvector(goals.Move):
         )
         claim = tree.ForAll((vector,), _implies(connect("and", known), goal))
         return goals.surely(scope, connect("and", needed)) and goals.establish(scope, claim)
+
+
+@dataclass(frozen=True)
+class AtSomeTerm(goals.Move):
+    """The largest or least of finitely many terms is one of them, so the goal is shown of each."""
+
+    extreme: tree.Expr
+
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
+        match node := self.extreme:
+            case tree.Reduce("max" | "min", index, body) if goals.quoted(scope, goal, node):
+                require(not infinity(tree.axis_of(index).last))
+            case _:
+                return False
+        scope.lower(node)  # there must be a term, and each must be defined
+        term = tree.substitute(body, {index: (some := fresh(scope, index))})
+        rest = tree.transform(goal, lambda part: term if part is node else None)
+        return goals.establish(scope, tree.ForAll((some,), rest))
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ RULES = Rules(
             inequalities.OneTerm,
             inequalities.Tangent,
             lemmas.UseLemmas,
+            optima.AtSomeTerm,
             optima.BestValue,
             optima.BySign,
             optima.OnlyBestPoint,
