@@ -218,7 +218,7 @@ def _uses(context: Context, link: Link) -> tuple[str, ...]:
     used = context.work.used.union(*(meaning.uses for meaning in context.work.used))
     found = []
     for meaning in context.scope.meanings:
-        if meaning in used and meaning.given:
+        if meaning in used and meaning.given and not _is_only_named(meaning):
             is_alone = meaning.body is None or not meaning.given.display
             found.append(
                 meaning.given.latex if is_alone else f"{meaning.pattern.latex} := {meaning.body}"
@@ -226,6 +226,14 @@ def _uses(context: Context, link: Link) -> tuple[str, ...]:
     found += [each.latex for each in context.work.substituted]
     return tuple(
         dict.fromkeys(" ".join(each.split()) for each in (*found, *map(latex_of, link.conditions)))
+    )
+
+
+def _is_only_named(meaning: Meaning) -> bool:
+    """As in "let $X$ and $Y$ be random variables", where the formula says nothing."""
+    is_random = bool(meaning.symbol and meaning.symbol.random)
+    return is_random and not re.search(
+        r"\\(sim|in|text|mathrm)|=", meaning.given.latex if meaning.given else ""
     )
 
 

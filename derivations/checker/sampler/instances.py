@@ -122,7 +122,7 @@ def counterexample(
         failing = next(outcome for verdict, outcome in found if verdict is Truth.FALSE)
         machine.bound = {**machine.bound, variable_of(statement.outcome): failing}
         sides = counterexample(machine, statement.body, symbols)
-        return _at_outcome(sides, _outcome_rows(machine, statement))
+        return _with_rows(sides, _outcome_rows(machine, statement))
     if not isinstance(statement, tree.Compare):
         return _instance(_rows(machine, symbols), ("false", "true"), tree.SCALAR)
     left, right = _side(machine, statement.left), _side(machine, statement.right)
@@ -146,7 +146,15 @@ def _indices(node: tree.Draw) -> list[Variable]:
     return list(map(variable_of, tree.free_symbols(*getattr(node.operand, "indices", ()))))
 
 
-def _at_outcome(instance: Instance, rows: Iterable[tuple[str, str, str]]) -> Instance:
+def with_left_named(instance: Instance | None, statement: tree.Statement) -> Instance | None:
+    """Where the sides are not those that the page wrote, such as two moments of a law."""
+    compared = statement.body if isinstance(statement, tree.Surely) else statement
+    if not (instance and instance.typeset and instance.left and is_equation(compared)):
+        return instance
+    return _with_rows(instance, [(to_latex(compared.left), instance.left, instance.typeset.left)])
+
+
+def _with_rows(instance: Instance, rows: Iterable[tuple[str, str, str]]) -> Instance:
     more = _instance(rows, ("", ""), tree.SCALAR)
     assert instance.typeset and more.typeset
     typeset = replace(instance.typeset, values=instance.typeset.values | more.typeset.values)

@@ -226,7 +226,7 @@ class GoalTest:
         elif self.extra_work and World(self.setting.assumptions).is_narrow(self.setting.symbols):
             message = "it was not proved, and the givens allow kinds of dependence that no test has"
         elif self.passed:
-            return replace(trial, outcome="holds", example=self._example())
+            return replace(trial, outcome="holds", example=self._labelled(self._example()))
         else:
             message = self.undefined or self.obstacle or "no point could be compared"
         return replace(trial, message=message)
@@ -343,6 +343,9 @@ class GoalTest:
         complete = self.setting.complete(point)
         return complete is not None and self.setting.is_certain(complete)
 
+    def _labelled(self, found: Instance | None) -> Instance | None:
+        return instances.with_left_named(found, self.statement) if self.goal.failure else found
+
     def _example(self) -> Instance | None:
         """The handiest among the points that were judged exactly, and a few small ones."""
         budget, found = self.work + EXAMPLE_WORK, []
@@ -396,7 +399,10 @@ class GoalTest:
                         break
         found = instances.counterexample(finding.machine, self.statement, self.setting.symbols)
         return Trial(
-            "refuted", len(self.passed) + 1, counterexample=found, message=self.goal.failure
+            "refuted",
+            len(self.passed) + 1,
+            counterexample=self._labelled(found),
+            message=self.goal.failure,
         )
 
     def _smaller_points(self, old: Point) -> Iterator[Point]:

@@ -68,3 +68,9 @@ def test_a_counterexample_is_a_joint_law_that_can_be_redone():
 def test_a_mean_under_a_law_that_only_the_prose_gives_is_no_definition():
     step = check_text(f"Suppose {STANDARD}. Then\n\n$$\\mathbb{{E}}[X^2] = 2$$\n").steps[-1]
     assert step.verdict == "unchecked" and "say what is random" in step.suggestion
+
+
+def test_a_wrong_law_is_shown_by_a_moment_that_differs():
+    found = last(STANDARD, r"2X \sim \mathcal{N}(0, 2)").counterexample
+    assert [*found.values.values(), found.left, found.right] == ["4", "4", "2"]
+    assert all(name.startswith(r"\mathbb{E}") for name in found.values)

@@ -48,6 +48,7 @@ def _prove_law(scope: ProofScope, statement: tree.Distributed) -> bool:
     given = tuple(tree.substitute(each, there) for each in statement.given)
     own = tree.Expectation(other, generator(tree.substitute(value, there)), given, statement.given)
     same = tree.Compare("=", own, tree.Expectation(drawn, generator(drawn), law=law))
+    scope.record.methods.append("same-law")
     scope.state.theorems.append("generating-function")
     return goals.establish(scope, tree.Surely(statement.outcome, tree.ForAll((slope,), same)))
 
@@ -55,6 +56,7 @@ def _prove_law(scope: ProofScope, statement: tree.Distributed) -> bool:
 def _prove_independent(scope: ProofScope, statement: tree.Independent) -> bool:
     require(len(statement.groups) == 2 and not statement.identical)
     first, second = ([source_of(scope, name) for name in group] for group in statement.groups)
+    scope.record.methods.append("independent")
     return Independence(scope).between(first, second, statement.given)
 
 
