@@ -14,6 +14,7 @@ from derivations.checker.syntax.runs import Tokens, relations, sides
 from derivations.checker.syntax.sayings import only_says_random
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import CHANCE, Token, top_level
+from derivations.checker.tree.densities import BY_WORD
 from derivations.checker.tree.errors import Unreadable, unsupported
 
 MEANS = (r"\mathbb{E}", "E", r"\mathbf{E}")
@@ -63,6 +64,7 @@ class Usage:
     variables: frozenset[str] = frozenset()  # by `variable_of`
     values: frozenset[str] = frozenset()  # the k of p(z = k)
     continuous: frozenset[str] = frozenset()
+    discrete: frozenset[str] = frozenset()  # the stems that it sums over, or calls so
     modelled: frozenset[str] = frozenset()  # laws of which it says more than the checker reads
     may_factorise: bool = False  # it speaks of independence, or states no assumption at all
     is_informal: bool = False  # it has no givens
@@ -223,7 +225,8 @@ def _is_measure(head: Syntax, group: Syntax) -> bool:
     items, separators = parts[::2], [each.text for each in parts[1::2]]
     if kind == "KL" or stem_of(head.name) in ("l", r"\mathbb{l}"):
         return separators == [r"\mid"] or (kind == "KL" and head.text != "D" and bool(separators))
-    are_laws = all(each.listed("product")[0].name in _USUAL for each in items)
+    heads = [each.listed("product")[0].name for each in items]
+    are_laws = all(name in _USUAL or (word_of(name).lower() or name) in BY_WORD for name in heads)
     are_variables = all(each.name for each in items)
     if kind == "H":
         return are_laws or (
@@ -248,11 +251,12 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
     letters = declared.union(*(_shown_to_be_laws(*each) for each in calls.items()))
     arities = {(h.name, len(g.parts[0].listed("items"))) for h, g in every if g.text == "( )"}
     letters |= {a for a in ("p", "P") if sum(name == a for name, _ in arities) > 1}
-    if letters or _OF_CHANCE.search(prose):
+    is_drawn = any(c.formula.is_given and relations(c.tokens) == [r"\sim"] for c in chains)
+    if letters or is_drawn or _OF_CHANCE.search(prose):
         letters |= {head.name for head, _ in every} & {"p", "P", "q"}
     owned = {name for chain in chains for name in _given_a_meaning(chain)}
     measures = [
-        group for head, group in every if _is_measure(head, group) and head.name not in owned
+        group for head, group in every if _is_measure(head, group) and str(head) not in owned
     ]
     if not (letters - owned or measures):
         return Usage()
@@ -277,6 +281,10 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
         variables,
         frozenset(each.parts[2].name for each in arguments if each.kind == "relation") - {""},
         _continuous(calls, described),
+        frozenset[str]().union(
+            *(_ranged_over(chain.tokens)[0] for chain in calls),
+            [EVERY] * bool(re.search("discrete|mass function|离散", prose)),
+        ),
         _modelled(calls, described, letters, variables, prose),
         is_informal or bool(_STRUCTURE.search(_prose_outside_givens(chains))),
         is_informal,
@@ -314,6 +322,8 @@ def _continuous(calls: Calls, described: Described) -> frozenset[str]:
     """The stems that are integrated, or whose law is called a density."""
     found = {stem for chain in calls for stem in _ranged_over(chain.tokens)[1]}
     for chain, letters, said in described:
+        around = f"{chain.formula.lead_in} {_words_in(chain)} {chain.formula.lead_out}"
+        found |= {EVERY} if re.search("continuous random|连续型?随机", around) else set()
         if letters and _DENSITY.search(said):
             groups = [group for _, group in _calls(chain.tokens)]
             found |= {stem_of(name) for g in groups for name in g.letters()} or {EVERY}
@@ -343,7 +353,7 @@ def _modelled(
         left, right = sides(chain.tokens)[:2]
         if _ties_variables(left, signs[0], right, variables):
             found |= {"p", *letters}
-        if chain.formula.is_given and signs[0] not in (r"\propto", r"\sim"):
+        if chain.formula.is_given and signs[0] != r"\propto":
             continue
         names = {token.text for token in right if token.kind == "NAME"}
         is_term = left and left[0].text in letters - stated and left[-1].kind == "CLOSE"

@@ -11,6 +11,7 @@ from derivations.checker.pending import pending_steps
 from derivations.runtime.in_process import InProcess
 
 LAW = r"<!-- given: $p(x, y) \text{ a joint distribution}$, $a \in \mathbb{R}$ -->" + "\n\n"
+NAMED = r"<!-- given: $a \in \mathbb{R}$, $X \sim N(a, 1)$, $Y \sim N(0, 1)$ -->" + "\n\n"
 
 
 def results(text):
@@ -35,6 +36,9 @@ def results(text):
         LAW + r"$$\log p(D \mid y) = \sum_{i=1}^3 \log p(x^{(i)} \mid y)$$",
         LAW + r"Take $Y = g(X)$. $$H(Y \mid X) = 0$$",
         LAW + r"Take $A \subset B$. $$P(A) \le P(B)$$",
+        NAMED + r"$$\frac{\partial}{\partial a} (a p(x)) = p(x)$$",
+        NAMED + r"$$H(X \mid Y) \ge 0$$",
+        NAMED + r"$$p(x, y) = p(x) p(y)$$",
         r"The probability $$P(A \cup B) = P(A) + P(B)$$ holds for disjoint events.",
     ],
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from derivations.checker.elaborate.distributions import is_law, law_in, shape_of, support_of
 from derivations.checker.elaborate.laws.averages import (
     BRACKETS,
     Taken,
@@ -15,8 +16,10 @@ from derivations.checker.elaborate.laws.averages import (
     terms_of,
     weight,
 )
+from derivations.checker.elaborate.laws.named import density_of
 from derivations.checker.elaborate.laws.tables import product
 from derivations.checker.elaborate.marks import marked
+from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import marks_of, split_argument
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -26,20 +29,24 @@ from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.sizes import number
 
 _UNITS = (r"in nats", r"in bits (write $\log_2$ in a definition)")
+_SEPARATORS = {"H": ([], [","]), "KL": ([r"\mid"], [","])}
 Term = tuple[Syntax, Signature]
 
 
 def measured(context: Context, row: Row) -> Taken | None:
     kind, width = measure_of(row)
     inside = row[width].base.inside(*BRACKETS) if kind and row[width:] else None
-    if inside is None or any(context.scope.named(each.name) for each in row[:width]):
+    if inside is None or any(_has_a_meaning(context, each) for each in row[:width]):
         return None
     parts = inside.listed("items")
     items, separators = parts[::2], [each.text for each in parts[1::2]]
     terms = [terms_of(context, each) for each in items]
     value: t.Expr | None = None
-    if all(terms) and kind != "I":
-        if separators in {"H": ([], [","]), "KL": ([r"\mid"], [","])}[kind]:
+    if all(is_law(context, _written_out(context, each)) for each in items) and kind != "I":
+        if separators in _SEPARATORS[kind]:
+            value = _between_named(context, kind, items)
+    elif all(terms) and kind != "I":
+        if separators in _SEPARATORS[kind]:
             value = _between(context, kind, _completed(context, terms))
     elif kind != "KL" and all(_is_variable(context, each) for each in items):
         value = _of_variables(context, kind, _law_under(context, row[0]), parts)
@@ -52,6 +59,13 @@ def measured(context: Context, row: Row) -> Taken | None:
     written = str(joined("product", [*row[:width], row[width].base]))
     label = written.replace(f"{items[0]} \\mid", f"{items[0]} \\|") if kind == "KL" else written
     return marked(context, t.Named(label, value), marks_of(row[width].scripts)), row[width + 1 :]
+
+
+def _has_a_meaning(context: Context, head: Syntax) -> bool:
+    """A size D leaves D_{KL} free."""
+    if head.name == "D" and head.scripts:
+        return any(not use.rest for use in uses_of(context, head))
+    return bool(context.scope.named(head.name))
 
 
 def _log(value: t.Expr) -> t.Expr:
@@ -117,6 +131,38 @@ def _between(context: Context, kind: str, sides: Sequence[Sequence[Term]]) -> t.
             others = tuple(each for each in given if each not in free)
             return mean(context, head, Signature(tuple(free), others), read)
     return read(context)
+
+
+def _written_out(context: Context, law: Syntax) -> Syntax:
+    """The N(z; μ, Σ) that q(z | x) is defined to be."""
+    head = law.listed("product")[0]
+    for meaning in (use.meaning for use in uses_of(context, head) if not use.rest):
+        pattern, body = meaning.pattern, meaning.body
+        is_meant = pattern.latex == str(law) or (
+            law == head and len(context.scope.named(head.name)) == 1
+        )
+        if body and pattern.arguments and is_meant and is_law(context, body):
+            formal = pattern.arguments[0].name
+            inside = body.listed("product")[-1].parts[0].listed("items")
+            if formal and str(inside[0]) == formal.latex and inside[1:] and inside[1].text != ",":
+                context.work.used.add(meaning)
+                return body
+    return law
+
+
+def _between_named(context: Context, kind: str, written: Row) -> t.Expr:
+    algebra, first = context.algebra, law_in(context, _written_out(context, written[0]))
+    last = law_in(context, _written_out(context, written[-1]), shape_of(first))
+    support, other = support_of(first), support_of(last)
+    if support.integer != other.integer or bool(support.values) != bool(other.values):
+        raise unsupported("one of these laws is discrete, and the other is not", written[0].start)
+    x = algebra.symbol("x", shape_of(first), support)
+    own, theirs = (
+        density_of(algebra, first, x, True),
+        density_of(algebra, last, x, support == other),
+    )
+    surprise = t.Negate(_log(theirs))
+    return t.Expectation(x, t.Add((_log(own), surprise)) if kind == "KL" else surprise, law=first)
 
 
 def _is_bound(context: Context, name: Syntax) -> bool:

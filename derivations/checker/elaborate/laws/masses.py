@@ -14,6 +14,7 @@ from derivations.checker.syntax.laws import Signature, is_capital, law_of, stem_
 from derivations.checker.syntax.spellings import GREEK, word_of
 from derivations.checker.syntax.tokens import CHANCE
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.chance import OUTCOME
 from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.printer import to_latex
 from derivations.checker.tree.sizes import is_whole
@@ -28,10 +29,10 @@ def is_law(context: Context, head: Syntax) -> bool:
 
 
 def meaning_of(context: Context, name: Syntax) -> t.Expr | None:
-    """Its value, if it is a name that has one. A random name stands here for any of its values."""
+    """Its value, if it is a name that has one. Outside a mean, X stands for any of its values."""
     use = value_use(context, name) if name.name else None
     value = context.read(name) if use and not use.rest else None
-    return None if isinstance(value, t.Draw) else value
+    return None if isinstance(value, t.Draw) and value.outcome == OUTCOME else value
 
 
 def _bound_indices(context: Context, name: Syntax) -> tuple[t.Expr, ...]:

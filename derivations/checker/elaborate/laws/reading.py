@@ -66,7 +66,7 @@ def _is_of_chance(context: Context, head: Syntax, inside: Syntax) -> bool:
         if label is None and item.kind == "relation":
             return True
         use = value_use(context, label) if label and label.name else None
-        if label and (not label.name or use and getattr(use.meaning.symbol, "random", False)):
+        if label and (not label.name or use and use.meaning.symbol and use.meaning.symbol.random):
             is_bound = any(m.varies for m in context.scope.named(value.name))
             is_held = any(m.pattern.base == value.name for m in context.held)
             if not value.name or (meaning_of(context, value) and not (is_bound or is_held)):

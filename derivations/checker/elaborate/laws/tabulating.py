@@ -8,6 +8,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from derivations.checker.elaborate.laws import events, limits
+from derivations.checker.elaborate.laws.drawn import with_means_as_sums, without_chance
+from derivations.checker.elaborate.laws.grouping import Grouping, LawKey
+from derivations.checker.elaborate.laws.named import with_named_laws
 from derivations.checker.elaborate.laws.structure import blocks_for, factorisation
 from derivations.checker.elaborate.laws.tables import Joint, product
 from derivations.checker.elaborate.laws.terms import (
@@ -33,7 +37,6 @@ from derivations.checker.tree.sizes import constant, length, number
 
 MOST_VARIABLES = 5  # of one law
 Bound = Mapping[t.Symbol | str, tuple[str, t.Expr]]  # a name or spelling: its variable and state
-LawKey = tuple[str, str, tuple[str, ...], int]  # letter, tag, parameters, and count of indices
 
 
 class Tabulated(NamedTuple):
@@ -50,7 +53,13 @@ def tabulated(context: Context, claim: Claim) -> Tabulated:
     claim = _with_relevant_laws(claim)
     if not has_laws(claim.statement, *(each.statement for each in claim.assumptions)):
         return Tabulated(claim)
+    claim = replace(claim, statement=with_means_as_sums(context.algebra, claim.statement))
+    limits.refuse_hidden_parameters(claim)
+    if named := with_named_laws(context.algebra, claim):
+        return Tabulated(*named)
+    claim, lost = without_chance(claim)
     found = _Tables(context, claim).tabulated()
+    found = found._replace(doubt=found.doubt or lost)
     if context.laws.may_factorise:
         found = found._replace(independent=_Tables(context, claim, True).tabulated().claim)
     return found
@@ -76,19 +85,19 @@ def _with_relevant_laws(claim: Claim) -> Claim:
 class _Tables:
     def __init__(self, context: Context, claim: Claim, all_apart: bool = False) -> None:
         self.context, self.claim, self.algebra = context, claim, context.algebra
-        self.doubt = ""
         self.free: dict[t.Symbol, tuple[str, t.Symbol]] = {}  # declared names that are values
         statements = [claim.statement, *(each.statement for each in claim.assumptions)]
         self.census = Census(context, list(t.walk(*statements)))
-        self.moving = self._moving_conditions()
+        self.grouping = Grouping(self.census)
+        self.moving, self.keys = self.grouping.moving, self.grouping.keys
+        self.doubt = self.grouping.doubt or limits.doubt_of_naming(self.census)
         self.census.values = [v for v in self.census.values if v.variable not in self.moving]
-        self.keys = self._keys()
         self.aparts: defaultdict[LawKey, list[Apart]] = defaultdict(list)
         self.structural: dict[Assumption, set[LawKey]] = {}
         self._find_structure()
         apart = [n for found in self.aparts.values() for a in found for n in _names_of(a)]
         self.variables = self.census.variables(apart)
-        self._refuse_what_tables_cannot_say()
+        limits.refuse_what_tables_cannot_say(claim.statement, self.census, self.variables)
         self.is_positive = self._may_be_positive()
         self.joints = {
             key: self._joint(key, all_apart) for key in dict.fromkeys(self.keys.values())
@@ -102,67 +111,6 @@ class _Tables:
     @property
     def _ranging(self) -> set[t.Symbol]:
         return {over.value for over in self.census.overs}
-
-    # Which laws there are
-
-    def _moves(self, value: Value) -> bool:
-        """Whether a derivative, a limit, an optimum or a definite integral varies it."""
-        symbols = t.free_symbols(value.value) if value.value else ()
-        return any(each in self.census.bound and not range_of(each) for each in symbols)
-
-    def _moving_conditions(self) -> set[str]:
-        """The θ of ∇ log p(x | θ) is a parameter."""
-        found = {each.variable for each in self.census.values if self._moves(each)}
-        for mass in self.census.masses:
-            if moved := sorted(found & variables_in(*mass.targets)):
-                raise unsupported(
-                    f"an abstract law is only summed or integrated over all {moved[0]}"
-                )
-        return found
-
-    def _parameters(self, mass: Mass) -> tuple[Value, ...]:
-        moved = (each for each in values_in(*mass.given) if each.variable in self.moving)
-        return tuple(sorted((*mass.law.parameters, *moved), key=lambda each: each.variable))
-
-    def _keys(self) -> dict[Mass, LawKey]:
-        """The p(z) beside a p_θ(x | z) is of the same law, and the p(x) beside a p_θ(x) is not."""
-        keys: dict[Mass, LawKey] = {}
-        for mass in self.census.masses:
-            law, parameters = mass.law, self._parameters(mass)
-            names = tuple(each.variable for each in parameters)
-            varies = any(
-                self._moves(each)
-                for other in self.census.masses
-                for each in self._parameters(other)
-                if other.law.letter == law.letter
-            )
-            spelled = tuple(each.spelling for each in parameters)
-            keys[mass] = (
-                law.letter,
-                law.tag,
-                ("", *names) if varies and names else spelled,
-                len(law.member),
-            )
-        for mass, key in list(keys.items()):
-            kin = {
-                m: k
-                for m, k in keys.items()
-                if k[:2] == key[:2] and k[3] == key[3] and self._parameters(m)
-            }
-            if len({tuple(v.variable for v in self._parameters(m)) for m in kin}) > 1:
-                self.doubt = f"the parameters of {key[0]} differ, and these may be parts of one law"
-            if self._parameters(mass) or not kin:
-                continue
-            bare = [m for m in keys if m.law == mass.law and not self._parameters(m)]
-            rivals = [m for m in bare if any(_outline(m) == _outline(other) for other in kin)]
-            if any(variables_in(*m.targets) & variables_in(*mass.targets) for m in rivals):
-                self.doubt = self.doubt or f"{key[0]} may stand for {key[0]} with its parameters"
-                continue
-            merged, *others = set(kin.values())
-            if others or merged[2][0] == "":
-                raise unsupported(f"write the parameters of each {key[0]}, or use another letter")
-            keys[mass] = merged
-        return keys
 
     def _find_structure(self) -> None:
         for assumption in self.claim.assumptions:
@@ -185,7 +133,7 @@ class _Tables:
         names = sorted(set(written) - self.moving)
         if len(names) > MOST_VARIABLES:
             raise unsupported(f"a law of more than {MOST_VARIABLES} variables is not read")
-        always = frozenset.intersection(*(_plain(mass.given) for mass in masses))
+        always = frozenset.intersection(*(events.plain_variables(mass.given) for mass in masses))
         always -= variables_in(*(each for mass in masses for each in mass.targets))
         fixed = [n for n in names if n in always and all(n in a.given for a in self.aparts[key])]
         fixed = [] if all_apart else fixed
@@ -198,7 +146,7 @@ class _Tables:
         letter, tag, parameters, members = key
         shapes: tuple[t.Shape, ...] = ()
         if parameters[:1] == ("",):
-            values = [each.value for mass in masses for each in self._parameters(mass)]
+            values = [each.value for mass in masses for each in self.grouping.parameters(mass)]
             if not all(values):
                 raise unsupported(f"declare each parameter of {letter}")
             shapes = tuple(each.shape for each in values[: len(parameters) - 1] if each)
@@ -228,48 +176,6 @@ class _Tables:
 
     def _is_said_positive(self) -> bool:
         return {key[0] for key in self.keys.values()} <= self.context.laws.positive
-
-    def _refuse_what_tables_cannot_say(self) -> None:
-        statement = self.claim.statement
-        for node in t.walk(statement):
-            if isinstance(node, t.Integral) or type(node).__name__ in ("Draw", "Expectation"):
-                if has_laws(statement):
-                    raise unsupported("an abstract law is not read beside this integral or mean")
-            if isinstance(node, t.Derivative | t.Optimum) and has_laws(node.body):
-                if not set(t.bound_by(node)) & set(t.walk(node.body)):
-                    raise unsupported("write the variable as a parameter of the law, as in p_θ")
-        for over in self.census.overs:
-            if all(self.census.variable_of(over) != each.variable for each in self.census.values):
-                raise unsupported(f"nothing here tells which values {over.value.name} takes")
-            if self.variables[self.census.variable_of(over)].is_continuous:
-                for node in t.walk(over.body):
-                    is_formula = isinstance(node, t.Named) and not has_laws(node)
-                    if (is_formula or isinstance(node, t.Cases)) and over.value in t.walk(node):
-                        raise unsupported("a formula is not integrated against an abstract law")
-        self._doubt_the_naming()
-
-    def _doubt_the_naming(self) -> None:
-        """x_1 may be a part of x, a value of it, or a variable of its own."""
-        together = [variables_in(*mass.targets, *mass.given) for mass in self.census.masses]
-        names = set().union(*together)
-        for first, second in itertools.combinations(sorted(names), 2):
-            if first.partition("_")[0] != second.partition("_")[0]:
-                continue
-            if "_" not in first or {":", "<"} & set(first + second):
-                is_listed = any(o.index and o.variable == first for o in self.census.overs)
-                if not is_listed:
-                    raise unsupported(f"{second} may be a part of {first}, which is not read")
-            elif not any({first, second} <= each for each in together):
-                self.doubt = f"{first} and {second} may be values of one variable"
-        samples = [
-            any(v.sample for v in values_in(*m.targets, *m.given)) for m in self.census.masses
-        ]
-        if any(samples) and not any(over.index for over in self.census.overs):
-            if any(
-                not is_sample and not m.law.member
-                for is_sample, m in zip(samples, self.census.masses, strict=True)
-            ):
-                self.doubt = "it may take the samples to be independent"
 
     # The statements, written with tables
 
@@ -388,7 +294,7 @@ class _Tables:
             domain, open_ranges = t.Domain(True, axis.first, axis.last), (None,) * len(value.sample)
             name = value.variable + "^{(" + ", ".join([r"\cdot"] * len(value.sample)) + ")}"
             return t.Member(t.Symbol(name, 0, domain=domain, family=open_ranges), value.sample)
-        if at and not isinstance(at, t.Symbol | t.Member) and type(at).__name__ != "Draw":
+        if at and not isinstance(at, t.Symbol | t.Member):
             raise unsupported(f"an abstract law is not read at {value.spelling}")
         others = {v.variable for v in self.census.values if v.spelling == value.spelling}
         if len(others) > 1:
@@ -398,14 +304,14 @@ class _Tables:
     def _mass(self, mass: Mass, bound: Bound) -> t.Expr:
         joint = self.joints[self.keys[mass]]
         parameters = [
-            each.value for each in self._parameters(mass) if joint.parameters and each.value
+            each.value for each in self.grouping.parameters(mass) if joint.parameters and each.value
         ]
         extra = [self._written(each, bound) for each in (*parameters, *mass.law.member)]
         given = [each for each in mass.given if not variables_in(each) & self.moving]
         value = self._probability(joint, [*mass.targets, *given], extra, bound)
         if any(not variables_in(each) <= set(joint.fixed) for each in given):
             below = self._probability(joint, given, extra, bound)
-            value = t.Divide(value, t.Named(_spelled(joint, given), below))
+            value = t.Divide(value, t.Named(events.spelled_law(joint, given), below))
         cells = [
             self.variables[each.variable].width(self._state(each, bound))
             for each in values_in(*mass.targets)
@@ -421,14 +327,14 @@ class _Tables:
         for value in values:
             if not self.variables[value.variable].is_event:
                 state = states.setdefault(value.variable, self._state(value, bound))
-                if state != self._state(value, bound) or not _is_needed(value, parts):
+                if state != self._state(value, bound) or not events.is_needed(value, parts):
                     raise unsupported(f"{value.spelling} is not read in this event")
-        certain = dict.fromkeys(_plain(parts) & set(joint.fixed) - set(states), 1)
-        events = sorted({each.variable for each in values} - set(states) - set(certain))
+        certain = dict.fromkeys(events.plain_variables(parts) & set(joint.fixed) - set(states), 1)
+        open_events = sorted({each.variable for each in values} - set(states) - set(certain))
         terms = []
-        for outcome in itertools.product((1, 0), repeat=len(events)):
-            case = dict(zip(events, outcome, strict=True)) | certain
-            if all(_holds(each, case) for each in parts):
+        for outcome in itertools.product((1, 0), repeat=len(open_events)):
+            case = dict(zip(open_events, outcome, strict=True)) | certain
+            if all(events.holds(each, case) for each in parts):
                 known = states | {name: number(each) for name, each in case.items()}
                 terms.append(joint.marginal(known, extra))
         return t.Add(tuple(terms)) if terms[1:] else terms[0] if terms else t.ZERO
@@ -436,43 +342,3 @@ class _Tables:
 
 def _names_of(apart: Apart) -> list[str]:
     return sorted(apart.first | apart.second | apart.given)
-
-
-def _outline(mass: Mass) -> tuple[frozenset[str], ...]:
-    return variables_in(*mass.targets), variables_in(*mass.given)
-
-
-def _plain(parts: Sequence[Value | Event]) -> frozenset[str]:
-    return frozenset(each.variable for each in parts if isinstance(each, Value))
-
-
-def _is_needed(value: Value, parts: Sequence[Value | Event]) -> bool:
-    """Whether it stands under no "or" and no "not"."""
-    return all(
-        isinstance(part, Value)
-        or value not in values_in(part)
-        or (part.operation == "and" and _is_needed(value, part.parts))
-        for part in parts
-    )
-
-
-def _holds(part: Value | Event, case: Mapping[str, int]) -> bool:
-    if isinstance(part, Value):
-        return bool(case.get(part.variable, 1))
-    found = [_holds(each, case) for each in part.parts]
-    return (
-        not found[0]
-        if part.operation == "not"
-        else (all if part.operation == "and" else any)(found)
-    )
-
-
-def _spelled(joint: Joint, parts: Sequence[Value | Event]) -> str:
-    def spelled(part: Value | Event) -> str:
-        if isinstance(part, Value):
-            return part.spelling
-        inner = [spelled(each) for each in part.parts]
-        sign = {"and": r" \cap ", "or": r" \cup "}.get(part.operation)
-        return f"({sign.join(inner)})" if sign else f"{inner[0]}^c"
-
-    return f"{joint.name}({', '.join(map(spelled, parts))})"

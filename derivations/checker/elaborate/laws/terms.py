@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from derivations.checker.syntax.laws import stem_of
 from derivations.checker.tree import nodes as t
 
 
@@ -84,6 +85,13 @@ def variables_in(*arguments: Value | Event) -> frozenset[str]:
 
 def has_laws(*roots: t.Node) -> bool:
     return any(isinstance(node, LawName | Over | Size | Apart) for node in t.walk(*roots))
+
+
+def variable_named(latex: str) -> str:
+    """As `variable_of`, for a declared name."""
+    stem, _, under = latex.partition("_")
+    is_braced = under.startswith("{") or not under
+    return stem_of(stem) + (f"_{under}" * bool(under) if is_braced else f"_{{{under}}}")
 
 
 def size_of(variable: str) -> t.Symbol:

@@ -14,10 +14,12 @@ from derivations.checker.elaborate.laws.terms import (
     Value,
     size_of,
     values_in,
+    variable_named,
 )
 from derivations.checker.elaborate.scope import Context
-from derivations.checker.syntax.laws import EVERY, stem_of
+from derivations.checker.syntax.laws import EVERY
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.chance import law_of
 from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.sizes import difference, is_whole, number
 
@@ -77,8 +79,7 @@ class Census:
             meaning.symbol
             for meaning in reversed(self.context.scope.meanings)
             if meaning.symbol and meaning.given and not meaning.is_function
-            if stem_of(meaning.pattern.latex).replace("{", "").replace("}", "")
-            == name.replace("{", "").replace("}", "")
+            if variable_named(meaning.pattern.latex) == name
         ]
 
     def _variable(self, name: str) -> Variable:
@@ -95,8 +96,10 @@ class Census:
         axis = self._axis(name, values, overs, declared)
         stem, usage = name.partition("_")[0], self.context.laws
         is_real = any(not is_whole(each) and not each.domain.values for each in declared)
-        is_random = any(getattr(each, "random", False) for each in declared)
-        is_said = bool({stem, EVERY} & usage.continuous) or (is_real and not is_random)
+        givens = [each.statement for each in self.context.scope.assumptions]
+        is_drawn = any(each.random and law_of(each, *givens) for each in declared)
+        is_plain = not any(each.random for each in declared) and not {stem, EVERY} & usage.discrete
+        is_said = bool({stem, EVERY} & usage.continuous) or (is_real and (is_drawn or is_plain))
         is_continuous = not axis and "sum" not in kinds and ("integral" in kinds or is_said)
         return Variable(name, axis or t.Axis(t.ONE, size_of(name)), is_continuous)
 

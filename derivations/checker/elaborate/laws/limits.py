@@ -1,0 +1,73 @@
+"""What tables cannot stand for."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+
+from derivations.checker.elaborate.laws.tables import Variable
+from derivations.checker.elaborate.laws.terms import (
+    Mass,
+    has_laws,
+    size_of,
+    values_in,
+    variables_in,
+)
+from derivations.checker.elaborate.laws.variables import Census
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Claim
+from derivations.checker.tree.errors import unsupported
+
+
+def refuse_hidden_parameters(claim: Claim) -> None:
+    """A law that may depend on what is varied must not pass for a constant."""
+    givens = t.walk(*(each.statement for each in claim.assumptions))
+    parameters = {s.name for n in givens if isinstance(n, t.Law) for s in t.free_symbols(n)}
+    for node in t.walk(claim.statement):
+        if isinstance(node, t.Derivative | t.Optimum | t.Limit) and has_laws(node.body):
+            masses = [each for each in t.walk(node.body) if isinstance(each, Mass)]
+            for variable in t.bound_by(node):
+                places = masses if variable.name in parameters else [node.body]
+                if not all(variable in t.walk(each) for each in places):
+                    raise unsupported(f"write {variable.name} as a parameter of the law")
+
+
+def refuse_what_tables_cannot_say(
+    statement: t.Statement, census: Census, variables: Mapping[str, Variable]
+) -> None:
+    for node in t.walk(statement):
+        if isinstance(node, t.Integral | t.Draw | t.Expectation):
+            if has_laws(statement):
+                raise unsupported("an abstract law is not read beside this integral or mean")
+    for over in census.overs:
+        if all(census.variable_of(over) != each.variable for each in census.values):
+            raise unsupported(f"nothing here tells which values {over.value.name} takes")
+        variable = variables[census.variable_of(over)]
+        for node in t.walk(over.body) if variable.axis.last == size_of(variable.name) else ():
+            is_formula = variable.is_continuous and isinstance(node, t.Named) and not has_laws(node)
+            if (is_formula or isinstance(node, t.Cases)) and over.value in t.walk(node):
+                raise unsupported(f"this function of {over.value.name} needs its law to be named")
+
+
+def doubt_of_naming(census: Census) -> str:
+    """x_1 may be a part of x, a value of it, or a variable of its own."""
+    doubt = ""
+    together = [variables_in(*mass.targets, *mass.given) for mass in census.masses]
+    names = set().union(*together)
+    for first, second in itertools.combinations(sorted(names), 2):
+        if first.partition("_")[0] != second.partition("_")[0]:
+            continue
+        if "_" not in first or {":", "<"} & set(first + second):
+            is_listed = any(o.index and o.variable == first for o in census.overs)
+            if not is_listed:
+                raise unsupported(f"{second} may be a part of {first}, which is not read")
+        elif not any({first, second} <= each for each in together):
+            doubt = f"{first} and {second} may be values of one variable"
+    samples = [any(v.sample for v in values_in(*m.targets, *m.given)) for m in census.masses]
+    if any(samples) and not any(over.index for over in census.overs):
+        if any(
+            not is_sample and not m.law.member
+            for is_sample, m in zip(samples, census.masses, strict=True)
+        ):
+            doubt = "it may take the samples to be independent"
+    return doubt
