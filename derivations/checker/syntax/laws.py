@@ -35,10 +35,11 @@ _STRUCTURE = re.compile(
     r"|only depends?|assum|suppos|假[设定]|独立|马尔[可科]夫|朴素|平均场|图模型|只依赖",
     re.I,
 )
+_PARTITION = re.compile(r"partition|exhaustive|划分|完备|分割", re.I)
 _PARTICULAR = re.compile(
-    r"uniform|flat|determinis|disjoint|exclusive|partition|exhaustive|binary|equally|tight|optim(?:al|um)"
+    r"uniform|flat|determinis|disjoint|exclusive|binary|equally|tight|optim(?:al|um)"
     r"|function of|subset|unnormali"
-    r"|均匀|确定性|互斥|不相容|划分|完备|二值|等可能|最优|取等|的函数|未归一",
+    r"|均匀|确定性|互斥|不相容|二值|等可能|最优|取等|的函数|未归一",
     re.I,
 )
 
@@ -72,6 +73,7 @@ class Usage:
     in_bits: bool = False
     positive: frozenset[str] = frozenset()  # the laws that a given calls so
     compared: frozenset[str] = frozenset()  # the variables of whose joint laws it takes a KL
+    has_partition: bool = False  # it says that some events are one
 
     @property
     def is_used(self) -> bool:
@@ -237,7 +239,16 @@ def _is_measure(head: Syntax, group: Syntax) -> bool:
 
 
 def usage_of(chains: Sequence[Chain]) -> Usage:
-    heads = _USUAL | {"H", "I", r"\mathbb{H}", r"\mathcal{H}", r"\mathbb{I}", "L", r"\mathbb{L}"}
+    heads = _USUAL | {
+        "f",
+        "H",
+        "I",
+        r"\mathbb{H}",
+        r"\mathcal{H}",
+        r"\mathbb{I}",
+        "L",
+        r"\mathbb{L}",
+    }
     described = [(chain, *_described(chain)) for chain in chains]
     declared = {letter for _, letters, _ in described for letter in letters}
     calls = {
@@ -258,6 +269,9 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
     measures = [
         group for head, group in every if _is_measure(head, group) and str(head) not in owned
     ]
+    of_f = [str(head.script("sub") or "") for head, _ in every if head.name == "f"]
+    has_densities = all(each[:1].isupper() for each in of_f) and any(each[1:] for each in of_f)
+    letters |= {"f"} if has_densities else set()  # as f_{X | Y}
     if not (letters - owned or measures):
         return Usage()
     terms = []
@@ -280,7 +294,7 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
         tuple(terms),
         variables,
         frozenset(each.parts[2].name for each in arguments if each.kind == "relation") - {""},
-        _continuous(calls, described),
+        _continuous(calls, described).union([EVERY] * has_densities),
         frozenset[str]().union(
             *(_ranged_over(chain.tokens)[0] for chain in calls),
             [EVERY] * bool(re.search("discrete|mass function|离散", prose)),
@@ -294,6 +308,7 @@ def usage_of(chains: Sequence[Chain]) -> Usage:
             law_of(n) for _, ns, said in described for n in ns if re.search("positive|正", said)
         ),
         frozenset(variable_of(name) for group in measures for name in _joint_names(group)),
+        bool(_PARTITION.search(prose)),
     )
 
 

@@ -37,8 +37,8 @@ _TRAITS = {
     "in": "(?:(?:with|taking) )?values in|in|取值于",
     "": "let|suppose|assume|that|be|is|are|an?|the|two|three|all|both|each|and|with|having|of"
     "|common|real(?:[- ]valued)?|scalar|discrete|continuous|arbitrary|any|samples?|draws?|drawn"
-    "|from|copies|where|such|noise|假设|设|令|都|均|是|为|的|一个|两个|实值?|离散型?|连续型?"
-    "|任意|且|和|与|满足|其中|其|样本|服从",
+    "|from|copies|events|where|such|noise|假设|设|令|都|均|是|为|的|一个|两个|实值?|离散型?|连续型?"
+    "|任意|且|和|与|满足|其中|其|事件|样本|服从",
 }
 _WORDS = re.compile(
     "|".join(f"(?<![a-z])({each})(?![a-z])" for each in _TRAITS.values())

@@ -39,6 +39,8 @@ def results(text):
         NAMED + r"$$\frac{\partial}{\partial a} (a p(x)) = p(x)$$",
         NAMED + r"$$H(X \mid Y) \ge 0$$",
         NAMED + r"$$p(x, y) = p(x) p(y)$$",
+        LAW + r"$$\sum_{i=1}^3 P(A_i) = 1$$",
+        LAW + r"$$\sum_{x=0}^\infty p(x) = 1$$",
         r"The probability $$P(A \cup B) = P(A) + P(B)$$ holds for disjoint events.",
     ],
 )

@@ -19,6 +19,7 @@ class Grouping:
     def __init__(self, census: Census) -> None:
         self.census, self.doubt = census, ""
         self.moving = self._moving_conditions()
+        self.located = self._located()
         self.keys = self._keys()
 
     def _moves(self, value: Value) -> bool:
@@ -28,16 +29,27 @@ class Grouping:
 
     def _moving_conditions(self) -> set[str]:
         """The θ of ∇ log p(x | θ) is a parameter."""
-        found = {each.variable for each in self.census.values if self._moves(each)}
-        for mass in self.census.masses:
-            if moved := sorted(found & variables_in(*mass.targets)):
-                raise unsupported(
-                    f"an abstract law is only summed or integrated over all {moved[0]}"
-                )
-        return found
+        return {each.variable for each in self.census.values if self._moves(each)}
+
+    def _located(self) -> str:
+        """The x of ∇ log p(x), whose density is then a smooth function. It must not be summed."""
+        census = self.census
+        found = sorted(self.moving & variables_in(*(v for m in census.masses for v in m.targets)))
+        if not found:
+            return ""
+        is_summed = any(census.variable_of(each) in found for each in census.overs)
+        points = [each.value for each in census.values if each.value and each.variable in found]
+        varied = {node.variable for node in census.nodes if isinstance(node, t.Derivative)}
+        is_sought = census.bound.intersection(t.free_symbols(*points)) - varied
+        is_declared = all(each.value for each in census.values if each.variable in found)
+        if found[1:] or is_summed or is_sought or not is_declared:
+            raise unsupported(f"an abstract law is not read where {found[0]} varies like this")
+        return found[0]
 
     def parameters(self, mass: Mass) -> tuple[Value, ...]:
-        moved = (each for each in values_in(*mass.given) if each.variable in self.moving)
+        moved = (
+            each for each in values_in(*mass.given) if each.variable in self.moving - {self.located}
+        )
         return tuple(sorted((*mass.law.parameters, *moved), key=lambda each: each.variable))
 
     def _keys(self) -> dict[Mass, LawKey]:

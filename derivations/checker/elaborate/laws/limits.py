@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from derivations.checker.elaborate.laws.tables import Variable
 from derivations.checker.elaborate.laws.terms import (
     Mass,
+    Over,
     has_laws,
     size_of,
     values_in,
@@ -40,6 +41,8 @@ def refuse_what_tables_cannot_say(
             if has_laws(statement):
                 raise unsupported("an abstract law is not read beside this integral or mean")
     for over in census.overs:
+        if is_partition(over, census) and not census.context.laws.has_partition:
+            raise unsupported(f"say that the events {over.value.name} are a partition, if they are")
         if all(census.variable_of(over) != each.variable for each in census.values):
             raise unsupported(f"nothing here tells which values {over.value.name} takes")
         variable = variables[census.variable_of(over)]
@@ -49,19 +52,25 @@ def refuse_what_tables_cannot_say(
                 raise unsupported(f"this function of {over.value.name} needs its law to be named")
 
 
+def is_partition(over: Over, census: Census) -> bool:
+    """Whether it runs through events, of which it takes exactly one to happen."""
+    return bool(over.index) and any(
+        v.may_be_event and v.variable == over.variable for v in census.values
+    )
+
+
 def doubt_of_naming(census: Census) -> str:
     """x_1 may be a part of x, a value of it, or a variable of its own."""
-    doubt = ""
+    is_unused = census.context.laws.has_partition and not any(o.index for o in census.overs)
+    doubt = "it may rest on the partition of which the page speaks" if is_unused else ""
     together = [variables_in(*mass.targets, *mass.given) for mass in census.masses]
     names = set().union(*together)
     for first, second in itertools.combinations(sorted(names), 2):
         if first.partition("_")[0] != second.partition("_")[0]:
             continue
         if "_" not in first or {":", "<"} & set(first + second):
-            is_listed = any(o.index and o.variable == first for o in census.overs)
-            if not is_listed:
-                raise unsupported(f"{second} may be a part of {first}, which is not read")
-        elif not any({first, second} <= each for each in together):
+            raise unsupported(f"{second} may be a part of {first}, which is not read")
+        if not any({first, second} <= each for each in together):
             doubt = f"{first} and {second} may be values of one variable"
     samples = [any(v.sample for v in values_in(*m.targets, *m.given)) for m in census.masses]
     if any(samples) and not any(over.index for over in census.overs):

@@ -106,8 +106,19 @@ class Joint:
             cells = list(map(t.Divide, cells, totals))
         return _summed(indices, product(cells))
 
+    def density(self, states: States, places: States) -> t.Expr:
+        """At a point of one more variable. Near a point it is unrelated to its integral."""
+        ((name, place),), ((own, _),) = places.items(), self.blocks
+        indices = self._fresh([each for each in own if each not in states])
+        label = f"{self.name}({', '.join((name, *own))})"
+        positive = t.Domain(lower=t.ZERO, lower_open=True)
+        smooth = t.Symbol(
+            label, 0, domain=positive, parameters=(place.shape, *[t.SCALAR] * len(own))
+        )
+        return _summed(indices, t.Call(smooth, (place, *({**states, **indices}[n] for n in own))))
+
     def assumptions(self) -> Iterator[Assumption]:
-        for block in () if self.parameters else self.blocks:
+        for block in () if self.parameters or not self.blocks[0][0] else self.blocks:
             others = self._fresh((*block[1], *self.fixed))
             extra = [self.algebra.symbol("i", domain=t.Domain(True)) for _ in range(self.members)]
             is_one: t.Statement = t.Compare("=", self._total(block, others, extra), t.ONE)
@@ -121,7 +132,7 @@ class Joint:
 
     def described(self) -> Iterator[str]:
         """What a proof takes for granted of it."""
-        for block in self.blocks:
+        for block in (each for each in self.blocks if each[0]):
             yield self._label(block) + (" > 0" if self.is_positive else r" \ge 0")
 
 

@@ -58,11 +58,29 @@ def tabulated(context: Context, claim: Claim) -> Tabulated:
     if named := with_named_laws(context.algebra, claim):
         return Tabulated(*named)
     claim, lost = without_chance(claim)
-    found = _Tables(context, claim).tabulated()
+    claim = replace(claim, statement=_with_listed_values(claim.statement))
+    tables = _Tables(context, claim)
+    found = tables.tabulated()
     found = found._replace(doubt=found.doubt or lost)
+    if context.laws.may_factorise and tables.grouping.located:
+        return found._replace(doubt="it may rest on independence")
     if context.laws.may_factorise:
         found = found._replace(independent=_Tables(context, claim, True).tabulated().claim)
     return found
+
+
+def _with_listed_values(statement: t.Statement) -> t.Statement:
+    """Beside a sum over the values B_j, B_i and B_1 are values too."""
+    listed = {n.variable for n in t.walk(statement) if isinstance(n, Over) and n.index}
+
+    def rule(node: t.Node) -> t.Node | None:
+        stem, _, under = node.variable.partition("_") if isinstance(node, Value) else ("", "", "")
+        if not isinstance(node, Value) or stem not in listed or not under:
+            return None
+        at = number(int(under[1:-1])) if under[1:-1].isdigit() else node.value
+        return replace(node, variable=stem, value=at)
+
+    return t.transform(statement, rule) if listed else statement
 
 
 def _with_relevant_laws(claim: Claim) -> Claim:
@@ -136,7 +154,7 @@ class _Tables:
         always = frozenset.intersection(*(events.plain_variables(mass.given) for mass in masses))
         always -= variables_in(*(each for mass in masses for each in mass.targets))
         fixed = [n for n in names if n in always and all(n in a.given for a in self.aparts[key])]
-        fixed = [] if all_apart else fixed
+        fixed = [] if all_apart or self.grouping.located else fixed
         own = [name for name in names if name not in fixed]
         aparts = [replace(each, given=each.given.difference(fixed)) for each in self.aparts[key]]
         blocks = [((name,), ()) for name in own] if all_apart else blocks_for(own, aparts)
@@ -150,6 +168,8 @@ class _Tables:
             if not all(values):
                 raise unsupported(f"declare each parameter of {letter}")
             shapes = tuple(each.shape for each in values[: len(parameters) - 1] if each)
+        if self.grouping.located and (shapes or members or self.aparts[key]):
+            raise unsupported(f"a derivative by {self.grouping.located} is read for a plain law")
         below = ", ".join(filter(None, (tag, *parameters)))
         name = letter.upper() if any(self.variables[each].is_event for each in names) else letter
         return Joint(
@@ -195,9 +215,16 @@ class _Tables:
         assumed = [
             *(each.latex for each, keys in self.structural.items() if keys),
             *ranges,
+            *(
+                rf"\bigsqcup_{{{over.index.name}}} {over.value.name} = \Omega"
+                for over in self.census.overs
+                if over.index and limits.is_partition(over, self.census)
+            ),
             *(each for joint in self.joints.values() for each in joint.described()),
         ]
-        is_continuous = any(each.is_continuous for each in self.variables.values())
+        is_continuous = self.grouping.located or any(
+            v.is_continuous for v in self.variables.values()
+        )
         theorem = "step-densities" if is_continuous else "finite-laws"
         claim = Claim(statement, (*sums, *givens), theorems=(theorem,))
         return Tabulated(
@@ -307,7 +334,11 @@ class _Tables:
             each.value for each in self.grouping.parameters(mass) if joint.parameters and each.value
         ]
         extra = [self._written(each, bound) for each in (*parameters, *mass.law.member)]
-        given = [each for each in mass.given if not variables_in(each) & self.moving]
+        given = [
+            each
+            for each in mass.given
+            if not variables_in(each) & self.moving - {self.grouping.located}
+        ]
         value = self._probability(joint, [*mass.targets, *given], extra, bound)
         if any(not variables_in(each) <= set(joint.fixed) for each in given):
             below = self._probability(joint, given, extra, bound)
@@ -315,7 +346,7 @@ class _Tables:
         cells = [
             self.variables[each.variable].width(self._state(each, bound))
             for each in values_in(*mass.targets)
-            if self.variables[each.variable].is_continuous
+            if each.variable in self.variables and self.variables[each.variable].is_continuous
         ]
         return t.Divide(value, product(cells)) if cells else value
 
@@ -324,6 +355,12 @@ class _Tables:
     ) -> t.Expr:
         """That all of these hold: a sum over the ways in which their events can turn out."""
         values, states = values_in(*parts), dict[str, t.Expr]()
+        places = {
+            v.variable: self._written(v.value, bound)
+            for v in values
+            if v.value and v.variable in self.moving
+        }
+        values = [each for each in values if each.variable not in places]
         for value in values:
             if not self.variables[value.variable].is_event:
                 state = states.setdefault(value.variable, self._state(value, bound))
@@ -336,7 +373,9 @@ class _Tables:
             case = dict(zip(open_events, outcome, strict=True)) | certain
             if all(events.holds(each, case) for each in parts):
                 known = states | {name: number(each) for name, each in case.items()}
-                terms.append(joint.marginal(known, extra))
+                terms.append(
+                    joint.density(known, places) if places else joint.marginal(known, extra)
+                )
         return t.Add(tuple(terms)) if terms[1:] else terms[0] if terms else t.ZERO
 
 
