@@ -88,8 +88,17 @@ def test_the_givens_of_the_step_are_in_force(student):
 def test_a_line_is_typed_in_the_editor_and_on_its_keyboard(student):
     page = student.page
     student.open("#slope-2", latex=False)
-    if page.viewport_size["width"] < 600:
-        keys = page.locator(".ML__keyboard .MLK__layer.is-visible")
+    page.keyboard.type("2")
+    wrong = student.answer(lambda: page.keyboard.press("Enter"))
+    keys = page.locator(".ML__keyboard .MLK__layer.is-visible")
+    expect(keys).to_be_hidden()
+    expect(wrong).to_be_in_viewport(ratio=0.99)
+    is_phone = page.viewport_size["width"] < 600
+    (student.editor.tap if is_phone else student.editor.click)()
+    expect(student.editor).to_be_focused()
+    page.keyboard.press("End")
+    page.keyboard.press("Backspace")
+    if is_phone:
         expect(keys).to_be_in_viewport(ratio=0.99)
         field, keyboard = student.editor.bounding_box(), keys.bounding_box()
         assert field["y"] + field["height"] < keyboard["y"]

@@ -10,7 +10,7 @@ export async function answerElement(answer, { said, macros, isExercise, isFirst 
   const math = async (latex) => create("span", { className: "dv-scroll dv-typed-math" }, await typeset(latex, { macros }));
   const sentence = async (text) => {
     const [before, after] = text.split("{formula}");
-    return after === undefined ? [text] : [before, await math(answer.formula), after];
+    return after === undefined ? [text] : [before, await math(`\\displaystyle ${answer.formula}`), after];
   };
   const inExercise = isExercise && (isFirst || reason !== "copied") && said.exercise[reason];
   const why = inExercise || (isArrow(answer.relation) && said.statement[reason]) || said.reason[reason];

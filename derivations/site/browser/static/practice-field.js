@@ -90,13 +90,16 @@ export class Field {
     (this.isEditor ? this.#editor : this.#area).focus();
   }
 
-  blur() {
-    this.#editor?.blur();
+  // On a phone the keyboard would hide the progress of a check, and its answer.
+  dismissKeyboard() {
+    if (!this.#editor || !mathVirtualKeyboard.visible) return;
+    mathVirtualKeyboard.hide(); // first, since MathLive ignores a blur while its keyboard is up
+    this.#editor.blur();
   }
 
   // `editor` is a new <math-field>, or nothing for plain LaTeX. The text changes only when it is edited.
   use(editor) {
-    this.blur();
+    this.dismissKeyboard();
     this.#editor?.remove();
     this.#editor = editor;
     this.#area.hidden = this.#preview.hidden = Boolean(editor);

@@ -152,7 +152,7 @@ class Desk {
 
   #close() {
     this.#status.cancel();
-    this.field.blur();
+    this.field.dismissKeyboard();
     this.element.remove();
   }
 
@@ -221,6 +221,7 @@ class Desk {
     this.#answer.replaceChildren();
     this.awaited = request;
     this.element.ariaBusy = "true";
+    this.#bringIntoView(this.#status.element);
     try {
       const answer = await this.#status.call("practice.judge", parameters, { seconds: 60 });
       hasChecked = this.size.hidden = true;
@@ -242,15 +243,13 @@ class Desk {
     }
   }
 
-  // On a phone the keyboard would hide the answer.
-  #bringIntoView(shown) {
-    const keyboard = window.mathVirtualKeyboard;
-    if (keyboard?.visible && shown.getBoundingClientRect().bottom > keyboard.boundingRect.top) this.field.blur();
-    shown.scrollIntoView({ block: "nearest" });
+  #bringIntoView(element) {
+    this.field.dismissKeyboard();
+    element.scrollIntoView({ block: "nearest" });
   }
 
   #finish(line) {
-    this.field.blur();
+    this.field.dismissKeyboard();
     this.#form.remove();
     this.#hints.remove();
     this.element.classList.add("dv-finished");
