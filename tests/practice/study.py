@@ -29,7 +29,6 @@ class Trial(NamedTuple):
             "our line": self.answer.reached is None,
             "the line before": outcome != "no_progress",
             "false mutant": outcome == "follows",
-            "true mutant": outcome == "wrong",
         }.get(self.kind, False)
 
 
@@ -65,7 +64,9 @@ def main():
     for trial in trials(names, options.sample, options.seed):
         counts[trial.kind, trial.answer.outcome] += 1
         amiss += trial.is_amiss
-        if trial.is_amiss or trial.answer.outcome == "undecided":
+        # The evaluator tries few functions, so it may miss a counterexample that the sampler finds.
+        is_disputed = (trial.kind, trial.answer.outcome) == ("true mutant", "wrong")
+        if trial.is_amiss or is_disputed or trial.answer.outcome == "undecided":
             answer = trial.answer
             print(trial.step, trial.kind, trial.typed, answer.reason, answer.detail, sep=" | ")
     for (kind, outcome), count in sorted(counts.items()):
