@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -425,15 +425,20 @@ class GoalTest:
             if variable in fixed or symbol.parameters or is_counter(symbol):
                 continue
             for place, entry in np.ndenumerate(np.array(value, object)):
-                if isinstance(entry, Interval) or entry in (0, 1, -1, 2):
-                    continue
-                for simple in dict.fromkeys((1, -1, 2, 0, math.trunc(entry))):
-                    if simple != entry:
-                        array = np.array(value, object)
-                        array[place] = simple
-                        point = old.changed({variable: array if place else simple})
-                        if point.in_domain(variable):
-                            yield point
+                for simple in () if isinstance(entry, Interval) else _simpler(entry, bool(place)):
+                    array = np.array(value, object)
+                    array[place] = simple
+                    point = old.changed({variable: array if place else simple})
+                    if point.in_domain(variable):
+                        yield point
+
+
+def _simpler(number: Any, is_entry: bool) -> list[int]:
+    """A lone number is simplest at zero. An array of zeros would show little."""
+    plain = [1, -1, 2, 0] if is_entry else [0, 1, -1, 2]
+    if number in plain:
+        return [] if is_entry else plain[: plain.index(number)]
+    return [each for each in dict.fromkeys([*plain, math.trunc(number)]) if each != number]
 
 
 class WitnessTest(GoalTest):
