@@ -43,7 +43,9 @@ def closed_form(scope: ProofScope, node: tree.Integral) -> Expr:
             return value
     order = _order(scope.state, first, last)
     if order == ZERO:
-        raise Undecided("an integral over no range")
+        require(is_finite)
+        _Piece.of(scope, node, first, first + 1)  # the integrand must have values close by
+        return S.Zero
     low, high = (first, last) if order == POSITIVE else (last, first)
     pieces = (_Piece.of(scope, node, *ends) for ends in pairwise(_cuts(scope, node, low, high)))
     value = Add(*(piece.integral(body) for piece, body in pieces))
