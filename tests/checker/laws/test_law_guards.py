@@ -41,6 +41,9 @@ def results(text):
         NAMED + r"$$p(x, y) = p(x) p(y)$$",
         LAW + r"$$\sum_{i=1}^3 P(A_i) = 1$$",
         LAW + r"$$\sum_{x=0}^\infty p(x) = 1$$",
+        LAW + r"$$\log \frac{p(x \mid y)}{p(x)} = 2 a$$",
+        LAW + r"$$\mathbb{E}_{p(x)}[x] = 0$$",
+        r"$$\sum_z p(z) \log p(z) = \sum_u p(u) \log p(u)$$",
         r"The probability $$P(A \cup B) = P(A) + P(B)$$ holds for disjoint events.",
     ],
 )

@@ -25,6 +25,8 @@ def doubt_about(
         return f"it may rest on what line {unread[0].line} says", None
     if is_firm:
         return None
+    if tables.role:
+        return tables.role, None
     if modelled := sorted(tables.laws & context.laws.modelled):
         return f"the page says more of ${modelled[0]}$ than is stated as a given", None
     is_set = link.relation.text == "=" and link.right.written == "0"

@@ -52,6 +52,31 @@ def refuse_what_tables_cannot_say(
                 raise unsupported(f"this function of {over.value.name} needs its law to be named")
 
 
+def doubt_of_role(claim: Claim) -> str:
+    """log p(y | x) = w x + b says what p is, and claims nothing of every p."""
+    said = claim.statement
+    if not isinstance(said, t.Compare) or not has_laws(said):
+        return ""
+    given = set(t.free_symbols(*(each.statement for each in claim.assumptions)))
+    left, right = (_unknowns(side) - given for side in (said.left, said.right))
+    is_moment = not has_laws(said.right) and said.relation == "=" and _has_values(said.left)
+    return "it may say what the law is" if left != right or is_moment else ""
+
+
+def _has_values(side: t.Expr) -> bool:
+    """As the mean of x has, unlike an entropy."""
+    bare = t.transform(side, lambda node: t.ONE if isinstance(node, Mass) else None)
+    return any(isinstance(n, Over) and n.value in t.walk(n.body) for n in t.walk(bare))
+
+
+def _unknowns(side: t.Expr) -> set[t.Symbol]:
+    """The declared names that it computes with, outside the brackets of its laws."""
+    bare = t.transform(side, lambda node: t.ONE if isinstance(node, Mass) else None)
+    ranging = {node.value for node in t.walk(side) if isinstance(node, Over)}
+    found = (each for each in t.free_symbols(bare) if each not in ranging)
+    return {each for each in found if each.family or not each.domain.integer}
+
+
 def is_partition(over: Over, census: Census) -> bool:
     """Whether it runs through events, of which it takes exactly one to happen."""
     return bool(over.index) and any(
@@ -72,6 +97,11 @@ def doubt_of_naming(census: Census) -> str:
             raise unsupported(f"{second} may be a part of {first}, which is not read")
         if not any({first, second} <= each for each in together):
             doubt = f"{first} and {second} may be values of one variable"
+    is_single = all(len(each) == 1 for each in together) and len(names) > 1
+    is_joint = any(len(s.targets + s.given) > 1 for _, s in census.context.laws.terms)
+    if is_single and not is_joint and len({mass.law for mass in census.masses}) == 1:
+        if not any(v.may_be_event or census.declared(v.variable) for v in census.values):
+            doubt = f"{' and '.join(sorted(names))} may be values of one variable"
     samples = [any(v.sample for v in values_in(*m.targets, *m.given)) for m in census.masses]
     if any(samples) and not any(over.index for over in census.overs):
         if any(

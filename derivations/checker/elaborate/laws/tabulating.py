@@ -44,6 +44,7 @@ class Tabulated(NamedTuple):
     assumed: tuple[str, ...] = ()  # LaTeX: the ranges, and that the tables are positive
     laws: frozenset[str] = frozenset()
     doubt: str = ""  # why a counterexample may not be one that the page allows
+    role: str = ""  # why it may be no claim at all
     independent: Claim | None = None  # the same claim, for variables that are all independent
 
 
@@ -61,7 +62,7 @@ def tabulated(context: Context, claim: Claim) -> Tabulated:
     claim = replace(claim, statement=_with_listed_values(claim.statement))
     tables = _Tables(context, claim)
     found = tables.tabulated()
-    found = found._replace(doubt=found.doubt or lost)
+    found = found._replace(doubt=found.doubt or lost, role=limits.doubt_of_role(claim))
     if context.laws.may_factorise and tables.grouping.located:
         return found._replace(doubt="it may rest on independence")
     if context.laws.may_factorise:
