@@ -112,6 +112,10 @@ def forked(read: Callable[[Choices], t.Statement]) -> t.Statement:
     return Forked(tuple(found)) if found[1:] or not found[0][0].decidable else found[0][1]
 
 
+def most_usual(statement: t.Statement) -> t.Statement:
+    return statement.readings[0][1] if isinstance(statement, Forked) else statement
+
+
 def only_reading(read: Callable[[Choices], t.Expr]) -> t.Expr:
     """For a value that stands in no statement, and so has no verdicts to compare."""
     found = explored(read)

@@ -15,6 +15,7 @@ from derivations.checker.elaborate.laws.terms import (
     variables_in,
 )
 from derivations.checker.elaborate.laws.variables import Census
+from derivations.checker.elaborate.readings import most_usual
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.errors import unsupported
@@ -54,7 +55,7 @@ def refuse_what_tables_cannot_say(
 
 def doubt_of_role(claim: Claim) -> str:
     """log p(y | x) = w x + b says what p is, and claims nothing of every p."""
-    said = claim.statement
+    said = most_usual(claim.statement)
     if not isinstance(said, t.Compare) or not has_laws(said):
         return ""
     given = set(t.free_symbols(*(each.statement for each in claim.assumptions)))

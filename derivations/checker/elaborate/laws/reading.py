@@ -63,7 +63,7 @@ def _is_of_chance(context: Context, head: Syntax, inside: Syntax) -> bool:
     """P(X > 0) and P(X = a) of a random X are means of indicators."""
     for item in inside.listed("items")[::2] if head.name in CHANCE else ():
         label, value = split_argument(item)
-        if label is None and item.kind == "relation":
+        if label is None and any(each.kind == "relation" for each in item.walk()):
             return True
         use = value_use(context, label) if label and label.name else None
         if label and (not label.name or use and use.meaning.symbol and use.meaning.symbol.random):

@@ -28,6 +28,7 @@ from derivations.checker.elaborate.laws.terms import (
     variables_in,
 )
 from derivations.checker.elaborate.laws.variables import Census, is_numbered, range_of
+from derivations.checker.elaborate.readings import most_usual
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
@@ -248,7 +249,8 @@ class _Tables:
 
     def _for_all_values(self, statement: t.Statement) -> t.Statement:
         """A given such as p(x, y) > 0 holds for all values that its left side leaves undeclared."""
-        left = statement.left if isinstance(statement, t.Compare) else statement
+        said = most_usual(statement)
+        left = said.left if isinstance(said, t.Compare) else said
         bound: dict[t.Symbol | str, tuple[str, t.Expr]] = {}
         indices = []
         for mass in (node for node in t.walk(left) if isinstance(node, Mass)):
