@@ -66,7 +66,7 @@ def renumbered(data: Data) -> Data:
 
     collect(data)
     ranks.update((serial, rank) for rank, serial in enumerate(sorted(serials - {0}), 1))
-    return rebuild(data)
+    return data if all(serial == rank for serial, rank in ranks.items()) else rebuild(data)
 
 
 def _pending(page: Page, step: Step, formula: int) -> PendingStep:

@@ -261,9 +261,11 @@ def _close_ranges(context: Context, statement: t.Statement) -> None:
 
 
 def _is_too_deep(root: t.Node) -> bool:
+    if len(nodes := list(t.walk(root))) <= MAX_DEPTH:
+        return False
     shown: dict[int, int] = {}
     whole: dict[int, int] = {}
-    for node in t.walk(root):
+    for node in nodes:
         below = [id(child) for child in t.children(node)]
         is_name = isinstance(node, t.Named) and node.label
         shown[id(node)] = 1 if is_name else 1 + max(map(shown.__getitem__, below), default=0)

@@ -32,6 +32,8 @@ def as_text(term: Expr) -> str:
         return part.xreplace({atom: of_atom(atom) for atom in atoms_of(part)})
 
     def text_of(part: Expr) -> str:
+        if part.is_Integer:
+            return str(part.p)
         return of_atom(part).name if isinstance(part, Atom) else str(shown(part))
 
     @cache

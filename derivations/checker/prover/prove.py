@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from derivations.checker.evidence import Proof
 from derivations.checker.tree import nodes as tree
@@ -59,7 +60,7 @@ def prove(
     if best.proof.proved:
         best = _with_fewer_premises(claim.statement, best, is_hopeless)
     record = best.record
-    left, right = map(as_text, record.sides) if record.sides else ("", "")
+    left, right = map(cache(as_text), record.sides) if record.sides else ("", "")
     return replace(
         best.proof,
         missing=tuple(dict.fromkeys(map(to_latex, _independent(record.missing, tactics)))),

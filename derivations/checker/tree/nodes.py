@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from operator import is_
 from typing import Any, Literal, TypeVar
 
 from derivations.checker.tree.functions import FUNCTIONS
@@ -484,6 +485,8 @@ class Independent(Statement):
 
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 _PLAIN = {Symbol, Number, Domain, Shape, Axis, Named, Add, Negate, Multiply, Divide, Power}
+_LONG_WALK = 60
+_last_long_walk: tuple[tuple[Node, ...], list[Node]] = (), []
 AnyNode = TypeVar("AnyNode", bound=Node)
 
 
@@ -519,12 +522,23 @@ def _nodes_in(values: Iterable[Any], found: list[Node]) -> list[Node]:
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Each node once, children first: a symbol comes after those in its shape and domain."""
+    global _last_long_walk
+    last_roots, nodes = _last_long_walk
+    if len(roots) != len(last_roots) or not all(map(is_, roots, last_roots)):
+        if len(nodes := _in_order(roots)) > _LONG_WALK:  # a stage asks about its claim many times
+            _last_long_walk = roots, nodes
+    return iter(nodes)
+
+
+def _in_order(roots: tuple[Node, ...]) -> list[Node]:
     found: dict[int, Node] = {}
     path: list[tuple[Node | None, Iterator[Any]]] = [(None, iter(roots))]
     while path:  # no recursion: a chain of definitions may be deep
         for value in path[-1][1]:
             if isinstance(value, Node):
-                if id(value) not in found:
+                if type(value) is Number:
+                    found[id(value)] = value
+                elif id(value) not in found:
                     path.append((value, iter(vars(value).values())))
                     break
             elif isinstance(value, tuple) and value:
@@ -533,7 +547,7 @@ def walk(*roots: Node) -> Iterator[Node]:
         else:
             if (node := path.pop()[0]) is not None:
                 found[id(node)] = node
-    return iter(found.values())
+    return list(found.values())
 
 
 def bound_by(node: Node) -> tuple[Symbol, ...]:

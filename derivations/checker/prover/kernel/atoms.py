@@ -19,6 +19,7 @@ from sympy import Expr, Symbol
 from .sign_sets import ANY, NONNEGATIVE, POSITIVE, Case
 
 _serials = count()
+_PLAIN = Symbol("atom")
 
 
 class Undecided(Exception):
@@ -109,7 +110,10 @@ class Atom(Symbol):
 
     def __new__(cls, kind: Kind, head: Any, parts: tuple[Expr, ...], binds: Indices) -> Any:
         serial = next(_serials)
-        atom = Symbol.__xnew__(cls, f"{kind.name}{serial:012}")
+        atom = Expr.__new__(cls)  # Symbol's own would work out the same assumptions each time
+        atom.name = f"{kind.name}{serial:012}"
+        atom._assumptions, atom._assumptions0 = _PLAIN._assumptions, _PLAIN._assumptions0
+        atom._assumptions_orig = _PLAIN._assumptions_orig
         atom.kind, atom.head, atom.parts, atom.binds = kind, head, parts, binds
         atom.serial, atom.relation = serial, None
         below = [*binds, *(inner for part in parts for inner in atoms_of(part))]

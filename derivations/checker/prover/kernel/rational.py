@@ -80,6 +80,10 @@ def factorise(term: Expr) -> tuple[Expr, Factors]:
     below = tuple((base, -exponent) for base, exponent in denominator)
     if numerator.is_Number:
         return numerator, below
+    if not numerator.is_Add and _is_plain(numerator):
+        number, rest = numerator.as_coeff_Mul()
+        exponents = dict(factor.as_base_exp() for factor in Mul.make_args(rest))
+        return number, (*((atom, exponents[atom]) for atom in atoms_of(rest)), *below)
     field = _Field(numerator)
     number, factors = _factor(field.cancelled(numerator)[0])
     return QQ.to_sympy(number), (*(field.to_factor(*item) for item in factors.items()), *below)
@@ -154,7 +158,7 @@ def _reduce_powers(numerator: Expr, denominator: Factors) -> Expr | None:
 
 @cache
 def _ring(size: int) -> PolyRing:
-    return PolyRing([f"g{place}" for place in range(max(size, 1))], QQ)
+    return PolyRing([f"g{place}" for place in range(size)], QQ)
 
 
 class _Field:
@@ -162,7 +166,7 @@ class _Field:
 
     def __init__(self, *sources: Expr) -> None:
         self.atoms = list(dict.fromkeys(a for term in sources for a in atoms_of(term)))
-        self.ring = _ring(len(self.atoms))
+        self.ring = _ring(len(self.atoms) // 4 * 4 + 4)  # a ring is costly to make
         self.place = {atom: place for place, atom in enumerate(self.atoms)}
         self.scale = dict.fromkeys(self.atoms, 1)
         pending = list(sources)

@@ -8,6 +8,7 @@ from sympy import Expr, oo
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import certificates, goals, hypotheses, rewriting
+from ..kernel.assembly import minus
 from ..kernel.certificates import admit, require
 from ..kernel.rational import normal
 from ..kernel.scope import Place, ProofScope, as_scalar, difference, infinity
@@ -63,7 +64,7 @@ def _at(goal: tree.Compare, place: Place, scope: ProofScope) -> bool:
 
     before = learnt()
     left, right = (scope.lower(side, *place) for side in (goal.left, goal.right))
-    gap = left - right
+    gap = minus(left, right)
     if learnt() > before and normal(gap) != 0:
         gap = rewriting.refresh(state, gap)
     residue = equality.reduced(state, gap)

@@ -2,6 +2,7 @@
 
 import weakref
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeGuard
 
 from derivations.checker.sampler.numbers.functions import FUNCTIONS
@@ -37,19 +38,25 @@ class Facts:
 
 
 STUDIED: dict[int, Facts] = {}
+_watched: dict[int, weakref.ref[Node]] = {}
 
 
 def facts(node: Node) -> Facts:
     found = STUDIED.get(id(node))
     if found is None:
         found = STUDIED[id(node)] = _study(node)
-        weakref.finalize(node, STUDIED.pop, id(node), None)
+        _watched[id(node)] = weakref.ref(node, partial(_forget, id(node)))
     return found
+
+
+def _forget(place: int, _: object) -> None:
+    STUDIED.pop(place, None)
+    _watched.pop(place, None)
 
 
 def _study(node: Node) -> Facts:
     parts = [facts(child) for child in tree.children(node)]
-    free = dict.fromkeys(key for part in parts for key in part.free)
+    free = {key: None for part in parts for key in part.free}
     if isinstance(node, tree.Symbol):
         return Facts((*free, variable_of(node)), 1, False, ())
     for symbol in tree.bound_by(node):
