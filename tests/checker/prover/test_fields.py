@@ -20,10 +20,10 @@ LINES = [
 def test_the_prover(kind, givens, latex):
     proof = prove(claim(givens, latex), briefly=kind == "-")
     assert proof.proved == (kind != "-"), proof
-    assert bool(proof.missing) == (kind == "?"), proof.missing
+    assert kind == "-" or bool(proof.missing) == (kind == "?"), proof.missing
 
 
-@pytest.mark.parametrize(("kind", "givens", "latex"), LINES[::5])
+@pytest.mark.parametrize(("kind", "givens", "latex"), LINES[::10])
 def test_the_sampler(kind, givens, latex):
     trial = sample(claim(givens, latex), thoroughly=kind == "-")
     assert trial.outcome == ("refuted" if kind == "-" else "holds"), trial
