@@ -106,7 +106,7 @@ def test_text_from_a_link_stays_text(page):
     expect(notes(page)).to_have_value(NOT_ONLY_TEXT)
     assert checked(page)[-1] == "proved"
     results = page.locator("[data-results]")
-    expect(results).to_contain_text("<script>window.ran = 1</script>")
+    expect(results).to_contain_text('<img src="/stray.png" onerror="window.ran = 1">')
     expect(results.locator("img, script, style, a, [href], [src]")).to_have_count(0)
     assert page.evaluate("window.ran") is None
     assert not [url for url in page.asked if "stray" in url]

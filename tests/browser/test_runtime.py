@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from derivations import check_text
 from derivations.site.browser.offer import FOLDER, MOST_MEGABYTES
 from derivations.site.browser.words import script_words
 from tests.browser.runtime_site import SCREENS, checked, downloads, reading, run_out_of_time
@@ -99,9 +100,7 @@ def test_a_step_that_runs_away_is_left_unchecked_and_the_others_are_decided(page
 
 
 def test_the_deepest_formula_that_is_read_fits_a_workers_stack(page):
-    from derivations import check_text
-
-    for depth in (15, 30, 45, 400):
+    for depth in (400, 45, 15):
         nested = r"\frac{1}{1 + " * depth + "x" + "}" * depth
         text = f"<!-- given: $x > 0$ -->\n\n$$ {nested} > 0 $$"
         assert checked(page, text) == [step.verdict for step in check_text(text).steps]

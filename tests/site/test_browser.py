@@ -231,3 +231,8 @@ def test_a_macro_that_doubles_its_argument_without_end_is_refused():
     steps = notes.check(r"$$ \def\a#1{\a{#1#1}} \a{x} = 1 $$" + "\n\n$$ 1 + 1 = 2 $$")["steps"]
     assert [step["verdict"] for step in steps] == ["unchecked", "proved"]
     assert "grows too long" in steps[0]["message"]
+
+
+def test_emphasis_within_emphasis_is_laid_out_only_so_deep():
+    nodes = list(walk(layout.lay_out("**" * 500 + "word" + "**" * 500)["nodes"]))
+    assert "word" in nodes and len(nodes) < 70

@@ -52,7 +52,9 @@ class _Layout:
         top: list[Node] = []
         opened = [top]
         for before, token in zip([None, *tokens], tokens, strict=False):
-            if token.type.endswith("_open"):
+            if token.type.endswith("_open") and len(opened) > limits.BLOCK_DEPTH:
+                opened.append(opened[-1])  # a browser can't lay out any depth
+            elif token.type.endswith("_open"):
                 node = _container(token)
                 opened[-1].append(node)
                 opened.append(node["children"])

@@ -8,6 +8,7 @@ import { words } from "./words.js";
 const SAFE = { trust: false, maxSize: 20, maxExpand: 2000, strict: "ignore", globalGroup: true };
 const SPELLINGS = { "\\label": "\\@firstoftwo{}{#1}", "\\eqref": "\\text{(#1)}", "\\ref": "\\text{#1}", "\\mbox": "\\text{#1}" };
 const LONGEST = 30_000; // characters of a formula, with its macros
+const DEEPEST = 120; // elements, or about 16 fractions; far deeper ones crash the tab
 const MOST_TOKENS = 200_000; // that its macros may come to
 const FONT = /src:url\(([^)]+\.woff2)\)[^;}]*/g;
 let katex;
@@ -32,11 +33,18 @@ export async function typeset(latex, { display = false, macros = "" } = {}) {
     const defined = withinBudget({ ...SPELLINGS }, latex.length + macros.length);
     katex.renderToString(asDefinitions(macros), { ...SAFE, macros: defined, throwOnError: false });
     katex.render(asDefinitions(latex), element, { ...SAFE, macros: defined, displayMode: display });
+    if (depthOf(element) > DEEPEST) throw new RangeError("too deep to lay out");
     element.querySelector("annotation")?.remove(); // the LaTeX, which would be copied with the text
   } catch {
     element.replaceChildren(create("code", { textContent: latex }));
   }
   return element;
+}
+
+function depthOf(element) {
+  let depth = 0;
+  for (let level = [element]; level.length; depth++) level = level.flatMap((each) => [...each.children]);
+  return depth;
 }
 
 // KaTeX counts expansions but not their size, so a macro that doubles its argument would freeze the page.
