@@ -17,8 +17,7 @@ OTHER_SCREENS = [("", 375), ("zh/", 1280)]
 CONFIGURATION = f"""
 site_name: Bowls
 site_url: !ENV [SITE_URL, ""]
-theme: {{name: material, font: false, palette: {{primary: custom}},
-  custom_dir: {ROOT / "derivations/site/theme"}}}
+theme: {{name: material, font: false, custom_dir: {ROOT / "derivations/site/theme"}}}
 markdown_extensions: [admonition, pymdownx.details]
 plugins:
   - derivations: {{chapters: book, search: true, browser: true}}

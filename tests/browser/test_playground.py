@@ -85,7 +85,7 @@ def test_each_step_gets_the_commands_verdict_with_its_reading_and_counterexample
     assert "\\" not in page.locator("[data-results]").inner_text()
     assert page.evaluate(OVERFLOW) == 0
     page.evaluate(axe)
-    assert not page.evaluate(AXE)
+    assert not page.evaluate(AXE.replace("axe.run(", 'axe.run("dv-playground", '))
     page.locator("[data-verdict=conditional] [data-line]").click()
     chosen = notes(page).evaluate("n => n.value.slice(n.selectionStart, n.selectionEnd)")
     assert chosen == r"= 2 \log x $$"
