@@ -54,10 +54,10 @@ def proportional(context: Context, equal: Claim, terms: Sequence[Syntax]) -> Pro
         if reading.claim is None or not isinstance(own, t.Compare):
             return reading
         return replace(
-            reading, claim=replace(reading.claim, statement=_crossed(algebra, own, moving))
+            reading, claim=replace(reading.claim, statement=_multiple(algebra, own, moving))
         )
 
-    first = claim(_crossed(algebra, sides, moving))
+    first = claim(_multiple(algebra, sides, moving))
     readings = [*map(crossed, equal.readings)] or [UsualReading(_as_function(moving), first, True)]
     readings += [
         UsualReading(how, claim(statement), False)
@@ -178,6 +178,12 @@ def _elsewhere(algebra: Algebra, sides: t.Compare, moving: Names, marks: str = "
 def _crossed(algebra: Algebra, sides: t.Compare, moving: Names) -> t.Compare:
     other = _elsewhere(algebra, sides, moving)
     return t.Compare("=", t.Multiply(sides.left, other.right), t.Multiply(other.left, sides.right))
+
+
+def _multiple(algebra: Algebra, sides: t.Compare, moving: Names) -> t.Statement:
+    """The crossed products alone would make anything a multiple of a side that is always 0."""
+    vanishes = [t.Compare("!=", sides.right, t.ZERO), t.Compare("=", sides.left, t.ZERO)]
+    return connect("and", [_crossed(algebra, sides, moving), connect("or", vanishes)])
 
 
 def _affine(algebra: Algebra, sides: t.Compare, moving: Names) -> t.Compare:
