@@ -75,7 +75,7 @@ def make(move: object, goal: tree.Compare, scope: ProofScope) -> bool:
 
 
 def quoted(scope: ProofScope, goal: tree.Statement, *parts: tree.Node) -> bool:
-    """A tactic builds no formula: it picks parts of the goal or the givens that stand alone."""
+    """Whether these are parts of the goal or the givens, and stand alone."""
     roots = goal, *scope.given
     nodes, free = set(map(id, tree.walk(*roots))), set().union(*map(tree.free_symbols, roots))
     are_there = (id(part) in nodes or isinstance(part, tree.Symbol) for part in parts)
