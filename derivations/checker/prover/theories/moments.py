@@ -170,7 +170,8 @@ class Drawn:
         else:
             variable = algebra.symbol("x", domain=LAWS[law.key].support(*law.parameters))
             density = LAWS[law.key].formula(algebra, variable, *law.parameters)
-        low, high = (end and normal(self.scope.lower(end)) for end in finite_ends(variable.domain))
+        ends = finite_ends(variable.domain)
+        low, high = (None if end is None else normal(self.scope.lower(end)) for end in ends)
         if (domain := variable.domain).integer:
             low = low if low is None else low + int(domain.lower_open)
             high = high if high is None else high - int(domain.upper_open)
