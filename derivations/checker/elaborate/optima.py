@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from derivations.checker.elaborate import dots, standard
 from derivations.checker.elaborate.binders import is_discrete, moved, reduction, written_under
 from derivations.checker.elaborate.patterns import as_name, fixed_pattern
+from derivations.checker.elaborate.reach import subject_of
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.sets import Kind, bounded, set_of
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.spellings import COUNTING_LETTERS, word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.tree.sizes import is_whole
 
 _SENSES = {"min": "min", "inf": "min", "max": "max", "sup": "max"}
 _SUCH_THAT = (":", r"\mid")
+_RISES = {"<": True, r"\le": True, ">": False, r"\ge": False}
 _COORDINATES = set("xyzuv")
 
 
@@ -36,6 +40,8 @@ def optimum(context: Context, head: Syntax, operand: Row) -> t.Expr:
         operand, constraints = parts[0], [*constraints, *parts[1]]
     if head.script("sup"):
         raise _unread(head)
+    _refuse_shared_bounds(listed, constraints, operand)
+    _refuse_counts(context, head, listed)
     kinds: dict[Syntax, Kind | None] = {}
     for item in listed:
         if not _takes_as_variable(context, item, kinds, constraints):
@@ -48,6 +54,30 @@ def optimum(context: Context, head: Syntax, operand: Row) -> t.Expr:
     constraint, body = body.branches[0] if condition and isinstance(body, t.Cases) else (None, body)
     word = word_of(head.name)
     return t.Optimum(_SENSES[word[-3:]], word[:3] == "arg", tuple(variables), body, constraint)  # type: ignore[arg-type]
+
+
+def _refuse_shared_bounds(listed: list[Syntax], constraints: list[Syntax], objective: Row) -> None:
+    r"""0 \le x, y \le 1 usually bounds both names on both sides."""
+    varying = {name for each in (*objective, *filter(as_name, listed)) for name in each.letters()}
+    for items in (listed, constraints):
+        for first, second in pairwise(item.listed("relation") for item in items):
+            if len(first) != 3 or len(second) > 3 or varying.intersection(first[0].letters()):
+                continue
+            ways = {_RISES.get(sign.text) for sign in (first[1], *second[1:2])}
+            names = {as_name(first[2]), as_name(second[0])}
+            if len(names - {None}) == 2 and ways in ({True}, {False}):
+                advice = r"give each name its own bounds, as in 0 \le x \le 1, 0 \le y \le 1"
+                raise unsupported(advice, first[0].start)
+
+
+def _refuse_counts(context: Context, head: Syntax, listed: list[Syntax]) -> None:
+    r"""The n of \sup_{n \ge 1} is usually whole. Only \min and \max read it both ways."""
+    for parts in (item.listed("relation") for item in listed):
+        is_forked = len(parts) > 3 and word_of(head.name) in ("min", "max")
+        if parts[1:] and parts[1].text in _RISES and not is_forked:
+            for name in (part for part in parts[::2] if part.text in COUNTING_LETTERS):
+                if not context.scope.find(fixed_pattern(name)):
+                    raise unsupported(f"declare whether {name} is whole or real", name.start)
 
 
 def _unread(part: Syntax) -> Unreadable:
@@ -117,7 +147,7 @@ def _implied(
     r"""The x of \max_{\|x\| \le r} y^T x: what the constraint's subject and the objective share."""
     if item.kind != "relation":
         raise _unread(item)
-    subject = item.parts[2 if len(item.parts) == 5 or not any(item.parts[0].letters()) else 0]
+    subject = subject_of(item)
     shared = []
     for name in dict.fromkeys(part for part in subject.walk() if part.kind == "name"):
         known = context.scope.find(fixed_pattern(name))

@@ -2,6 +2,7 @@ r"""An equation between indefinite integrals says that its sides have the same d
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -27,7 +28,7 @@ _AFTER_A_SIDE = {"RELATION", "ARROW", "ROW", "CELL", "GAP", "STOP", "SEPARATOR",
 
 
 def stated(context: Context, link: Link) -> t.Statement | None:
-    """None unless the link's formula is about indefinite integrals."""
+    """None unless the link's chain is about indefinite integrals."""
     sources = dict.fromkeys(side.formula.latex for side in (link.left, link.right))
     if link.relation.text != "=" or not any(_INTEGRAL in each for each in sources):
         return None
@@ -36,8 +37,12 @@ def stated(context: Context, link: Link) -> t.Statement | None:
         tokens = [token for each in sources for token in tokens_of(each, {})]
     except Unreadable:
         tokens = list(own)
-    variables, is_here = _variables(tokens), bool(_variables(own))
+    chain = [token for side in (*link.earlier, link.statement) for token in side.tokens]
+    variables, is_here = _variables(tokens if len(sources) > 1 else chain), bool(_variables(own))
     is_marked = _has_constant(context, tokens if is_here else own)
+    is_plain = is_here and _OF_LAWS.isdisjoint(token.text for token in own)
+    if not is_plain and variables.isdisjoint(_outside_integrals(own)):
+        return None  # two numbers, whose slopes would agree whatever they are
     if not variables or not (is_marked or (is_here and _stands_outside(link, variables))):
         return None
     names = variables & {token.text for token in own} or variables
@@ -57,6 +62,17 @@ def _variables(tokens: Tokens) -> set[str]:
             found.add(following.text)
             is_open = False
     return found
+
+
+def _outside_integrals(tokens: Tokens) -> Iterator[str]:
+    depth, previous = 0, ""
+    for token in tokens:
+        depth += token.text == _INTEGRAL
+        if not depth:
+            yield token.text
+        elif previous == "d" and token.kind == "NAME":
+            depth -= 1
+        previous = token.text
 
 
 def _is_constant(context: Context, name: str) -> bool:

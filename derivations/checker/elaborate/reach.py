@@ -325,11 +325,17 @@ def terms_with_name(context: Context, row: Row, later: Row) -> int:
     return count or (_signed(row, later) if name else 0)
 
 
+def subject_of(constraint: Syntax) -> Syntax:
+    """The side that it bounds: the middle one of three, or the first that is not a number."""
+    parts = constraint.listed("relation")
+    return parts[2 if len(parts) == 5 or (parts[2:] and not any(parts[0].letters())) else 0]
+
+
 def _varied(head: Syntax) -> list[str]:
-    """The letters that may vary in an optimum: on the left of each item, before any colon."""
+    """The letters that may vary in an optimum: in the subject of each item, before any colon."""
     under = head.script("sub")
     items = takewhile(lambda item: item.text != ":", under.listed("items") if under else ())
-    subjects = (item.listed("relation")[0] for item in items)
+    subjects = map(subject_of, items)
     return [name for each in subjects for name in ([each.name] if each.name else each.letters())]
 
 

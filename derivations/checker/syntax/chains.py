@@ -63,6 +63,7 @@ class Link:
     perhaps: list[Side] = field(default_factory=list)  # what may be meant as a condition of it
     reason: str = ""
     tag: str = ""
+    earlier: tuple[Side, ...] = ()  # the sides of its chain before `left`
 
     @property
     def statement(self) -> Side:
@@ -116,7 +117,10 @@ def links_of(side: Side) -> list[Link]:
             offsets = [side.offset, *(tokens[at].start for at in places)]
             parts = zip(cut(tokens, places), offsets, strict=True)
             sides = [side_of(side.formula, *each) for each in parts]
-            return [Link(sides[n], tokens[at], sides[n + 1]) for n, at in enumerate(places)]
+            return [
+                Link(sides[n], tokens[at], sides[n + 1], earlier=tuple(sides[:n]))
+                for n, at in enumerate(places)
+            ]
     return []
 
 
