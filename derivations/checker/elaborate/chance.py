@@ -24,7 +24,7 @@ from derivations.checker.tree.chance import OUTCOME, draws, has_chance, law_of, 
 from derivations.checker.tree.constructors import indicator, multiply, scalar, transpose
 from derivations.checker.tree.errors import Unreadable, ambiguous, unsupported
 from derivations.checker.tree.printer import to_latex
-from derivations.checker.tree.sizes import describe, number
+from derivations.checker.tree.sizes import describe, is_whole, number
 
 _SPELLINGS = {
     "mean": r"\mathbb{E} E \mathbf{E} \mathcal{E}",
@@ -192,20 +192,32 @@ class _Average:
             if label is None and item.kind in _EVENTS:
                 events.append(inner.claim(item))
             elif draws(inner.outcome, random := inner.read(label or value)):
+                if label and draws(context.outcome, context.read(value)):
+                    raise unsupported(f"both sides of the condition {item} are random", item.start)
                 given.append(random)
                 at.append(context.algebra.compare("=", random, context.read(value)).right)
             elif label or has_chance(random) or _is_a_value(context, value):
                 advice = "write a random name here, or X = x"
                 raise unsupported(f"the condition {item} is not read: {advice}", item.start)
-        named = {each.symbol for name in below for each in draws(inner.outcome, inner.read(name))}
-        covered = named | {each.symbol for each in draws(inner.outcome, *given)}
+        listed = draws(inner.outcome, *(_under_the_sign(inner, name) for name in below))
+        named, covered = {each.symbol for each in listed}, {*listed, *draws(inner.outcome, *given)}
         for left_out in draws(inner.outcome, body) if named else ():
-            if left_out.symbol not in covered:
+            if left_out not in covered:
                 if left_out.symbol.family or not _are_apart(context, left_out.symbol, named):
                     raise unsupported(f"{left_out.symbol.name} is random too: write it after a bar")
                 given.append(left_out)
                 at.append(replace(left_out, outcome=context.outcome))
         return given, at, events
+
+
+def _under_the_sign(inner: Context, name: Syntax) -> t.Expr:
+    """What is random, or a parameter of its law. Any other name may stand for another law."""
+    value = inner.read(name)
+    said = (each.statement for each in inner.scope.assumptions if has_chance(each.statement))
+    is_parameter = value in t.free_symbols(*said) and not is_whole(value)
+    if not (is_parameter or draws(inner.outcome, value)):
+        raise unsupported(f"{name} is neither random nor a parameter of a law", name.start)
+    return value
 
 
 def _is_a_value(context: Context, name: Syntax) -> bool:

@@ -65,6 +65,8 @@ def law_in(context: Context, syntax: Syntax, shape: t.Shape | None = None) -> t.
     if inside is None:
         raise unsupported(f"{syntax} needs its parameters", syntax.start)
     if head.name == r"\chi" and str(head.script("sup")) == "2":
+        if rest and head.script("sub"):
+            raise unsupported(r"a noncentral \chi^2 law is not read", syntax.start)
         freedom = scalar(context.read(inside), "the degrees of freedom")
         return t.Law("gamma", (t.Multiply(_HALF, freedom), _HALF))
     key, items = _key(head), inside.listed("items")

@@ -18,7 +18,7 @@ from derivations.checker.elaborate.distributions import (
 )
 from derivations.checker.elaborate.givens import Givens, new_name
 from derivations.checker.elaborate.hints import Hint
-from derivations.checker.elaborate.names import value_use
+from derivations.checker.elaborate.names import stated_range, value_use
 from derivations.checker.elaborate.patterns import Pattern, as_name, square_root
 from derivations.checker.elaborate.readings import forked
 from derivations.checker.elaborate.retyping import retyped
@@ -27,7 +27,7 @@ from derivations.checker.elaborate.sets import Kind, set_of
 from derivations.checker.syntax import sayings
 from derivations.checker.syntax.chains import Chain, Link
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined, parse
-from derivations.checker.syntax.runs import letters
+from derivations.checker.syntax.runs import letters, relations
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import Token
 from derivations.checker.tree import nodes as t
@@ -37,11 +37,12 @@ from derivations.checker.tree.constructors import connect
 from derivations.checker.tree.densities import LAWS
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.tree.printer import to_latex
-from derivations.checker.tree.sizes import filled, same_shape
+from derivations.checker.tree.sizes import difference, filled, same_shape
 
 Name = t.Symbol | t.Member
 _SIGNS = {"positive": ">", "nonnegative": r"\ge"}
-_MOMENTS = {"mean": r"\mathbb{E}", "variance": r"\operatorname{Var}"}
+_VARIANCE = r"\operatorname{Var}"
+_MOMENTS = {"mean": r"\mathbb{E}", "variance": _VARIANCE, "covariance": _VARIANCE}
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ class _Awaited(Fact):
 def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope | None:
     """The scope after such a given. None if it is of another kind."""
     if len(chain.links) != 1 or chain.alternatives:
+        if any(each.relation.text in (r"\sim", r"\perp") for each in chain.links):
+            if any(token.text == r"\mid" for token in chain.tokens):
+                raise unsupported("after this bar, only names are read", chain.whole.offset)
         return None
     link = chain.links[0]
     sign, traits = link.relation.text, _traits(link.relation.note)
@@ -62,7 +66,10 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope 
     left, right = link.left.syntax, link.right.syntax
     reader = _Said(Givens(context.afresh(), chain.formula, ranges), traits, chain.whole.line)
     if sign == r"\perp":
-        if not any(reader.is_random(each) for side in (left, right) for each in side.walk()):
+        is_of_chance = any(reader.is_random(each) for side in (left, right) for each in side.walk())
+        if traits and (is_of_chance or not mentioned(context.scope, chain.tokens)):
+            raise unsupported(r"the words may qualify this: write X \perp Y \mid Z", left.start)
+        if not is_of_chance:
             return None
         reader.apart(left, right)
     elif sign == r"\sim" and right.text != sayings.NOTHING and not is_law(context, right):
@@ -71,7 +78,8 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope 
         reader.introduce(left, sign, right)
         reader.apply_awaited()
     for side in chain.conditions:
-        if not any(side.syntax.mentions(index) for index in ranges):
+        is_range = side.syntax.mentions(r"\dots") or relations(side.tokens) in ([], [r"\in"])
+        if not (is_range and any(side.syntax.mentions(index) for index in ranges)):
             raise unsupported("a condition on what is random is not read", side.offset)
         if side.formula is not chain.formula:
             reader.givens.read(side.syntax)
@@ -82,6 +90,7 @@ def prepared(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope
     """To give the mean or the variance of a name says that it is random, and what its value is."""
     link = chain.links[0]
     is_apart = link.relation.text == r"\perp" and not (chain.alternatives or chain.conditions)
+    is_apart = is_apart and not chain.links[1:] and not link.relation.note
     if is_apart and not context.laws.is_used and not mentioned(context.scope, chain.tokens):
         return context.scope.knowing(_Awaited(None, frozenset(), chain.whole.line, link))
     if link.relation.text != "=" or chain.alternatives or not link.left.tokens:
@@ -169,16 +178,37 @@ class _Said:
         if is_drawn:
             self._declare_parameters(right)
         for name in names:
-            self.declare(name, self._kind(where), is_drawn)
+            kind = self._kind(where)
+            if kind and sign != r"\in" and sayings.UNKNOWN in self.traits:
+                kind = Kind(kind.shape)  # it may be a median or a mean that lies there
+            self.declare(name, kind, is_drawn)
             if is_drawn:
                 self._give_law(name, known, right)
-        if sayings.UNKNOWN in self.traits:
+        if sayings.UNKNOWN in self.traits or self._is_joint_moment(names, tuples):
             used = frozenset(filter(None, map(self._meaning, names)))
             return self._enter(self.context.scope.knowing(Hint(None, used, self.line)))
         for name in names:
             self._describe(name)
         self._relate(tuples, known, is_drawn)
         return None
+
+    def _is_joint_moment(self, names: Sequence[Syntax], tuples: Sequence[Sequence[Syntax]]) -> bool:
+        """The covariance of X and Y, or the mean of (X, Y), is not that of each."""
+        if len(names) > len(tuples):
+            return any(str(self.traits.get(trait) or 0) != "0" for trait in _MOMENTS)
+        symbols = (meaning.symbol for meaning in map(self._meaning, names) if meaning)
+        is_scalar = any(each and not each.shape.axes for each in symbols)
+        is_several = bool(names[1:] or self.givens.ranges)
+        return is_scalar and is_several and bool(self.traits.get("covariance"))
+
+    def _refuse_a_part(self, name: Syntax, symbol: t.Symbol) -> None:
+        """What is said of X_1, ..., X_3 is not said of X_4."""
+        formals = (new_name(self.context, name) or Pattern("")).formals
+        for formal, own in zip(formals, symbol.family, strict=False):
+            said = self.givens.ranges.get(formal.base) or stated_range(self.context, formal.base)
+            ends = [(own.first, said.first), (own.last, said.last)] if own and said else []
+            if any(difference(*pair) != 0 for pair in ends):
+                raise unsupported(f"{name} has another range: say this of them all", name.start)
 
     def _kind(self, where: Syntax | None) -> Kind | None:
         if where is None:
@@ -189,16 +219,20 @@ class _Said:
     def _listed(self, items: Sequence[Syntax]) -> list[Sequence[Syntax]]:
         r"""X_1, \dots, X_n is X_i, with a range for i. Names in brackets belong together."""
         names: list[Syntax] = []
+        axes = set()
         for place, item in enumerate(items):
             if place and items[place - 1].text == r"\dots":
                 first = next((each for each in names if each.name == item.name), item)
                 self._declare_size(first, item)
                 names = [each for each in names if each.name != item.name]
                 names.append(self.givens.family_of(first, item))
+                axes.add(self.givens.ranges["i"])
             elif item.text != r"\dots":
                 names.append(item)
         if items[-1].text == r"\dots":
             raise unsupported("a list of random names needs its last one", items[-1].start)
+        if len(axes) > 1:
+            raise unsupported("these lists have different ranges", items[0].start)
         items = names
         return [(each.inside("( )", r"\{ \}") or each).listed("items")[::2] for each in items]
 
@@ -257,6 +291,7 @@ class _Said:
                 kind = Kind(old.symbol.shape) if old and old.symbol and is_sized else None
             self.givens.declare(name, replace(kind or Kind(), random=True))
         elif old and old.symbol:
+            self._refuse_a_part(name, old.symbol)
             family = tuple(
                 axis or self.givens.ranges.get(formal.base)
                 for axis, formal in zip(old.symbol.family, old.pattern.formals, strict=True)
@@ -279,7 +314,8 @@ class _Said:
         law = law_in(trial, written, shape)
         domain = support_of(law)
         if set(t.free_symbols(domain)) & set(indices.values()):
-            domain = t.Domain(domain.integer, t.ZERO if domain.integer else None)
+            is_count = domain.integer and domain.lower in (t.ZERO, t.ONE)
+            domain = t.Domain(domain.integer, t.ZERO if is_count else None)
         self._retype(meaning, filled(replace(meaning.symbol, form=shape_of(law), domain=domain)))
 
         def read(context: Context) -> t.Statement:
@@ -357,7 +393,7 @@ class _Said:
                 moment = joined("product", [Syntax("name", operator), bracketed(name)])
                 said.append((moment, "=", value))
                 shape = self._meaning(name).symbol.shape  # type: ignore[union-attr]
-                wide = replace(shape, columns=shape.rows) if trait == "variance" else shape
+                wide = replace(shape, columns=shape.rows) if trait != "mean" else shape
                 self.declare_parameter(value, lambda wide=wide: wide)  # type: ignore[misc]
         for left, sign, right in said:
             relation = joined("relation", [left, Syntax("relates", sign), right])
@@ -372,6 +408,7 @@ class _Said:
                 raise Unreadable("no-claim", f"{name} is not a name that is said to be random")
             self.context.work.used.add(meaning)
             if (new_name(self.context, name) or Pattern("")).key == meaning.pattern.key:
+                self._refuse_a_part(name, meaning.symbol)
                 found.append(meaning.symbol)
             elif isinstance(value := self.context.read(name), t.Draw):
                 found.append(value.operand)
@@ -407,7 +444,8 @@ class _Said:
         statements = [each.statement for each in self.context.scope.assumptions]
         laws = [law_of(symbol_of(name), *statements) for group in groups for name in group]
         parents = (each.symbol for law in laws if law and is_drawn for each in law.given)
-        given = tuple(dict.fromkeys([*parents, *map(symbol_of, self._names_given(known))]))
+        known = [each for each in known if self.is_random(each) or not is_drawn]
+        given = tuple(dict.fromkeys([*parents, *map(symbol_of, self._names(known))]))
         if is_identical and len({tuple(name.shape for name in group) for group in groups}) > 1:
             raise unsupported("these have different shapes, so they cannot have one law")
         is_identical &= not all(laws)  # the laws say whether they are alike
@@ -415,9 +453,6 @@ class _Said:
             self._independent(t.Independent((group,), is_identical, given))
         if groups[1:]:
             self._independent(t.Independent(groups, is_identical, given))
-
-    def _names_given(self, known: Sequence[Syntax]) -> tuple[Name, ...]:
-        return self._names([each for each in known if self.is_random(each)])
 
     def _uncorrelate(self, names: Sequence[Syntax]) -> None:
         """Any two of the names, and any two members of each."""
@@ -452,6 +487,8 @@ class _Said:
                     self.apart(left, right)
 
     def apart(self, left: Syntax, right: Syntax) -> None:
+        if _cut_at_bar(left)[1]:
+            raise unsupported(r"write the condition last, as in X \perp Y \mid Z", left.start)
         others, known = _cut_at_bar(right)
         sides = left.listed("items")[::2], others
         is_listed = [
@@ -472,9 +509,7 @@ class _Said:
             if any(map(_is_family, group)) and not is_whole:
                 advice = r"list them, as in X_1, \dots, X_n"
                 raise unsupported(f"it may speak of each member, or of all together: {advice}")
-        self._independent(
-            t.Independent(groups, False, tuple(map(symbol_of, self._names_given(known))))
-        )
+        self._independent(t.Independent(groups, False, tuple(map(symbol_of, self._names(known)))))
 
 
 UNSURE = {"independent", "independent of", "pairwise", "uncorrelated"}

@@ -7,7 +7,7 @@ from functools import cache
 
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.chance import OUTCOME, closed
+from derivations.checker.tree.chance import OUTCOME, closed, has_chance
 
 
 def retyped(context: Context, old: Meaning, new: t.Symbol) -> Scope:
@@ -15,8 +15,14 @@ def retyped(context: Context, old: Meaning, new: t.Symbol) -> Scope:
     before = old.symbol
     assert before is not None
 
+    turns_random = new.random and not before.random
+    # What was said of random names for a fixed θ holds only given θ, once θ is random too.
+    statements = (each.statement for each in context.scope.assumptions if turns_random)
+    stale = [each for each in statements if before in t.free_symbols(each) and has_chance(each)]
+    tied = {each for each in t.free_symbols(*stale) if each.random}
+
     def rule(node: t.Node) -> t.Node | None:
-        if new.random and not before.random:
+        if turns_random:
             if isinstance(node, t.Member) and node.family == before:
                 return t.Draw(replace(node, family=new), OUTCOME)
             return t.Draw(new, OUTCOME) if node == before else None
@@ -37,7 +43,9 @@ def retyped(context: Context, old: Meaning, new: t.Symbol) -> Scope:
 
     def fact(each: Fact) -> Fact:
         said = each.assumption
-        if said and before in t.free_symbols(said.statement):
+        if said and not tied.isdisjoint(t.free_symbols(said.statement)):
+            said = None
+        elif said and before in t.free_symbols(said.statement):
             statement = closed(t.transform(said.statement, rule), context.algebra.symbol)
             said = replace(said, statement=statement)
         return replace(each, assumption=said, uses=frozenset(map(meaning, each.uses)))

@@ -20,7 +20,8 @@ NOTHING = "nothing"  # the right side, where only words follow the names
 _TRAITS = {
     "identical": r"i\.? ?i\.? ?d\.?|independent,? (?:and )?identically distributed|独立同分布",
     "uncorrelated": "(?:pairwise |mutually )?uncorrelated|(?:两两|互)?不相关",
-    "pairwise": "pairwise independent|两两(?:相互)?独立",
+    "pairwise": "pairwise independent|(?:any|each) two (?:are )?(?:mutually )?independent"
+    "|(?:两两|任意两个[都均是]*)(?:相互|互相|彼此)?独立",
     "independent of": "independent of|独立于",
     "independent": "(?:mutually |jointly |statistically )?independent(?:ly)?"
     "|(?:相互|互相|彼此)?独立",
@@ -33,7 +34,8 @@ _TRAITS = {
     "nonnegative": "non-?negative|非负",
     "positive": "positive|正",
     "mean": "mean|expectation|expected value|均值|期望",
-    "variance": "variance|covariance(?: matrix)?|协方差(?:矩阵)?|方差",
+    "variance": "variance|方差",
+    "covariance": "covariance(?: matrix)?|协方差(?:矩阵)?",
     "in": "(?:(?:with|taking) )?values in|in|取值于",
     "": "let|suppose|assume|that|be|is|are|an?|the|two|three|all|both|each|and|with|having|of"
     "|common|real(?:[- ]valued)?|scalar|discrete|continuous|arbitrary|any|samples?|draws?|drawn"
@@ -47,7 +49,22 @@ _WORDS = re.compile(
 UNKNOWN = "unknown"
 _RANDOM = {"identical", "vector", "matrix", "random"}
 _CUES = _RANDOM | {"uncorrelated", "pairwise", "independent", "independent of"}
-_TAKE_A_VALUE = {"mean", "variance", "in", "independent of"}
+_TAKE_A_VALUE = {"mean", "variance", "covariance", "in", "independent of"}
+_SIGN, _MOMENT = (
+    "|".join(_TRAITS[name] for name in names)
+    for names in (("positive", "nonnegative"), ("mean", "variance", "covariance"))
+)
+# In "with positive variance", it is not the variable that is positive.
+_OF_A_MOMENT = re.compile(
+    f"(?:{_SIGN})[ 的]?(?:{_MOMENT})|(?:{_MOMENT})(?: is | are |[都均为是]*)(?:{_SIGN})"
+    f"|(?<!zero.)(?:{_MOMENT})(?: is | )?(?:{_TRAITS['in']})(?![a-z])"
+)
+# Anywhere in its sentence, these may deny an independence, or make it conditional.
+_PROVISO = re.compile(
+    r"\b(?:not|no|never|neither|nor|without|unless|given(?!:)|condition\w*)\b|n['’]t\b"
+    "|不(?!相关)|未|无[需须]|没有|并非|给定|已知|条件下",
+    re.IGNORECASE,
+)
 _JOINS = re.compile(r"[,，、]?\s*(?:and|和|与|及)?")
 _CLAUSE_END = re.compile(r"(?<!\bi)(?<!\bi\.i)(?<!\bi\.i\.d)[.;。；]")
 _FOR = re.compile(r"\bfor(?: all| each| every)?\s*$")
@@ -56,7 +73,8 @@ _NAMING = {"NAME", "SUB", "SUP", "LBRACE", "RBRACE", "PRIME", "OPEN", "CLOSE", "
 
 def traits(words: str) -> list[str]:
     names = [*_TRAITS, UNKNOWN]
-    found = _WORDS.finditer(" ".join(re.sub(r"\\[ ,;]|~", " ", words).lower().split()))
+    plain = " ".join(re.sub(r"\\[ ,;]|~", " ", words).lower().split())
+    found = _WORDS.finditer(_OF_A_MOMENT.sub("?", plain))
     return [name for match in found if (name := names[(match.lastindex or 0) - 1])]
 
 
@@ -92,6 +110,11 @@ def with_prose(formulas: Sequence[Formula], runs: Sequence[Tokens]) -> list[list
     found = [list(run) for run in runs]
     for at, formula in enumerate(formulas):
         is_list = _is_names(runs[at])
+        if r"\perp" in relations(found[at]) and r"\mid" not in [k.text for k in found[at]]:
+            note = (Token("PROSE", word, 0, 0),) if (word := _proviso(formulas, at)) else ()
+            found[at] = [
+                replace(k, note=k.note + note) if k.text == r"\perp" else k for k in found[at]
+            ]
         if not found[at] or not (is_list or relations(runs[at]) in ([r"\sim"], [r"\in"])):
             continue
         end, after = len(formula.latex), _CLAUSE_END.split(formula.lead_out)[0]
@@ -106,6 +129,8 @@ def with_prose(formulas: Sequence[Formula], runs: Sequence[Tokens]) -> list[list
         before = before if _is_cue(before) and not is_taken else ""
         if (goes_on and _is_names(found[at + 1])) or not _is_cue(words := f"{before} {after}"):
             continue
+        if _proviso(formulas, at) and set(traits(words)) & _CUES - {"random", "vector", "matrix"}:
+            words = f"random variables, perhaps {words}"
         comma = Token("SEPARATOR", ",", 0, 0)
         names = [replace(k, start=0, end=0) for run in found[first:at] for k in (*run, comma)]
         found[first : at + 1] = [*([] for _ in found[first:at]), names + found[at]]
@@ -113,12 +138,23 @@ def with_prose(formulas: Sequence[Formula], runs: Sequence[Tokens]) -> list[list
             found[at] += [Token("PROSE", words, end, end)] if words.strip() else []
             value = runs[following] if runs[following:] else ()
             is_open = after == formulas[following - 1].lead_out and value and not relations(value)
+            if is_open and following > at + 1 and _JOINS.fullmatch(words):
+                if not _is_cue(_CLAUSE_END.split(formulas[following].lead_out)[0]):
+                    found[at].append(Token("PROSE", "respectively", end, end))  # mean a and b
             if not is_open or not {*traits(words)[-1:]} & _TAKE_A_VALUE:
                 break
             found[at] += [replace(each, start=end, end=end) for each in value]
             found[following] = []
             words = after = _CLAUSE_END.split(formulas[following].lead_out)[0]
     return found
+
+
+def _proviso(formulas: Sequence[Formula], at: int) -> str:
+    """Such a word of the sentence that holds this formula, if it has one."""
+    before = _CLAUSE_END.split(" $ ".join(each.lead_in for each in formulas[: at + 1]))[-1]
+    after = _CLAUSE_END.split(" $ ".join(each.lead_out for each in formulas[at:]))[0]
+    found = _PROVISO.search(f"{before} $ {after}")
+    return found[0] if found else ""
 
 
 def _is_subject(tokens: Tokens) -> bool:

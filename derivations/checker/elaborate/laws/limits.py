@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from derivations.checker.elaborate.laws.tables import Variable
 from derivations.checker.elaborate.laws.terms import (
+    Event,
     Mass,
     Over,
     has_laws,
@@ -51,6 +52,13 @@ def refuse_what_tables_cannot_say(
             is_formula = variable.is_continuous and isinstance(node, t.Named) and not has_laws(node)
             if (is_formula or isinstance(node, t.Cases)) and over.value in t.walk(node):
                 raise unsupported(f"this function of {over.value.name} needs its law to be named")
+
+
+def refuse_other_conditions(census: Census, conditions: set[str]) -> None:
+    """Events that are independent given C need not be so given its complement."""
+    for node in census.nodes:
+        if isinstance(node, Event) and node.operation != "and" and variables_in(node) & conditions:
+            raise unsupported("independence given an event is not read beside its complement")
 
 
 def doubt_of_role(claim: Claim) -> str:

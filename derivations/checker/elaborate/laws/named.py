@@ -21,6 +21,7 @@ from derivations.checker.tree import nodes as t
 from derivations.checker.tree.chance import draws, has_chance, law_of
 from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.constructors import Algebra
+from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.sizes import number
 
 _INFINITY = t.Constant("infinity")
@@ -146,6 +147,12 @@ class _Model:
         value = self._conditional(targets, given)
         symbols = (each for each in t.free_symbols(*(self.laws[n].law for n in self.used)))
         named = {s: settings[key] for s in symbols if (key := variable_named(s.name)) in settings}
+        every = t.free_symbols(*(each.law for each in self.laws.values()))
+        if not set(settings) <= {variable_named(each.name) for each in every}:
+            raise _Undetermined  # the a of p(x; a) may be a value of any parameter
+        ends = t.free_symbols(*(each.domain for each in self.used))
+        if any(named.get(each, each) != each for each in ends):
+            raise unsupported("a law is not read at other values of the ends of its support")
         return t.substitute(value, named)
 
     def _conditional(self, targets: Values, given: Values) -> t.Expr:

@@ -77,6 +77,9 @@ def _impose(order: Sequence[str], parents: dict[str, set[str]], apart: Apart) ->
             and set(order[len(every) - len(late) : len(every)]) == late
         ):
             for name in late:
+                dropped = set(order[: order.index(name)]) - parents[name]
+                if not (dropped <= early or early <= dropped):
+                    return False  # to drop both takes a law with no zero, and fails for X = Y
                 parents[name] -= early
             return True
     return False

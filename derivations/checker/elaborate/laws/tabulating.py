@@ -118,6 +118,8 @@ class _Tables:
         apart = [n for found in self.aparts.values() for a in found for n in _names_of(a)]
         self.variables = self.census.variables(apart)
         limits.refuse_what_tables_cannot_say(claim.statement, self.census, self.variables)
+        conditions = {n for found in self.aparts.values() for a in found for n in a.given}
+        limits.refuse_other_conditions(self.census, conditions)
         self.is_positive = self._may_be_positive()
         self.joints = {
             key: self._joint(key, all_apart) for key in dict.fromkeys(self.keys.values())
@@ -190,10 +192,15 @@ class _Tables:
         for node in t.walk(self.claim.statement):
             if isinstance(node, t.Compare) and node.relation in ("<", ">", "!="):
                 return self._is_said_positive()
-        for each in (each.statement for each in self.claim.assumptions):
+        supposed = [each.statement for each in self.claim.assumptions]
+        for node in t.walk(self.claim.statement):
+            if isinstance(node, t.Connect) and node.connective in ("implies", "iff"):
+                supposed += node.parts
+        for each in t.walk(*supposed):
             if isinstance(each, t.Compare) and each.relation == "=" and has_laws(each):
-                if isinstance(t.unnamed(each.left), Mass) and constant(each.right) in (0, 1):
-                    return False
+                for one, other in itertools.permutations((each.left, each.right)):
+                    if isinstance(t.unnamed(one), Mass) and constant(other) in (0, 1):
+                        return False
         return True
 
     def _is_said_positive(self) -> bool:

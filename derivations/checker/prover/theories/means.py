@@ -294,9 +294,12 @@ class Mean:
 
     def _by_a_law(self, monomial: Expr) -> Expr | None:
         own, between = sources(monomial, self.outcome), self.independence.between
+        # A conditional mean varies with what is known in it, and holds no entry that shows so.
+        means = (a for a in descend(monomial) if a.kind is CONDITIONAL)
+        hidden = [s for a in means if a.parts[1] == self.outcome for s in sources(a, self.outcome)]
         for source in own:
             said = law_of(source.symbol, *self.scope.given)
-            if said is None or source.members is None:
+            if said is None or source.members is None or source in hidden:
                 continue
             scope = self.scope.at(said.outcome, self.outcome)
             indices = getattr(said.value.operand, "indices", ())  # type: ignore[attr-defined]
@@ -309,7 +312,10 @@ class Mean:
             if between([source], others, [each.symbol for each in parents]):
                 prefix = (self.outcome, *source.members)
                 with suppress(Undecided):
-                    return self.of(Drawn(scope, said.law, source.variable, prefix).mean(monomial))
+                    value = self.of(Drawn(scope, said.law, source.variable, prefix).mean(monomial))
+                    if parents or others:  # a mean for each of their values need not give one
+                        self.state.theorems.append("moments-exist")
+                    return value
         return None
 
     def _by_a_given_for_pairs(self, monomial: Expr) -> Expr | None:

@@ -87,6 +87,8 @@ class Drawn:
             if signs.positive(state, no) and signs.positive(state, yes):
                 facts.note(state, value, POSITIVE)
             return value
+        if law.key == "normal" and not signs.positive(state, self.scope.lower(law.parameters[1])):
+            raise Undecided("a normal law whose variance may be 0 has no density")
         return self._by_density(monomial, x)
 
     def _linear(self, term: Expr) -> list[_Piece] | None:

@@ -149,8 +149,8 @@ class World:
 
     def summed(self, symbol: tree.Symbol) -> list[Source]:
         """Two tables whose places, added up, give this one's: it is independent of each alone."""
-        if not self.apart:
-            return []
+        if not self.apart or any(symbol in each.given for each in self.apart):
+            return []  # knowing a sum would tie its terms together
         pairs = [[symbol_of(name) for group in e.groups for name in group] for e in self.apart]
         own = [(each, pair) for each, pair in zip(self.apart, pairs, strict=True) if symbol in pair]
         others = list(dict.fromkeys(s for _, pair in own for s in pair if s != symbol))
