@@ -1,0 +1,1 @@
+"""Gaussian mixtures, and the EM algorithm that fits them."""
