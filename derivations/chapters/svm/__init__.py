@@ -1,0 +1,1 @@
+"""Support vector machines: the margin, the dual, the soft margin and kernels."""
