@@ -1,4 +1,4 @@
-"""The gradient and Hessian of an abstract function, which SymPy lacks, for `symbolic.py`."""
+"""What SymPy lacks, for `symbolic.py`: abstract gradients and Hessians, and expectations."""
 
 from typing import Any
 
@@ -29,6 +29,25 @@ class Hessian(DerivativeOf):
     def shape(self) -> tuple[Expr, Expr]:
         size = self.args[0].args[0].rows
         return size, size
+
+
+class Mean(Expr):
+    """`sympy.stats` cannot take an `IndexedBase` as random, so the page says what is."""
+
+    is_commutative = True
+
+
+class MeanMatrix(MatrixExpr):
+    @property
+    def shape(self) -> tuple[Expr, Expr]:
+        return self.args[0].shape
+
+    def _entry(self, row: Expr, column: Expr, **_: Any) -> Expr:
+        return MatrixElement(self, row, column)
+
+
+def expectation(value: Expr) -> Expr:
+    return MeanMatrix(value) if isinstance(value, MatrixExpr) else Mean(value)
 
 
 def gradient(f: FunctionClass, x: MatrixExpr) -> MatrixExpr:

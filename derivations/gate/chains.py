@@ -7,6 +7,7 @@ from derivations.checker.elaborate.patterns import Pattern
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.canonical import canonical
+from derivations.checker.tree.chance import OUTCOME, closed
 from derivations.checker.tree.claims import Assumption, Claim
 from derivations.gate.errors import Mismatch
 
@@ -40,7 +41,9 @@ class EqualLines:
         return (first, *(line for line in rest if line.step < wrong_step))
 
     def claim(self, left: tree.Expr, right: tree.Expr) -> Claim:
-        return Claim(tree.Compare("=", left, right), self.assumptions)
+        # Serials on a page are not negative, so this outcome captures nothing.
+        same = closed(tree.Compare("=", left, right), lambda name: tree.Symbol(name, -1))
+        return Claim(same, self.assumptions)
 
     def parameter(self, spelling: str) -> Parameter:
         """Of names spelled alike, such as x and bold x, the last one that the lines use."""
@@ -55,9 +58,10 @@ class EqualLines:
 def chain_of(steps: Sequence[Step]) -> EqualLines:
     """`steps` are those of one derivation, and each has a claim."""
     claims = [step.claim for step in steps if step.claim]
-    statements = [claim.statement for claim in claims]
+    statements = [_at_an_outcome(claim.statement) for claim in claims]
     names = [
-        Parameter(name.latex, name.spelling, name.value, name.used_range) for name in steps[0].names
+        Parameter(name.latex, name.spelling, _undrawn(name.value), name.used_range)
+        for name in steps[0].names
     ]
     opening, freed = _opening(statements[0])
     lines = [Line(opening.left, 0)]
@@ -73,6 +77,17 @@ def chain_of(steps: Sequence[Step]) -> EqualLines:
     else:
         lines += _equal_lines(opening.left, statements)
     return EqualLines(tuple(lines), claims[0].assumptions, tuple(_with_freed(names, freed)))
+
+
+def _at_an_outcome(statement: tree.Statement) -> tree.Statement:
+    """A relation between random values is about those values, at one outcome for all its lines."""
+    if isinstance(statement, tree.Surely):
+        return tree.substitute(statement.body, {statement.outcome: OUTCOME})
+    return statement
+
+
+def _undrawn(value: tree.Expr) -> tree.Expr:
+    return value.operand if isinstance(value, tree.Draw) else value
 
 
 def _expansion(step: Step, first: tree.Expr) -> tuple[tree.Expr, tree.Symbol] | None:

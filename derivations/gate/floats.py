@@ -21,7 +21,9 @@ from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Undefined
 from derivations.checker.sampler.numbers.intervals import Interval, enclose
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.chance import OUTCOME
 from derivations.checker.tree.sizes import is_whole
+from derivations.gate.outcomes import listed
 
 RELATIVE_TOLERANCE = 1e-9
 NUDGE = Fraction(1, 10**12)  # some thousands of roundings
@@ -69,16 +71,22 @@ def evaluate(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol] = ()) ->
 def evaluate_family(
     symbol: tree.Symbol, point: Point, axes: Sequence[tree.Axis | None] = ()
 ) -> np.ndarray:
-    machine = Machine(point)
-    spans = [
-        machine.span(axis.first, axis.last) if axis else range(1, point.horizon + 1)
-        for axis in axes or symbol.family
-    ]
+    spans = member_spans(symbol, point, axes)
     shape = tuple(map(len, spans))
     places = (tuple(span[k] for span, k in zip(spans, p, strict=True)) for p in np.ndindex(shape))
     members = np.array([_floats(point.get(symbol, place)) for place in places])
     members = members.reshape(shape + point.lengths(symbol.form))
     return members.astype(int) if symbol.domain.integer else members
+
+
+def member_spans(
+    symbol: tree.Symbol, point: Point, axes: Sequence[tree.Axis | None] = ()
+) -> list[range]:
+    machine = Machine(point)
+    return [
+        machine.span(axis.first, axis.last) if axis else range(1, point.horizon + 1)
+        for axis in axes or symbol.family
+    ]
 
 
 def agrees(expr: tree.Expr, point: Point, value: Any, over: Sequence[tree.Symbol] = ()) -> bool:
@@ -145,7 +153,7 @@ def _values(machine: Machine, expr: tree.Expr, over: Sequence[tree.Symbol]) -> V
                 return machine.value(expr)
             except ArithmeticError as error:
                 raise Imprecise(str(error)) from error
-    choices = machine.choices(over[0])
+    choices = listed(machine.point) if over[0] == OUTCOME else machine.choices(over[0])
     if choices is None:
         raise Undefined(f"{over[0].name} has no finite range")
     rest = [

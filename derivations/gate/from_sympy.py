@@ -14,11 +14,12 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.chance import OUTCOME, symbol_of
 from derivations.checker.tree.constructors import Algebra, at, kronecker, multiply, transpose
 from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.nodes import ONE, ZERO, Expr
 from derivations.checker.tree.sizes import same_shape
-from derivations.gate.calculus import DerivativeOf, Hessian
+from derivations.gate.calculus import DerivativeOf, Hessian, Mean, MeanMatrix
 from derivations.gate.errors import Mismatch
 from derivations.gate.to_sympy import Vocabulary
 
@@ -90,7 +91,7 @@ class SympyReader:
             case sympy.Rational() | sympy.Float():
                 return tree.Number(Fraction(str(value)))
             case sympy.Symbol() | sympy.MatrixSymbol():
-                return self._meaning(value)
+                return _drawn(self._meaning(value))
             case sympy.Indexed():
                 return self._indexed(value)
             case sympy.Add():
@@ -119,6 +120,10 @@ class SympyReader:
                 return self._over(type(value), value.function, value.limits)
             case sympy.Derivative():
                 return self._derivative(value.expr, value.variables)
+            case Mean() | MeanMatrix():
+                outcome = self._fresh(OUTCOME.name)
+                body = tree.substitute(self.read(value.args[0]), {OUTCOME: outcome})
+                return tree.Expectation(outcome, body)
             case sympy.Subs():
                 points = zip(value.variables, map(self.read, value.point), strict=True)
                 return self.given(dict(points)).read(value.expr)
@@ -220,6 +225,7 @@ class SympyReader:
             raise Mismatch(f"`{value}` needs {members + len(whole.shape.axes)} indices")
         if members and isinstance(whole, tree.Symbol):
             whole = tree.Member(whole, indices[:members])
+        whole = _drawn(whole)
         if is_whole_member:
             return whole
         moves = (multiply(amount, _delta(indices, place)) for place, amount in nudges)
@@ -311,6 +317,13 @@ class SympyReader:
         if inside.shape.columns or point.shape.columns:
             raise Mismatch(f"the derivative of `{body}` by `{name}` is not a matrix")
         return tree.Transpose(derivative)  # SymPy gives a row to each entry of the variable
+
+
+def _drawn(name: Expr) -> Expr:
+    """A random name stands for its value at an outcome."""
+    if isinstance(name, tree.Symbol | tree.Member) and symbol_of(name).random:
+        return tree.Draw(name, OUTCOME)
+    return name
 
 
 def _delta(left: tuple[Expr, ...], right: tuple[Expr, ...]) -> Expr:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,12 @@ from derivations.checker.sampler.evaluate.point import Point
 from derivations.checker.sampler.numbers.errors import NoValue
 from derivations.checker.sampler.search.points import points
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.chance import OUTCOME, draws
+from derivations.checker.tree.sizes import number
 from derivations.gate.chains import EqualLines, Line, Parameter
 from derivations.gate.errors import Mismatch, running
-from derivations.gate.floats import agrees, evaluate, evaluate_family
+from derivations.gate.floats import agrees, evaluate, evaluate_family, member_spans
+from derivations.gate.outcomes import CHANCES, list_outcomes
 from derivations.gate.report import Comparison
 
 POINTS = 8
@@ -33,8 +37,11 @@ def compare(
     function: Callable[..., Any], chain: EqualLines, lines: Sequence[Line]
 ) -> list[Comparison]:
     """One for each line."""
-    taken = [chain.parameter(name) for name in inspect.signature(function).parameters]
+    names = inspect.signature(function).parameters
+    taken = [chain.parameter(name) for name in names if name != CHANCES]
     over = _free_indices(chain, lines[0].value, taken)
+    if draws(OUTCOME, *(line.value for line in lines)):
+        over = (OUTCOME, *over)
     calls = list(_calls(function, chain, lines, taken))
     return [_compare_line(line.value, lines, calls, over) for line in lines]
 
@@ -68,19 +75,41 @@ def _calls(
     """The points rest on the givens alone: where an equation holds, its side may be just 0."""
     claim = chain.claim(lines[0].value, lines[-1].value)
     also = [*(line.value for line in lines), *(name.value for name in taken)]
+    random_lines = [line.value for line in lines if draws(OUTCOME, line.value)]
     for point in points(claim, POINTS, also):
         try:
-            evaluate(lines[0].value, point)
+            random = [value for name in taken for value in _random_values(name, point)]
+            chances = list_outcomes(point, [*random, *random_lines])
+            evaluate(lines[0].value, point, [OUTCOME] if random_lines else [])
             arguments = {name.spelling: _argument(name, point) for name in taken}
         except NoValue:
             continue
+        if CHANCES in inspect.signature(function).parameters:
+            arguments[CHANCES] = chances
         copies = {k: v.copy() if isinstance(v, np.ndarray) else v for k, v in arguments.items()}
         with running(inspect.getfile(function)), np.errstate(all="ignore"):
             result = np.asarray(function(**copies), dtype=float)
         yield Call(point, arguments, result)
 
 
+def _random_values(name: Parameter, point: Point) -> list[tree.Expr]:
+    """One for a random name, one for each member of a random family, and none for a constant."""
+    value = name.value
+    if not (isinstance(value, tree.Symbol) and value.random):
+        return [value] if draws(OUTCOME, value) else []
+    if not value.family:
+        return [tree.Draw(value, OUTCOME)]
+    places = product(*member_spans(value, point, name.used_range))
+    return [tree.Draw(tree.Member(value, tuple(map(number, at))), OUTCOME) for at in places]
+
+
 def _argument(name: Parameter, point: Point) -> Any:
+    if random := _random_values(name, point):
+        rows = np.stack([evaluate(value, point, [OUTCOME]) for value in random], axis=1)
+        if not (isinstance(name.value, tree.Symbol) and name.value.family):
+            return rows[:, 0]
+        members = map(len, member_spans(name.value, point, name.used_range))
+        return rows.reshape(len(rows), *members, *rows.shape[2:])
     if isinstance(name.value, tree.Symbol) and name.value.family:
         return evaluate_family(name.value, point, name.used_range or name.value.family)
     return evaluate(name.value, point)
