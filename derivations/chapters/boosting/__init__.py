@@ -1,0 +1,1 @@
+"""The exponential loss, and AdaBoost."""
