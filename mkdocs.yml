@@ -82,6 +82,7 @@ plugins:
             Linear regression: 线性回归
             Classification: 分类
             One step beyond: 更进一步
+            Models made of parts: 组合模型
             On real data: 真实数据
             Reference: 参考
             Manual: 使用手册
@@ -105,6 +106,8 @@ nav:
   - One step beyond:
       - ridge.md
       - softmax.md
+  - Models made of parts:
+      - boosting.md
   - On real data:
       - notebooks/diabetes.md
       - notebooks/longley.md

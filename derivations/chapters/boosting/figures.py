@@ -54,10 +54,14 @@ def vote_valley(say: Say) -> Figure:
     def frame(epsilon: float) -> Frame:
         best, least = best_vote(epsilon), least_factor(epsilon)
 
-        def at(alpha: float) -> tuple[float, float]:
-            return alpha, least + excess_factor(alpha, epsilon)
+        def at(alpha: float) -> np.ndarray:
+            return np.array([alpha, least + excess_factor(alpha, epsilon)])
 
-        points = {"factor": [at(vote) for vote in votes], "best": at(best), "double": at(2 * best)}
+        points = {
+            "factor": np.array([at(vote) for vote in votes]),
+            "best": at(best),
+            "double": at(2 * best),
+        }
         return Frame(points, [number(best), number(least), number(at(2 * best)[1])])
 
     controls = Controls(
@@ -113,8 +117,8 @@ def boosting_rounds(say: Say) -> Figure:
         points = {
             "border": _border(ensemble[:t]),
             "wrong": strokes(*(wrong + corner for corner in diamond)),
-            "error": (t, errors[t - 1]),
-            "loss": (t, losses[t - 1]),
+            "error": np.array([t, errors[t - 1]]),
+            "loss": np.array([t, losses[t - 1]]),
         }
         return Frame(points, [str(len(wrong)), number(losses[t - 1]), number(bounds[t - 1])])
 
@@ -170,8 +174,9 @@ def _border(ensemble: Sequence[Round]) -> np.ndarray:
         np.unique([0, end, *(max(s.threshold, 0) for s in stumps if s.feature == feature)])
         for feature, end in enumerate(CORNER)
     )
-    centres = np.stack(np.meshgrid(xs[:-1] + xs[1:], ys[:-1] + ys[1:], indexing="ij"), -1) / 2
+    corners = np.stack(np.meshgrid(xs, ys, indexing="ij"), -1)
+    centres = (corners[:-1, :-1] + corners[1:, 1:]) / 2
     yes = scores(ensemble, centres.reshape(-1, 2)).reshape(centres.shape[:2]) > 0
     cells = [np.argwhere(np.diff(yes, axis=axis)) for axis in (0, 1)]
     starts, ends = np.vstack([cells[0] + [1, 0], cells[1] + [0, 1]]), np.vstack(cells) + 1
-    return strokes(*(np.column_stack([xs[at[:, 0]], ys[at[:, 1]]]) for at in (starts, ends)))
+    return strokes(corners[tuple(starts.T)], corners[tuple(ends.T)])

@@ -131,7 +131,7 @@ def right_answer_scale(epsilon: float) -> float:
 @checks("adaboost-training-bound")
 def final_loss(gamma: np.ndarray) -> float:
     """The product of the least factors of rounds with these edges."""
-    return np.prod([least_factor(0.5 - edge) for edge in gamma])
+    return float(np.prod([least_factor(0.5 - edge) for edge in gamma]))
 
 
 @checks("adaboost-log-loss")
@@ -140,10 +140,16 @@ def log_final_loss(gamma: np.ndarray) -> float:
     return np.log(final_loss(gamma))
 
 
-@checks("adaboost-no-mistakes")
+@checks("adaboost-fixed-edge")
 def error_bound(gamma: np.ndarray) -> float:
     """The bound on the training error after rounds with these edges."""
     return np.exp(-2 * gamma @ gamma)
+
+
+@checks("adaboost-no-mistakes")
+def fixed_edge_bound(delta: float, T: int) -> float:
+    """That bound when all T rounds have the same edge."""
+    return error_bound(np.full(T, delta))
 
 
 @checks("exponential-loss-log-odds")

@@ -115,7 +115,7 @@ def price_of_error(alpha: Symbol, epsilon: Symbol) -> Expr:
 
 
 @checks("adaboost-vote")
-def best_vote(epsilon: Expr) -> Expr:
+def best_vote(epsilon: Symbol) -> Expr:
     """Sets the factor's derivative to zero, and solves for the exponential of twice the vote."""
     alpha, odds = Dummy("alpha", real=True), Dummy("odds", positive=True)
     slope = _factor(alpha, epsilon).diff(alpha).subs(alpha, log(odds) / 2)
@@ -124,7 +124,7 @@ def best_vote(epsilon: Expr) -> Expr:
 
 
 @checks("adaboost-least-factor", "adaboost-edge-factor")
-def least_factor(epsilon: Expr) -> Expr:
+def least_factor(epsilon: Symbol) -> Expr:
     """Puts the best vote into the round's factor."""
     return _factor(best_vote(epsilon), epsilon)
 
@@ -175,11 +175,17 @@ def log_final_loss(gamma: IndexedBase, T: Symbol) -> Expr:
     return log(final_loss(gamma, T))
 
 
-@checks("adaboost-no-mistakes")
+@checks("adaboost-fixed-edge")
 def error_bound(gamma: IndexedBase, T: Symbol) -> Expr:
     """Multiplies the rounds' bounds, by adding their exponents."""
     t = Dummy("t", integer=True)
     return exp(Sum(-2 * gamma[t] ** 2, (t, 1, T)))
+
+
+@checks("adaboost-no-mistakes")
+def fixed_edge_bound(delta: Symbol, T: Symbol) -> Expr:
+    """The same bound in each of T rounds."""
+    return exp(-2 * delta**2) ** T
 
 
 @checks("exponential-loss-log-odds")
