@@ -123,7 +123,7 @@ def test_no_heading_takes_the_anchor_of_a_derivation(site):
 def test_the_addresses_of_the_pages_are_pinned(site):
     chapters = """notation matrix-calculus gradient-descent convergence least-squares
         normal-equations gaussian-likelihood sigmoid logistic-regression newton
-        exponential-family ridge softmax""".split()  # noqa: SIM905
+        exponential-family ridge softmax boosting""".split()  # noqa: SIM905
     manual = "getting-started writing notation verdicts command site architecture trust speed"
     manual += " practice browser"
     names = [
