@@ -8,12 +8,17 @@ import sys
 from collections.abc import Sequence
 from importlib import metadata
 
+from derivations.adoption.baseline import Baseline
+from derivations.adoption.comments import with_comments
 from derivations.checker.executor import JobFailed
+from derivations.checker.pages.model import UnreadableFile
 from derivations.reports.findings import counted, harmless
 from derivations.reports.machine import github_lines, json_lines
+from derivations.reports.review import LEVELS, Review
 from derivations.reports.terminal import show, showing
 from derivations.reports.text import text_lines
 from derivations.runtime.check_files import check_files, draft_declarations
+from derivations.runtime.files import find_files
 from derivations.runtime.in_workers import InWorkers
 from derivations.runtime.progress import Progress
 
@@ -21,7 +26,8 @@ EXIT_CODES = """exit codes:
   0  at least one step was checked, and none is amiss
   1  a step outside a pitfall is refuted, or a pitfall is not
   2  a bad call, or a file that cannot be read
-  3  nothing is refuted, but a step is conditional or unchecked, or there is no step"""
+  3  nothing is refuted, but a step is conditional or unchecked, or there is no step
+A step does not count if the baseline or a comment ignores it, or it is milder than --fail-on."""
 BAD_CALL, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
@@ -50,6 +56,16 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("--format", choices=["text", "json", "github"], default="text")
     check.add_argument("--verbose", action="store_true", help="show every step, and its reading")
     check.add_argument("--allow-empty", action="store_true", help="exit 0 if there is no step")
+    check.add_argument(
+        "--fail-on",
+        choices=[*LEVELS, "never"],
+        default="unchecked",
+        help="the mildest finding that fails the run (%(default)s)",
+    )
+    check.add_argument("--baseline", metavar="FILE", help="ignore the findings that it lists")
+    check.add_argument(
+        "--update-baseline", action="store_true", help="first write today's findings to that file"
+    )
     check.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     check.add_argument("--jobs", type=_count, metavar="N", help="workers (default: one a core)")
     init = commands.add_parser(
@@ -84,18 +100,40 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    progress = Progress()
+    baseline, progress = None, Progress()
+    if options.baseline is not None:
+        try:
+            baseline = Baseline.read(options.baseline, may_be_new=options.update_baseline)
+        except UnreadableFile as error:
+            return _complain(str(error))
+    elif options.update_baseline:
+        return _complain("--update-baseline needs --baseline FILE")
     with InWorkers(not options.no_cache, options.jobs) as executor, showing(progress):
         report = check_files(executor, options.paths, options.notation, progress)
-    for error in report.errors:
-        _complain(error)
+    for message in report.errors:
+        _complain(message)
+    review, notes = with_comments(Review(report, {}, options.fail_on, options.allow_empty))
+    if baseline:
+        checked = find_files([*options.paths, *options.notation])
+        if options.update_baseline and report.errors:
+            notes.append(f"{baseline.path} is left as it is, because a file could not be read")
+        elif options.update_baseline:
+            baseline = baseline.updated(review, checked)
+            try:
+                baseline.write()
+            except OSError as error:
+                return _complain(f"{baseline.path}: {error.strerror}")
+            notes.append(f"{baseline.path} now lists {counted(len(baseline.entries), 'finding')}")
+        review, stale = baseline.applied(review, checked)
+        notes += stale
+    for note in notes:
+        print(f"note: {harmless(note)}", file=sys.stderr)
     if options.format == "text":
-        show(text_lines(report, options.verbose))
+        show(text_lines(review, options.verbose))
     else:
-        for line in (json_lines if options.format == "json" else github_lines)(report):
+        for line in (json_lines if options.format == "json" else github_lines)(review):
             print(line)
-    empty = not report.errors and all(step.verdict == "skipped" for step in report.steps)
-    return 0 if empty and options.allow_empty else report.exit_code
+    return review.exit_code
 
 
 def _init(options: argparse.Namespace) -> int:

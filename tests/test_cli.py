@@ -38,7 +38,11 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        ("check", "--notation --format --verbose --allow-empty --no-cache --jobs"),
+        (
+            "check",
+            "--notation --format --verbose --allow-empty --no-cache --jobs"
+            " --fail-on --baseline --update-baseline",
+        ),
         ("init", "--output"),
     ],
 )
@@ -57,7 +61,7 @@ def test_the_json_is_pinned(capsys):
     report = json.loads(capsys.readouterr().out)
     (step,) = report["steps"]
     assert list(report) == ["steps", "summary", "errors"]
-    assert list(step) == KEYS.split()
+    assert list(step) == [*KEYS.split(), "ignored"]
     assert list(step["counterexample"]) == ["values", "left", "right"]
     assert (step["id"], step["file"], step["line"]) == ("wrong.md:3:13", "wrong.md", 3)
     others = ["proved", "tested", "conditional", "unchecked", "cited", "skipped"]

@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).parents[1] / "derivations"
 SITE_ONLY = ["mkdocs", "material", "markdown", "matplotlib", "scipy", "sklearn", "statsmodels"]
 READING = [".checker.pages", ".checker.syntax", ".checker.elaborate"]
 DECIDING = [".checker.prover", ".checker.sampler", "sympy", "numpy"]
-ABOVE = [".site", ".chapters", ".gate", ".reports", ".cli"]
+ABOVE = [".site", ".chapters", ".gate", ".reports", ".adoption", ".cli"]
 OUTSIDE_WORLD = [".runtime", "psutil", "subprocess", "threading", "multiprocessing", "tempfile"]
 LARGEST_CIRCLE = 3
 # Within each folder, a part imports only from those before it.
@@ -30,8 +30,9 @@ FORBIDDEN = {
     "checker/elaborate": DECIDING,
     "checker/prover": [*READING, ".checker.sampler"],
     "checker/sampler": [*READING, ".checker.prover", "sympy"],
-    "reports": [".site", ".chapters", ".gate", *SITE_ONLY],
-    "gate": [".site", ".chapters", *SITE_ONLY],
+    "reports": [".site", ".chapters", ".gate", ".adoption", *SITE_ONLY],
+    "adoption": [".site", ".chapters", ".gate", *SITE_ONLY],
+    "gate": [".site", ".chapters", ".adoption", *SITE_ONLY],
     "practice": [*ABOVE, *SITE_ONLY],
     "chapters": [".checker"],
 }

@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from derivations.checker.evidence import Instance, Report, StepResult
+from derivations.checker.evidence import Instance, StepResult
+from derivations.reports.review import Review, rank
 
 NO_STEPS = "no step was found: a step is a relation in a display formula, or in an inline chain"
 LONGEST_DETAIL = 600
+IGNORED = {"comment": "ignored by a comment", "baseline": "in the baseline"}
 
 
 def harmless(text: str) -> str:
@@ -23,17 +25,26 @@ def _visible(character: str) -> str:
     return ascii(character)[1:-1] if hidden else character
 
 
-def findings(report: Report) -> Iterator[StepResult]:
-    """The steps that are amiss. An undeclared name is shown where it first occurs."""
-    uses = Counter(step.undeclared for step in report.steps)
-    # A side that cannot be read belongs to two steps.
-    for step in {(s.file, s.line, s.column, s.message): s for s in report.steps}.values():
+def distinct(steps: Iterable[StepResult]) -> list[StepResult]:
+    """A side that cannot be read belongs to two steps."""
+    return list({(s.file, s.line, s.column, s.message): s for s in steps}.values())
+
+
+def findings(review: Review) -> Iterator[StepResult]:
+    """What is amiss, the gravest first. An undeclared name is shown where it first occurs."""
+    steps = sorted(review.amiss.values(), key=rank)
+    uses = Counter(step.undeclared for step in steps if step.severity == "warning")
+    for step in distinct(steps):
         if step.severity == "error" or (step.severity == "warning" and not step.undeclared):
             yield step
         elif step.undeclared in uses and step.undeclared:
-            others = uses.pop(step.undeclared) - 1
-            more = f" (and in {counted(others, 'more step')})" if others else ""
-            yield replace(step, message=step.message + more)
+            yield standing_for(step, uses.pop(step.undeclared))
+
+
+def standing_for(step: StepResult, count: int) -> StepResult:
+    """As the first of `count` steps with one cause."""
+    more = f" (and in {counted(count - 1, 'more step')})" if count > 1 else ""
+    return replace(step, message=step.message + more)
 
 
 def details(step: StepResult) -> Iterator[tuple[str, str]]:
@@ -61,17 +72,23 @@ def _counterexample(instance: Instance) -> Iterator[tuple[str, str]]:
     yield "right", instance.right
 
 
-def tally(report: Report) -> str:
+def tally(review: Review) -> str:
+    report = review.report
     counts = {verdict: count for verdict, count in report.summary.items() if count}
-    parts = [f"{count} {verdict}" for verdict, count in counts.items()]
-    meant = sum(step.verdict == "refuted" and step.severity == "ok" for step in report.steps)
-    if meant:
-        parts[list(counts).index("refuted")] += f" ({meant} in pitfalls)"
+    parts = [f"{count} {verdict}{_excused(review, verdict)}" for verdict, count in counts.items()]
     if report.errors:
         parts.append(f"{counted(len(report.errors), 'file')} not read")
     elif not counts.keys() - {"skipped"}:
         parts.append(NO_STEPS)
     return ", ".join(parts)
+
+
+def _excused(review: Review, verdict: str) -> str:
+    steps = review.report.steps
+    meant = sum(step.verdict == verdict == "refuted" and step.severity == "ok" for step in steps)
+    ignored = (IGNORED[by] for at, by in review.ignored.items() if steps[at].verdict == verdict)
+    counts = Counter({"in pitfalls": meant}) + Counter(ignored)
+    return f" ({', '.join(f'{n} {why}' for why, n in counts.items())})" if counts else ""
 
 
 def counted(count: int, noun: str) -> str:

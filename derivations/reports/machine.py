@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from derivations.checker.evidence import Report, StepResult
+from derivations.checker.evidence import StepResult
 from derivations.reports.findings import details, findings, harmless, tally
+from derivations.reports.review import Review
 
 STEP_KEYS = (
     *("id", "file", "line", "column", "latex", "label", "role", "verdict", "severity"),
@@ -15,11 +16,13 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
-def json_lines(report: Report) -> Iterator[str]:
+def json_lines(review: Review) -> Iterator[str]:
     """One step to a line, so that a long report is never held as one text."""
+    report = review.report
     yield '{"steps": ['
     for count, step in enumerate(report.steps, 1):
-        yield f"  {json.dumps(_plain(step))}{',' if count < len(report.steps) else ''}"
+        data = _plain(step) | {"ignored": review.ignored.get(count - 1)}
+        yield f"  {json.dumps(data)}{',' if count < len(report.steps) else ''}"
     yield f'], "summary": {json.dumps(report.summary)}, "errors": {json.dumps(report.errors)}}}'
 
 
@@ -30,10 +33,10 @@ def _plain(step: StepResult) -> dict[str, Any]:
     return data | {"uses": step.uses, "theorems": step.theorems}
 
 
-def github_lines(report: Report) -> Iterator[str]:
-    for error in report.errors:
+def github_lines(review: Review) -> Iterator[str]:
+    for error in review.report.errors:
         yield f"::error::{harmless(error).translate(_IN_MESSAGE)}"
-    for step in findings(report):
+    for step in findings(review):
         place = {"file": step.file, "line": step.line, "col": step.column, "title": step.verdict}
         properties = ",".join(
             f"{name}={harmless(str(value)).translate(_IN_PROPERTY)}"
@@ -43,4 +46,4 @@ def github_lines(report: Report) -> Iterator[str]:
         lines += [f"{name}: {text}" for name, text in details(step)]
         message = "\n".join(filter(None, lines)).translate(_IN_MESSAGE)
         yield f"::{step.severity} {properties}::{message}"
-    yield tally(report)
+    yield tally(review)

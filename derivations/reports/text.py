@@ -1,10 +1,21 @@
-"""The report for a person: what is amiss and why, then the counts."""
+"""The report for a person: likely mistakes, what was not checked and why, then the counts."""
 
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
-from derivations.checker.evidence import Excerpt, Report, StepResult
-from derivations.reports.findings import details, findings, grounds, harmless, tally
+from derivations.checker.evidence import Excerpt, StepResult
+from derivations.reports.causes import by_cause, other_places
+from derivations.reports.findings import (
+    IGNORED,
+    details,
+    distinct,
+    grounds,
+    harmless,
+    standing_for,
+    tally,
+)
+from derivations.reports.review import Review, level, rank
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style
 
@@ -13,24 +24,37 @@ EXCERPT_WIDTH = 110
 CONTEXT_WIDTH = 50
 
 
-def text_lines(report: Report, verbose: bool = False) -> Iterator[Line]:
-    if verbose:
-        shown = list(report.steps)
-    else:
-        tested = [
-            step for step in report.steps if step.verdict == "tested" and step.severity == "ok"
-        ]
-        yield from map(_heading, tested)
-        if tested:
-            yield []
-        shown = list(findings(report))
-    for step in shown:
+def text_lines(review: Review, verbose: bool = False) -> Iterator[Line]:
+    yield from _every_step(review) if verbose else _findings(review)
+    # What was set aside is not in order, so the counts are green only if nothing was.
+    outcome = {0: "ok", 3: "warning"}.get(review.report.exit_code, "error")
+    is_lenient = outcome == "error" and review.exit_code in (0, 3)
+    yield [(tally(review), STYLES["warning" if is_lenient else outcome])]
+
+
+def _every_step(review: Review) -> Iterator[Line]:
+    for at, step in enumerate(review.report.steps):
+        if by := review.ignored.get(at):
+            step = replace(step, message=f"{step.message} ({IGNORED[by]})")
         yield from _step_lines(step)
-        if verbose:
-            yield from map(_detail, grounds(step))
+        yield from map(_detail, grounds(step))
         yield []
-    outcome = {0: "ok", 3: "warning"}.get(report.exit_code, "error")
-    yield [(tally(report), STYLES[outcome])]
+
+
+def _findings(review: Review) -> Iterator[Line]:
+    amiss = sorted(review.amiss.values(), key=rank)
+    for step in distinct(step for step in amiss if level(step) != "unchecked"):
+        yield from _step_lines(step)
+        yield []
+    for group in by_cause(step for step in amiss if level(step) == "unchecked"):
+        yield from _step_lines(standing_for(group[0], len(group)))
+        if places := other_places(group):
+            yield _detail(("also at", harmless(places)))
+        yield []
+    steps = review.report.steps
+    if tested := [step for step in steps if step.verdict == "tested" and step.severity == "ok"]:
+        yield from map(_heading, tested)
+        yield []
 
 
 def describe(step: StepResult) -> str:

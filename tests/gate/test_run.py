@@ -8,6 +8,10 @@ BOTH = "docs/bowl*.md"
 LAST_LINE = r"- y^{(i)}) x_j^{(i)} &&"
 SPOILED = {
     "a changed sign": (BOTH, LAST_LINE, r"+ y^{(i)}) x_j^{(i)} &&", "bowl.md:18: refuted"),
+    "a changed sign that a comment ignores": (
+        *(BOTH, LAST_LINE, "+ y^{(i)}) x_j^{(i)} % derivations: ignore\n&&"),
+        "bowl.md:18: refuted",
+    ),
     "a sign changed in Chinese only": (
         *("docs/bowl.zh.md", r"z^2 + 1", r"z^2 - 1"),
         "docs/bowl.md does not have the formula",

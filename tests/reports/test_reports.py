@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from derivations.checker.evidence import Excerpt, Instance, Report, StepResult
 from derivations.reports.machine import github_lines, json_lines
+from derivations.reports.review import Review
 from derivations.reports.text import describe, plain, text_lines
 
 WRONG = StepResult(
@@ -23,7 +24,7 @@ UNDECLARED = StepResult(
 
 
 def text(*steps):
-    return "\n".join(map(plain, text_lines(Report(steps))))
+    return "\n".join(map(plain, text_lines(Review(Report(steps)))))
 
 
 def test_a_failure_shows_place_caret_reading_and_counterexample():
@@ -59,13 +60,58 @@ def test_the_text_of_notes_stays_text():
     odd = "a,b:%0A\x1b[2J\r\n::error::x\u202e"
     step = replace(WRONG, file=odd, latex=odd, message=odd, reading=odd, excerpt=Excerpt(odd, 0, 1))
     assert text(step).replace("\n", "").isprintable()
-    annotation, _ = github_lines(Report((step,)))
+    annotation, _ = github_lines(Review(Report((step,))))
     assert annotation.isprintable()
     assert annotation.startswith("::error file=a%2Cb%3A%250A\\x1b[2J\\r %3A%3Aerror%3A%3Ax\\u202e,")
-    assert json.loads("\n".join(json_lines(Report((step,)))))["steps"][0]["latex"] == odd
+    assert json.loads("\n".join(json_lines(Review(Report((step,))))))["steps"][0]["latex"] == odd
 
 
 def test_an_annotation_has_the_place_and_the_severity():
-    error, warning, _ = github_lines(Report((WRONG, UNDECLARED)))
+    error, warning, _ = github_lines(Review(Report((UNDECLARED, WRONG))))
     assert error.startswith("::error file=a.md,line=3,col=5,title=refuted::it is false%0A")
     assert warning.startswith("::warning file=a.md,line=1,col=1,")
+
+
+def unread(line, message, file="a.md"):
+    return replace(UNDECLARED, file=file, line=line, message=message, undeclared="")
+
+
+def test_mistakes_come_first_and_then_the_largest_cause():
+    doubtful = replace(unread(8, "it may be no claim"), counterexample=WRONG.counterexample)
+    steps = [
+        replace(unread(1, "no proof"), verdict="tested", severity="ok"),
+        unread(2, "a set is not read"),
+        unread(4, "these dots are not read"),
+        unread(5, "in f(x, y), these dots are not read"),
+        unread(6, "in X, these dots are not read", "b.md"),
+        replace(unread(7, "it needs x > 0"), verdict="conditional"),
+        doubtful,
+        replace(WRONG, file="z.md"),
+    ]
+    lines = text(*steps).splitlines()
+    assert [line for line in lines if line and line[0] != " "][:-1] == [
+        "z.md:3:5: refuted [square-1]: it is false",
+        "a.md:7:1: conditional: it needs x > 0",
+        "a.md:8:1: unchecked: it may be no claim",
+        "a.md:4:1: unchecked: these dots are not read (and in 2 more steps)",
+        "a.md:2:1: unchecked: a set is not read",
+        "a.md:1:1: tested: no proof",
+    ]
+    assert "    also at: 5:1, b.md:6:1" in lines
+
+
+def test_no_counterexample_is_hidden_in_a_group():
+    first = replace(WRONG, verdict="unchecked", severity="warning")
+    assert text(first, replace(first, line=9, reading="y = 1")).count("left:") == 2
+
+
+def test_a_long_list_of_places_is_cut_short():
+    report = text(*(unread(line, "it is not read") for line in range(1, 15)))
+    assert "10:1, 11:1 and 3 more places, which --verbose shows" in report
+
+
+def test_a_run_that_passes_by_leniency_is_not_green():
+    report = Report((WRONG,))
+    for review in (Review(report, {0: "comment"}), Review(report, fail_on="never")):
+        *_, [(_, style)] = text_lines(review)
+        assert (review.exit_code, style) == (0, "bold yellow")
