@@ -1,0 +1,1 @@
+"""The gradient of a neural network, from the loss backwards."""
