@@ -51,6 +51,16 @@ def _slopes(phi: Smooth, z: np.ndarray) -> np.ndarray:
     return np.array([phi.gradient(score) for score in z])
 
 
+def _derivatives_at_zero(f: Smooth) -> np.ndarray:
+    """The value and three derivatives. The third comes from central differences of the second, at
+    three nudges, mixed so that their leading errors cancel.
+    """
+    zero = np.zeros(())
+    estimates = [(f.hessian(h) - f.hessian(-h)) / (2 * h) for h in np.array([1, 2, 3]) / 1000]
+    third = np.dot([1.5, -0.6, 0.1], estimates)
+    return np.array([f(zero), f.gradient(zero), f.hessian(zero), third])
+
+
 @checks("tiny-network-prediction")
 def tiny_prediction() -> float:
     """The forward pass for the second student."""
@@ -179,20 +189,25 @@ def tiny_central_difference() -> float:
     return (_tiny_passes(nudge=NUDGE).loss - _tiny_passes(nudge=-NUDGE).loss) / (2 * NUDGE)
 
 
+@checks("taylor-third-order")
+def taylor_cubic(f: Smooth, t: float) -> float:
+    """The cubic with the same value and first three derivatives at zero as f."""
+    value, slope, curvature, third = _derivatives_at_zero(f)
+    return value + t * slope + t**2 / 2 * curvature + t**3 / 6 * third
+
+
 @checks("forward-difference-error")
 def forward_difference_forecast(f: Smooth, t: float) -> float:
     """The true slope, and the leading error: half the nudge times the curvature."""
-    return f.gradient(np.zeros(())) + t / 2 * f.hessian(np.zeros(()))
+    _, slope, curvature, _ = _derivatives_at_zero(f)
+    return slope + t / 2 * curvature
 
 
 @checks("central-difference-error")
 def central_difference_forecast(f: Smooth, t: float) -> float:
-    """The true slope, and the leading error. The third derivative is itself found by central
-    differences of the second, at three nudges, mixed so that their own leading errors cancel.
-    """
-    estimates = [(f.hessian(h) - f.hessian(-h)) / (2 * h) for h in np.array([1, 2, 3]) / 1000]
-    third = np.dot([1.5, -0.6, 0.1], estimates)
-    return f.gradient(np.zeros(())) + t**2 / 6 * third
+    """The true slope, and the leading error, which holds the square of the nudge."""
+    _, slope, _, third = _derivatives_at_zero(f)
+    return slope + t**2 / 6 * third
 
 
 @checks("book-output-term")

@@ -16,6 +16,7 @@ from sympy import (
     Rational,
     Sum,
     Symbol,
+    Trace,
     symbols,
 )
 
@@ -166,13 +167,13 @@ def hidden_signals(
 @checks("output-weight-gradient")
 def output_weight_gradient(epsilon: MatrixSymbol, V: MatrixSymbol, a: MatrixSymbol) -> MatrixExpr:
     """Differentiates the weighted output scores by the whole matrix."""
-    return (epsilon.T * V * a).diff(V)
+    return Trace(epsilon.T * V * a).diff(V)
 
 
 @checks("hidden-weight-gradient")
 def hidden_weight_gradient(delta: MatrixSymbol, W: MatrixSymbol, x: MatrixSymbol) -> MatrixExpr:
     """Differentiates the weighted hidden scores by the whole matrix."""
-    return (delta.T * W * x).diff(W)
+    return Trace(delta.T * W * x).diff(W)
 
 
 @checks("signal-recursion")
@@ -195,7 +196,7 @@ def layer_weight_gradient(
     delta_l1: MatrixSymbol, W_l1: MatrixSymbol, a_l: MatrixSymbol, b_l1: MatrixSymbol
 ) -> MatrixExpr:
     """Differentiates the next layer's weighted scores by its weights."""
-    return (delta_l1.T * (W_l1 * a_l + b_l1)).diff(W_l1)
+    return Trace(delta_l1.T * (W_l1 * a_l + b_l1)).diff(W_l1)
 
 
 @checks("layer-bias-gradient")
@@ -270,6 +271,12 @@ def tiny_forward_difference() -> Expr:
 def tiny_central_difference() -> Expr:
     """The central difference of the whole loss, in exact fractions."""
     return (_nudged_loss(NUDGE) - _nudged_loss(-NUDGE)) / (2 * NUDGE)
+
+
+@checks("taylor-third-order")
+def taylor_cubic(f: FunctionClass, t: Symbol) -> Expr:
+    """SymPy's own series of f, up to the third power."""
+    return _taylor(f, t, 3)
 
 
 @checks("forward-difference-error")
