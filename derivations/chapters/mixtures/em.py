@@ -1,55 +1,43 @@
-"""Gaussian mixtures and EM, in NumPy. There are m examples, n features and K components. The
-inputs X are (m, n), the shares phi (K,), the means (K, n), the covariances (K, n, n), and the
-responsibilities (m, K).
+"""The EM algorithm, put together from the chapter's checked functions. X has a row for each
+example, and R a row for each example and a column for each component.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from derivations.chapters.mixtures.numeric import (
+    mixture_log_likelihood,
+    responsibilities,
+    weighted_covariance,
+    weighted_mean,
+)
+
 
 class Mixture(NamedTuple):
-    """Each component's share, mean and covariance."""
+    """Each component's share, mean and covariance, stacked on axis 0."""
 
     shares: np.ndarray
     means: np.ndarray
     covariances: np.ndarray
 
 
-def _log_joint(X: np.ndarray, mixture: Mixture) -> np.ndarray:
-    """The logarithm of share times density, for each example and component. A Cholesky factor
-    gives both the determinant and the distances, with no inverse.
-    """
-    factors = np.linalg.cholesky(mixture.covariances)
-    whitened = np.linalg.solve(factors, X.T - mixture.means[:, :, None])
-    log_determinants = 2 * np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
-    exponents = (whitened**2).sum(axis=1).T + log_determinants + X.shape[1] * np.log(2 * np.pi)
-    return np.log(mixture.shares) - exponents / 2
-
-
 def log_likelihood(X: np.ndarray, mixture: Mixture) -> float:
-    """The logarithm of the mixture's density, added over the examples."""
-    return np.logaddexp.reduce(_log_joint(X, mixture), axis=1).sum()
+    """Added over the examples, not averaged."""
+    return mixture_log_likelihood(X, *mixture)
 
 
 def e_step(X: np.ndarray, mixture: Mixture) -> np.ndarray:
-    """The responsibilities, by Bayes' rule. In logarithms, a far example does not give 0 / 0."""
-    joint = _log_joint(X, mixture)
-    return np.exp(joint - np.logaddexp.reduce(joint, axis=1, keepdims=True))
+    return responsibilities(X, *mixture)
 
 
-def m_step(X: np.ndarray, responsibilities: np.ndarray, floor: float = 0.0) -> Mixture:
-    """Each component's weighted count, mean and covariance. The floor is added to every variance,
-    to keep a component from collapsing on one example.
-    """
-    counts = responsibilities.sum(axis=0)
-    if not counts.all():
+def m_step(X: np.ndarray, R: np.ndarray, floor: float = 0.0) -> Mixture:
+    """The floor is added to every variance, to keep a component from collapsing on one example."""
+    if not R.any(axis=0).all():
         raise ValueError("a component is responsible for no example: start it nearer the data")
-    weights = (responsibilities / counts).T
-    means = weights @ X
-    deviations = X - means[:, None]
-    covariances = (weights[:, :, None] * deviations).mT @ deviations
-    return Mixture(counts / len(X), means, covariances + floor * np.eye(X.shape[1]))
+    means = np.array([weighted_mean(X, r) for r in R.T])
+    covariances = np.array([weighted_covariance(X, r) for r in R.T])
+    return Mixture(R.mean(axis=0), means, covariances + floor * np.eye(X.shape[1]))
 
 
 def fit(X: np.ndarray, start: Mixture, rounds: int, floor: float = 0.0) -> list[Mixture]:
