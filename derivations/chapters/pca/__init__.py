@@ -1,0 +1,1 @@
+"""Principal components, the singular value decomposition and the pseudo-inverse."""

@@ -1,0 +1,149 @@
+"""PCA in NumPy. The centred inputs xs are (m, n), and W is (n, k), a direction in each column."""
+
+import numpy as np
+
+from derivations.chapters.pca.marks import BOTH_TESTS, CENTRED_MARKS, FOURTH_STUDENT
+from derivations.chapters.pca.principal import fit
+from derivations.chapters.students import HOURS, MARKS
+from derivations.gate.labels import checks
+
+
+def _shortest_weights(U: np.ndarray, sigma: np.ndarray, V: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Take the targets' coordinates along U, undo each stretch, and lay them out along V."""
+    return V @ (U.T @ y / sigma)
+
+
+@checks("pca-hand-variance")
+def students_variance(a: float, b: float) -> float:
+    """Weight each student's two marks by a and b, and take the variance of the three results."""
+    return np.var(np.array(BOTH_TESTS) @ [a, b])
+
+
+@checks("pca-hand-eigenvector")
+def students_stretch() -> np.ndarray:
+    """The covariance matrix of the two tests, times a vector with equal entries."""
+    return np.cov(CENTRED_MARKS, rowvar=False, bias=True) @ np.ones(2)
+
+
+@checks("pca-variance-along")
+def variance_along(xs: np.ndarray, w: np.ndarray) -> float:
+    """The mean square of the coordinates, which is their variance if the inputs are centred."""
+    return np.mean((xs @ w) ** 2)
+
+
+@checks("pca-flat-points")
+def quotient_gradient(xs: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """The variance's gradient, less its part along w: growing longer gains the quotient nothing."""
+    pull = 2 * xs.T @ (xs @ w) / len(xs)
+    return (pull - (pull @ w) / (w @ w) * w) / (w @ w)
+
+
+@checks("pca-largest-eigenvalue")
+def average_eigenvalue(Q: np.ndarray, lam: np.ndarray, w: np.ndarray) -> float:
+    """Weight each eigenvalue by the squared coordinate of w along its eigenvector."""
+    return lam @ (w @ Q) ** 2
+
+
+@checks("pca-best-coordinates")
+def squared_error(x: np.ndarray, W: np.ndarray, z: np.ndarray) -> float:
+    """The squared distance from an input to the point with the coordinates z."""
+    return np.sum((x - W @ z) ** 2)
+
+
+@checks("pca-cancel-slip")
+def reconstruction(x: np.ndarray, W: np.ndarray) -> np.ndarray:
+    """Take the coordinates of an input, or of each row, and add up the directions by them."""
+    return (x @ W) @ W.T
+
+
+@checks("pca-error-and-variance")
+def reconstruction_error(xs: np.ndarray, W: np.ndarray) -> float:
+    """The squared distance from each input to its reconstruction, averaged over the examples."""
+    return np.sum((xs - reconstruction(xs, W)) ** 2) / len(xs)
+
+
+@checks("pca-kept-by-shares")
+def variance_kept(Q: np.ndarray, lam: np.ndarray, W: np.ndarray) -> float:
+    """Add up the variances along the columns of W."""
+    return sum(average_eigenvalue(Q, lam, w) for w in W.T)
+
+
+@checks("pca-share-at-most-one")
+def shares(Q: np.ndarray, W: np.ndarray) -> np.ndarray:
+    """For each eigenvector, the sum of its squared coordinates along the columns of W."""
+    return np.sum((Q.T @ W) ** 2, axis=1)
+
+
+@checks("pca-shares-total")
+def total_share(Q: np.ndarray, W: np.ndarray) -> float:
+    """Add up the shares of all the eigenvectors."""
+    return shares(Q, W).sum()
+
+
+@checks("pca-top-eigenvalues")
+def variance_from_shares(lam: np.ndarray, c: np.ndarray) -> float:
+    """Each eigenvalue, times the share that is spent on it."""
+    return lam @ c
+
+
+@checks("svd-left-orthonormal")
+def left_dot_products(X: np.ndarray, V: np.ndarray, sigma: np.ndarray) -> np.ndarray:
+    """The dot products of the columns of coordinates, each over its two singular values."""
+    coordinates = X @ V
+    return coordinates.T @ coordinates / np.outer(sigma, sigma)
+
+
+@checks("svd-rebuilds")
+def decomposition_error(X: np.ndarray, U: np.ndarray, sigma: np.ndarray, V: np.ndarray) -> float:
+    """Add up one layer for each singular value, and sum the squares of what is left of X."""
+    return np.sum((X - np.einsum("ij,j,kj->ik", U, sigma, V)) ** 2)
+
+
+@checks("pseudo-inverse-solves")
+def normal_left_side(
+    X: np.ndarray, U: np.ndarray, sigma: np.ndarray, V: np.ndarray, y: np.ndarray
+) -> np.ndarray:
+    """Predict with the pseudo-inverse's weights, and take the dot product with each column."""
+    return X.T @ (X @ _shortest_weights(U, sigma, V, y))
+
+
+@checks("pseudo-inverse-perpendicular")
+def overlap_with_difference(
+    U: np.ndarray, sigma: np.ndarray, V: np.ndarray, y: np.ndarray, v: np.ndarray
+) -> float:
+    """The dot product of the pseudo-inverse's weights with a change that alters no prediction."""
+    return _shortest_weights(U, sigma, V, y) @ v
+
+
+@checks("pseudo-inverse-shortest")
+def other_solution_length(
+    U: np.ndarray, sigma: np.ndarray, V: np.ndarray, y: np.ndarray, v: np.ndarray
+) -> float:
+    """The squared length of the solution that differs from the pseudo-inverse's by v."""
+    return np.sum((_shortest_weights(U, sigma, V, y) + v) ** 2)
+
+
+@checks("pca-fourth-student")
+def fourth_student_rebuilt() -> np.ndarray:
+    """Fit one direction to the three students, and rebuild the fourth from one component."""
+    model = fit(BOTH_TESTS, k=1)
+    return model.rebuild(model.components(FOURTH_STUDENT))
+
+
+@checks("pca-uncentred")
+def raw_mean_square(xs: np.ndarray, mu: np.ndarray, w: np.ndarray) -> float:
+    """Put the mean back into every input, and then take the mean square of the coordinates."""
+    return variance_along(xs + mu, w)
+
+
+@checks("pca-uncorrelated")
+def covariance_along(xs: np.ndarray, w: np.ndarray, q: np.ndarray) -> float:
+    """The mean product of the coordinates along two directions."""
+    return np.mean((xs @ w) * (xs @ q))
+
+
+@checks("pseudo-inverse-twins")
+def twin_feature_weights() -> np.ndarray:
+    """Enter the centred hours twice, and apply NumPy's pseudo-inverse to the centred marks."""
+    X = np.column_stack([HOURS, HOURS]) - np.mean(HOURS)
+    return np.linalg.pinv(X) @ (MARKS - np.mean(MARKS))
