@@ -86,17 +86,22 @@ def variance_from_shares(lam: np.ndarray, c: np.ndarray) -> float:
     return lam @ c
 
 
-@checks("svd-left-orthonormal")
-def left_dot_products(X: np.ndarray, V: np.ndarray, sigma: np.ndarray) -> np.ndarray:
-    """The dot products of the columns of coordinates, each over its two singular values."""
-    coordinates = X @ V
-    return coordinates.T @ coordinates / np.outer(sigma, sigma)
+@checks("svd-right-angles")
+def images_dot_product(X: np.ndarray, w: np.ndarray, q: np.ndarray) -> float:
+    """Let X act on both vectors, and take the dot product of the results."""
+    return (X @ w) @ (X @ q)
 
 
-@checks("svd-rebuilds")
-def decomposition_error(X: np.ndarray, U: np.ndarray, sigma: np.ndarray, V: np.ndarray) -> float:
-    """Add up one layer for each singular value, and sum the squares of what is left of X."""
-    return np.sum((X - np.einsum("ij,j,kj->ik", U, sigma, V)) ** 2)
+@checks("svd-layers")
+def sum_of_layers(X: np.ndarray, Q: np.ndarray) -> np.ndarray:
+    """Each column of Q gives a layer: its image under X, times itself as a row."""
+    return sum(np.outer(X @ q, q) for q in Q.T)
+
+
+@checks("svd-three-factors")
+def from_factors(U: np.ndarray, sigma: np.ndarray, V: np.ndarray) -> np.ndarray:
+    """Stretch each column of U by its singular value, and pair it with that column of V."""
+    return (U * sigma) @ V.T
 
 
 @checks("pseudo-inverse-solves")

@@ -120,18 +120,25 @@ def variance_from_shares(lam: MatrixSymbol, c: MatrixSymbol) -> MatrixExpr:
     return lam.T * c
 
 
-@checks("svd-left-orthonormal")
-def left_dot_products(X: MatrixSymbol, V: MatrixSymbol, D: MatrixSymbol) -> MatrixExpr:
-    """Divide each column of coordinates by its singular value, and take all their dot products."""
-    left = X * V * D.inv()
-    return left.T * left
+@checks("svd-right-angles")
+def images_dot_product(X: MatrixSymbol, w: MatrixSymbol, q: MatrixSymbol) -> MatrixExpr:
+    """Let X act on both vectors, and take the dot product of the results."""
+    return (X * w).T * (X * q)
 
 
-@checks("svd-rebuilds")
-def decomposition_error(X: MatrixSymbol, U: MatrixSymbol, D: MatrixSymbol, V: MatrixSymbol) -> Expr:
-    """Multiply the three factors, and sum the squares of what is left of X."""
-    left_over = X - U * D * V.T
-    return Trace(left_over.T * left_over)
+@checks("svd-layers")
+def sum_of_layers(X: IndexedBase, Q: IndexedBase, n: Symbol) -> Lambda:
+    """Each column of Q gives a layer: its image under X, times itself as a row."""
+    i, j, p, entry = (Dummy(name, integer=True) for name in ("i", "j", "p", "entry"))
+    image = Sum(X[i, p] * Q[p, j], (p, 1, n))
+    return Lambda((i, entry), Sum(image * Q[entry, j], (j, 1, n)))
+
+
+@checks("svd-three-factors")
+def from_factors(U: IndexedBase, sigma: IndexedBase, V: IndexedBase, r: Symbol) -> Lambda:
+    """Stretch each column of U by its singular value, and pair it with that column of V."""
+    i, j, entry = (Dummy(name, integer=True) for name in ("i", "j", "entry"))
+    return Lambda((i, entry), Sum(U[i, j] * sigma[j] * V[entry, j], (j, 1, r)))
 
 
 @checks("pseudo-inverse-solves")
