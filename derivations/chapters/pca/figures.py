@@ -123,7 +123,7 @@ def circle_to_ellipse(say: Say) -> Figure:
     U, sigma, Vt = np.linalg.svd(STRETCHING)
     upwards = np.sign(Vt[:, 1])  # the library may return either sign of each pair
     circle = _direction(np.linspace(0, 360, 73))
-    before, after = (canvas((-2.8, 2.8), (-1.5, 1.5)) for _ in range(2))
+    before, after = (canvas((-2.9, 2.9), (-1.5, 1.5)) for _ in range(2))
     for axes, outline, tips, names in (
         (before, circle, Vt.T * upwards, ("v₁", "v₂")),
         (after, STRETCHING @ circle, U * sigma * upwards, ("σ₁u₁", "σ₂u₂")),
