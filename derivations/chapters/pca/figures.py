@@ -63,11 +63,11 @@ def turning_line(say: Say) -> Figure:
         feet = reconstruction(STUDENTS, w[:, None])
         variance, error = _kept_and_error(angle)
         points = {
-            "line": [-3.9 * w, 3.9 * w],
+            "line": np.outer([-3.9, 3.9], w),
             "errors": strokes(STUDENTS, feet),
             "feet": feet,
-            "kept": [angle, variance],
-            "error": [angle, error],
+            "kept": np.array([angle, variance]),
+            "error": np.array([angle, error]),
         }
         return Frame(points, [number(variance), number(error), number(variance + error)])
 

@@ -95,7 +95,7 @@ def images_dot_product(X: np.ndarray, w: np.ndarray, q: np.ndarray) -> float:
 @checks("svd-layers")
 def sum_of_layers(X: np.ndarray, Q: np.ndarray) -> np.ndarray:
     """Each column of Q gives a layer: its image under X, times itself as a row."""
-    return sum(np.outer(X @ q, q) for q in Q.T)
+    return np.sum([np.outer(X @ q, q) for q in Q.T], axis=0)
 
 
 @checks("svd-three-factors")
@@ -151,4 +151,4 @@ def covariance_along(xs: np.ndarray, w: np.ndarray, q: np.ndarray) -> float:
 def twin_feature_weights() -> np.ndarray:
     """Enter the centred hours twice, and apply NumPy's pseudo-inverse to the centred marks."""
     X = np.column_stack([HOURS, HOURS]) - np.mean(HOURS)
-    return np.linalg.pinv(X) @ (MARKS - np.mean(MARKS))
+    return np.linalg.pinv(X) @ (np.array(MARKS) - np.mean(MARKS))
