@@ -1,0 +1,1 @@
+"""Expectation, variance and covariance, and what a sample tells of them."""
