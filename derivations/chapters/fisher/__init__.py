@@ -1,0 +1,1 @@
+"""Fisher's discriminant: the direction that best separates two classes."""

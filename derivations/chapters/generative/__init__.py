@@ -1,0 +1,1 @@
+"""Generative classifiers: Bayes' rule, Gaussian discriminant analysis and naive Bayes."""
