@@ -128,16 +128,11 @@ def total_mahalanobis(
     return np.sum(rs.T * np.linalg.solve(Sigma, rs.T))
 
 
-@checks("trace-above-log-det")
-def trace_less_log_det(B: np.ndarray) -> float:
-    """The sum of the diagonal, less the log of the determinant."""
-    return np.trace(B) - np.linalg.slogdet(B)[1]
-
-
 @checks("gda-covariance-estimate")
-def covariance_cost(Sigma: np.ndarray, S: np.ndarray) -> float:
-    """The part of the log-likelihood that depends on Sigma, times -2 / m."""
-    return np.linalg.slogdet(Sigma)[1] + np.trace(np.linalg.solve(Sigma, S))
+def covariance_excess(Sigma: np.ndarray, S: np.ndarray) -> float:
+    """How far the log-likelihood at Sigma falls below that at S, times 2 / m."""
+    rival, best = (np.linalg.slogdet(C)[1] + np.trace(np.linalg.solve(C, S)) for C in (Sigma, S))
+    return rival - best
 
 
 @checks("spam-odds")
@@ -158,12 +153,18 @@ def chance_of_unseen_word() -> float:
     return posterior_mean_chance(k=0, k_bar=4)
 
 
+@checks("beta-integral-of-counts")
+def area_under_likelihood(k: int, k_bar: int) -> float:
+    """Integrate the likelihood from 0 to 1, by Gauss's rule, which is exact for polynomials."""
+    nodes, weights = np.polynomial.legendre.leggauss(int(k + k_bar) // 2 + 1)
+    q = (nodes + 1) / 2
+    return weights @ (q**k * (1 - q) ** k_bar) / 2
+
+
 @checks("rule-of-succession")
 def posterior_mean_chance(k: int, k_bar: int) -> float:
-    """Average the chances, weighted by their likelihood. Gauss's rule is exact for polynomials."""
-    nodes, weights = np.polynomial.legendre.leggauss(int(k + k_bar) // 2 + 2)
-    q = (nodes + 1) / 2
-    return np.average(q, weights=weights * q**k * (1 - q) ** k_bar)
+    """Average the chances, weighted by their likelihood. A factor of q is one more hit."""
+    return area_under_likelihood(k + 1, k_bar) / area_under_likelihood(k, k_bar)
 
 
 @checks("smoothed-spam-odds")

@@ -183,16 +183,11 @@ def total_mahalanobis(
     return Sum(_mahalanobis(xs, ys[i], i, mu_0, mu_1, Sigma), (i, 1, m))
 
 
-@checks("trace-above-log-det")
-def trace_less_log_det(B: MatrixSymbol) -> Expr:
-    """The sum of the diagonal, less the log of the determinant."""
-    return Trace(B) - log(Determinant(B))
-
-
 @checks("gda-covariance-estimate")
-def covariance_cost(Sigma: MatrixSymbol, S: MatrixSymbol) -> Expr:
-    """The part of the log-likelihood that depends on Sigma, times -2 / m."""
-    return log(Determinant(Sigma)) + Trace(Sigma.inv() * S)
+def covariance_excess(Sigma: MatrixSymbol, S: MatrixSymbol) -> Expr:
+    """How far the log-likelihood at Sigma falls below that at S, times 2 / m."""
+    rival, best = (log(Determinant(C)) + Trace(C.inv() * S) for C in (Sigma, S))
+    return rival - best
 
 
 @checks("spam-odds")
@@ -215,12 +210,17 @@ def chance_of_unseen_word() -> Expr:
     return posterior_mean_chance(k=0, k_bar=4).doit()
 
 
+@checks("beta-integral-of-counts")
+def area_under_likelihood(k: Symbol, k_bar: Symbol) -> Expr:
+    """Integrate the likelihood of the counts over every chance from 0 to 1."""
+    q = Dummy("q")
+    return Integral(q**k * (1 - q) ** k_bar, (q, 0, 1))
+
+
 @checks("rule-of-succession")
 def posterior_mean_chance(k: Symbol, k_bar: Symbol) -> Expr:
-    """Average the chances from 0 to 1, weighted by their likelihood."""
-    q = Dummy("q")
-    likelihood = q**k * (1 - q) ** k_bar
-    return Integral(q * likelihood, (q, 0, 1)) / Integral(likelihood, (q, 0, 1))
+    """Average the chances, weighted by their likelihood. A factor of q is one more hit."""
+    return area_under_likelihood(k + 1, k_bar) / area_under_likelihood(k, k_bar)
 
 
 @checks("smoothed-spam-odds")
