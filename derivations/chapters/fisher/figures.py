@@ -75,7 +75,7 @@ def turning_line(say: Say) -> Figure:
 
     widest = np.linalg.eigh(np.cov(XS.T)).eigenvectors[:, -1]
     controls = Controls(
-        [Slider(say("Angle", "倾角"), ANGLES, 0, 0)],
+        [Slider(say("Angle", "倾角"), ANGLES, 20, 0)],
         {
             "line": Mark(plane, INK, "thin"),
             "drops": Mark(plane, MUTED, "dashed"),

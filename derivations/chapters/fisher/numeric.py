@@ -107,6 +107,12 @@ def score_in_new_units(x: np.ndarray, d: np.ndarray, S_w: np.ndarray, A: np.ndar
     return A @ x @ fisher_weights(A @ d, A @ S_w @ A.T)
 
 
+@checks("scatter-about-a-point")
+def scatter_about(xs: np.ndarray, u: np.ndarray) -> np.ndarray:
+    """The scatter matrix of a class, measured from u instead of from its mean."""
+    return (xs - u).T @ (xs - u)
+
+
 @checks("fisher-total-scatter")
 def total_scatter_times_weights(d: np.ndarray, S_w: np.ndarray, a: float) -> np.ndarray:
     """Add a multiple of the between-class scatter, and multiply Fisher's weights by the sum."""

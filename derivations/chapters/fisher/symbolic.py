@@ -5,6 +5,7 @@ from sympy import (
     Dummy,
     Expr,
     IndexedBase,
+    Lambda,
     Matrix,
     MatrixExpr,
     MatrixSymbol,
@@ -140,6 +141,13 @@ def score_in_new_units(
 ) -> MatrixExpr:
     """Change the features by A, fit again, and score the changed input."""
     return (A * x).T * fisher_weights(A * d, A * S_w * A.T)
+
+
+@checks("scatter-about-a-point")
+def scatter_about(xs: IndexedBase, u: IndexedBase, m: Symbol) -> Lambda:
+    """The scatter matrix of a class, measured from u instead of from its mean."""
+    i, j, k = (Dummy(name, integer=True) for name in "ijk")
+    return Lambda((j, k), Sum((xs[i, j] - u[j]) * (xs[i, k] - u[k]), (i, 1, m)))
 
 
 @checks("fisher-total-scatter")

@@ -98,7 +98,7 @@ def bells_and_posterior(say: Say) -> Figure:
         say(
             "The posterior is the share of the total height that belongs to a pass, so it is one "
             "half where the bells cross. The dots are the students' pass rates. The prior only "
-            "slides the sigmoid sideways. Make one bell wider, and it is a sigmoid no more: "
+            "slides the sigmoid sideways. Make one bell wider, and the S shape is lost: "
             "the wider class wins far out on both sides.",
             "后验概率是“及格”在两条曲线的总高度中所占的比例，所以在交点处等于二分之一。"
             "圆点是学生实际的及格率。改变先验概率，只会使 Sigmoid 曲线左右平移。"

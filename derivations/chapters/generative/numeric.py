@@ -158,7 +158,7 @@ def area_under_likelihood(k: int, k_bar: int) -> float:
     """Integrate the likelihood from 0 to 1, by Gauss's rule, which is exact for polynomials."""
     nodes, weights = np.polynomial.legendre.leggauss(int(k + k_bar) // 2 + 1)
     q = (nodes + 1) / 2
-    return weights @ (q**k * (1 - q) ** k_bar) / 2
+    return float(weights @ (q**k * (1 - q) ** k_bar) / 2)
 
 
 @checks("rule-of-succession")
