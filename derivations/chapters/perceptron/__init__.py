@@ -1,0 +1,1 @@
+"""The perceptron, and the bound on its mistakes."""
