@@ -129,6 +129,12 @@ def hidden_weight_gradient(delta: np.ndarray, x: np.ndarray) -> np.ndarray:
     return np.outer(delta, x)
 
 
+@checks("relu-hidden-signals")
+def relu_signals(z: np.ndarray, V: np.ndarray, epsilon: np.ndarray) -> np.ndarray:
+    """Back through the weights. A unit that is on keeps what arrives, and the others get zero."""
+    return np.where(z > 0, gradient_by_activations(V, epsilon), 0)
+
+
 @checks("layer-bias-gradient")
 def next_signals(
     F: Smooth, phi: Smooth, z_l: np.ndarray, W_l1: np.ndarray, b_l1: np.ndarray
@@ -175,6 +181,14 @@ def batch_bias_gradient(Delta: np.ndarray) -> np.ndarray:
 def batch_activation_gradient(Delta: np.ndarray, W: np.ndarray) -> np.ndarray:
     """Each example's signals, passed back through the weights."""
     return Delta @ W
+
+
+@checks("batch-signal-recursion")
+def batch_previous_signals(
+    phi: Smooth, P: np.ndarray, W: np.ndarray, Delta: np.ndarray
+) -> np.ndarray:
+    """The rule of the hidden layer, for one example at a time."""
+    return np.array([hidden_signals(phi, z, W, row) for z, row in zip(P, Delta, strict=True)])
 
 
 @checks("tiny-forward-difference")

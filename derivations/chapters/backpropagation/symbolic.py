@@ -13,6 +13,7 @@ from sympy import (
     MatrixExpr,
     MatrixSymbol,
     Max,
+    Piecewise,
     Rational,
     Sum,
     Symbol,
@@ -176,6 +177,16 @@ def hidden_weight_gradient(delta: MatrixSymbol, W: MatrixSymbol, x: MatrixSymbol
     return Trace(delta.T * W * x).diff(W)
 
 
+@checks("relu-hidden-signals")
+def relu_signals(
+    epsilon: IndexedBase, V: IndexedBase, z: IndexedBase, d: Symbol, K: Symbol
+) -> Lambda:
+    """Differentiates by each activation, and multiplies by the slope of the ReLU's own piece."""
+    q, u = Dummy("q", integer=True), Dummy("u", real=True)
+    slope = Piecewise((u, u > 0), (0, True)).diff(u).subs(u, z[q])
+    return Lambda(q, slope * activation_partial(epsilon, V, IndexedBase("a"), d, K, q))
+
+
 @checks("signal-recursion")
 def previous_signals(
     phi: FunctionClass,
@@ -241,7 +252,7 @@ def batch_bias_gradient(
     d: Symbol,
     K: Symbol,
 ) -> Lambda:
-    """Differentiates them by each bias."""
+    """Differentiates the weighted scores of the whole batch by each bias."""
     k = Dummy("k", integer=True)
     return Lambda(k, _batch_pull(Delta, A, W, b, m, d, K).diff(b[k]))
 
@@ -256,9 +267,24 @@ def batch_activation_gradient(
     d: Symbol,
     K: Symbol,
 ) -> Lambda:
-    """Differentiates them by each activation of each example."""
+    """Differentiates the weighted scores of the whole batch by each incoming activation."""
     i, q = Dummy("i", integer=True), Dummy("q", integer=True)
     return Lambda((i, q), _batch_pull(Delta, A, W, b, m, d, K).diff(A[i, q]))
+
+
+@checks("batch-signal-recursion")
+def batch_previous_signals(
+    phi: FunctionClass,
+    Delta: IndexedBase,
+    W: IndexedBase,
+    P: IndexedBase,
+    d: Symbol,
+    K: Symbol,
+) -> Lambda:
+    """Differentiates one example's weighted scores by one of its scores in the layer before."""
+    i, q = Dummy("i", integer=True), Dummy("q", integer=True)
+    pull = _total(lambda k: Delta[i, k] * _total(lambda r: W[k, r] * phi(P[i, r]), d), K)
+    return Lambda((i, q), pull.diff(P[i, q]))
 
 
 @checks("tiny-forward-difference")

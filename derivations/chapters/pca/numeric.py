@@ -38,6 +38,12 @@ def quotient_gradient(xs: np.ndarray, w: np.ndarray) -> np.ndarray:
     return (pull - (pull @ w) / (w @ w) * w) / (w @ w)
 
 
+@checks("pca-eigenvalue-is-variance")
+def rayleigh_quotient(xs: np.ndarray, q: np.ndarray) -> float:
+    """Scale q to length 1, and take the variance along it."""
+    return variance_along(xs, q / np.linalg.norm(q))
+
+
 @checks("pca-largest-eigenvalue")
 def average_eigenvalue(Q: np.ndarray, lam: np.ndarray, w: np.ndarray) -> float:
     """Weight each eigenvalue by the squared coordinate of w along its eigenvector."""
@@ -60,6 +66,12 @@ def reconstruction(x: np.ndarray, W: np.ndarray) -> np.ndarray:
 def reconstruction_error(xs: np.ndarray, W: np.ndarray) -> float:
     """The squared distance from each input to its reconstruction, averaged over the examples."""
     return np.sum((xs - reconstruction(xs, W)) ** 2) / len(xs)
+
+
+@checks("pca-variance-kept")
+def variance_of_coordinates(xs: np.ndarray, W: np.ndarray) -> float:
+    """The squared length of each input's coordinates, averaged over the examples."""
+    return np.sum((xs @ W) ** 2) / len(xs)
 
 
 @checks("pca-kept-by-shares")
@@ -86,10 +98,28 @@ def variance_from_shares(lam: np.ndarray, c: np.ndarray) -> float:
     return lam @ c
 
 
+@checks("pca-bound-reached")
+def kept_by_eigenvectors(Q: np.ndarray, lam: np.ndarray, k: int) -> float:
+    """The variance kept when the directions are the first k columns of Q."""
+    return variance_kept(Q, lam, Q[:, :k])
+
+
+@checks("pca-total-variance")
+def total_variance(Q: np.ndarray, lam: np.ndarray) -> float:
+    """Add up the variances along the features' own axes."""
+    return variance_kept(Q, lam, np.eye(len(Q)))
+
+
 @checks("svd-right-angles")
 def images_dot_product(X: np.ndarray, w: np.ndarray, q: np.ndarray) -> float:
     """Let X act on both vectors, and take the dot product of the results."""
     return (X @ w) @ (X @ q)
+
+
+@checks("svd-stretch")
+def image_squared_length(X: np.ndarray, q: np.ndarray) -> float:
+    """Let X act on the eigenvector, and add up the squares of the result."""
+    return np.sum((X @ q) ** 2)
 
 
 @checks("svd-layers")
@@ -102,6 +132,12 @@ def sum_of_layers(X: np.ndarray, Q: np.ndarray) -> np.ndarray:
 def from_factors(U: np.ndarray, sigma: np.ndarray, V: np.ndarray) -> np.ndarray:
     """Stretch each column of U by its singular value, and pair it with that column of V."""
     return (U * sigma) @ V.T
+
+
+@checks("svd-nearest-matrix")
+def low_rank_error(X: np.ndarray, W: np.ndarray, Z: np.ndarray) -> float:
+    """Rebuild each row of X from its row of Z, and add up the squared errors."""
+    return sum(squared_error(x, W, z) for x, z in zip(X, Z, strict=True))
 
 
 @checks("pseudo-inverse-solves")

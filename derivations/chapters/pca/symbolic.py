@@ -62,9 +62,15 @@ def variance_along(xs: IndexedBase, w: IndexedBase, m: Symbol, n: Symbol) -> Exp
 @checks("pca-flat-points")
 def quotient_gradient(xs: IndexedBase, w: IndexedBase, m: Symbol, n: Symbol) -> Lambda:
     """Divide the variance by the squared length, and differentiate by each entry of w."""
-    j, entry = Dummy("j", integer=True), Dummy("entry", integer=True)
-    quotient = variance_along(xs, w, m, n) / Sum(w[j] ** 2, (j, 1, n))
-    return Lambda(entry, quotient.diff(w[entry]))
+    entry = Dummy("entry", integer=True)
+    return Lambda(entry, rayleigh_quotient(xs, w, m, n).diff(w[entry]))
+
+
+@checks("pca-eigenvalue-is-variance")
+def rayleigh_quotient(xs: IndexedBase, q: IndexedBase, m: Symbol, n: Symbol) -> Expr:
+    """The mean square of the dot products with q, over its squared length."""
+    j = Dummy("j", integer=True)
+    return variance_along(xs, q, m, n) / Sum(q[j] ** 2, (j, 1, n))
 
 
 @checks("pca-largest-eigenvalue")
@@ -94,6 +100,15 @@ def reconstruction_error(xs: IndexedBase, W: IndexedBase, m: Symbol, n: Symbol, 
     return Sum((xs[i, j] - rebuilt) ** 2, (j, 1, n), (i, 1, m)) / m
 
 
+@checks("pca-variance-kept")
+def variance_of_coordinates(
+    xs: IndexedBase, W: IndexedBase, m: Symbol, n: Symbol, k: Symbol
+) -> Expr:
+    """The squared length of each input's coordinates, averaged over the examples."""
+    i, j, p = (Dummy(name, integer=True) for name in "ijp")
+    return Sum(Sum(xs[i, j] * W[j, p], (j, 1, n)) ** 2, (p, 1, k), (i, 1, m)) / m
+
+
 @checks("pca-kept-by-shares")
 def variance_kept(Q: MatrixSymbol, lam: MatrixSymbol, W: MatrixSymbol) -> Expr:
     """Build the covariance matrix from its eigenvectors, and add up the variances along W."""
@@ -120,10 +135,29 @@ def variance_from_shares(lam: MatrixSymbol, c: MatrixSymbol) -> MatrixExpr:
     return lam.T * c
 
 
+@checks("pca-bound-reached")
+def kept_by_eigenvectors(Q: IndexedBase, lam: IndexedBase, n: Symbol, k: Symbol) -> Expr:
+    """The variance kept when the directions are the first k columns of Q."""
+    i, j, p = (Dummy(name, integer=True) for name in "ijp")
+    return Sum(lam[j] * Sum(Q[i, j] * Q[i, p], (i, 1, n)) ** 2, (j, 1, n), (p, 1, k))
+
+
+@checks("pca-total-variance")
+def total_variance(Q: MatrixSymbol, lam: MatrixSymbol) -> Expr:
+    """Build the covariance matrix from its eigenvectors, and add up its diagonal."""
+    return Trace(Q * DiagMatrix(lam) * Q.T)
+
+
 @checks("svd-right-angles")
 def images_dot_product(X: MatrixSymbol, w: MatrixSymbol, q: MatrixSymbol) -> MatrixExpr:
     """Let X act on both vectors, and take the dot product of the results."""
     return (X * w).T * (X * q)
+
+
+@checks("svd-stretch")
+def image_squared_length(X: MatrixSymbol, q: MatrixSymbol) -> MatrixExpr:
+    """Let X act on the eigenvector, and take the dot product of the result with itself."""
+    return images_dot_product(X, q, q)
 
 
 @checks("svd-layers")
@@ -139,6 +173,13 @@ def from_factors(U: IndexedBase, sigma: IndexedBase, V: IndexedBase, r: Symbol) 
     """Stretch each column of U by its singular value, and pair it with that column of V."""
     i, j, entry = (Dummy(name, integer=True) for name in ("i", "j", "entry"))
     return Lambda((i, entry), Sum(U[i, j] * sigma[j] * V[entry, j], (j, 1, r)))
+
+
+@checks("svd-nearest-matrix")
+def low_rank_error(X: MatrixSymbol, W: MatrixSymbol, Z: MatrixSymbol) -> Expr:
+    """The sum of the squared entries of the gap, written as a trace."""
+    gap = X - Z * W.T
+    return Trace(gap.T * gap)
 
 
 @checks("pseudo-inverse-solves")
