@@ -1,5 +1,5 @@
 site_name: Line by Line
-site_description: Linear and logistic regression, derived one move at a time, with every step proved.
+site_description: A first course in machine learning, from least squares to backpropagation, derived one move at a time, with every step checked.
 site_url: !ENV [SITE_URL, ""]
 repo_url: !ENV [REPO_URL, ""]
 
@@ -71,7 +71,7 @@ plugins:
         - locale: zh
           name: 中文
           site_name: 逐行推导
-          site_description: 线性回归与逻辑回归，一行一步地推导，每一步都经过证明。
+          site_description: 机器学习入门：从最小二乘到反向传播，一行一步地推导，每一步都经过检查。
           theme:
             palette:
               - toggle: {name: 切换到深色模式}
@@ -82,6 +82,9 @@ plugins:
             Linear regression: 线性回归
             Classification: 分类
             One step beyond: 更进一步
+            Chance and estimation: 概率与估计
+            Reducing dimensions: 降维
+            Margins and kernels: 间隔与核
             Models made of parts: 组合模型
             On real data: 真实数据
             Reference: 参考
@@ -106,13 +109,27 @@ nav:
   - One step beyond:
       - ridge.md
       - softmax.md
+  - Chance and estimation:
+      - random-variables.md
+      - bias-variance.md
+      - generative.md
+  - Reducing dimensions:
+      - pca.md
+      - fisher.md
+  - Margins and kernels:
+      - perceptron.md
+      - svm.md
   - Models made of parts:
+      - backpropagation.md
+      - mixtures.md
       - boosting.md
   - On real data:
       - notebooks/diabetes.md
       - notebooks/longley.md
       - notebooks/breast-cancer.md
       - notebooks/wine.md
+      - notebooks/iris.md
+      - notebooks/digits.md
   - playground.md
   - Reference:
       - formula-sheet.md

@@ -63,7 +63,7 @@ def axe():
 def test_every_page_is_sound_on_a_phone(site, address, visit, axe, language):
     """English is read in the light theme and Chinese in the dark one."""
     paths = [path for path in pages(site) if path.startswith("zh/") == (language == "zh")]
-    assert len(paths) > 13
+    assert len(paths) > 23
     page, faults = visit(paths[0], width=375, dark=language == "zh"), []
     for path in paths:
         page.goto(address + path)
@@ -123,9 +123,11 @@ def test_no_heading_takes_the_anchor_of_a_derivation(site):
 def test_the_addresses_of_the_pages_are_pinned(site):
     chapters = """notation matrix-calculus gradient-descent convergence least-squares
         normal-equations gaussian-likelihood sigmoid logistic-regression newton
-        exponential-family ridge softmax boosting""".split()  # noqa: SIM905
+        exponential-family ridge softmax random-variables bias-variance generative pca fisher
+        perceptron svm backpropagation mixtures boosting""".split()  # noqa: SIM905
     manual = "getting-started writing notation verdicts command site architecture trust speed"
     manual += " practice browser"
+    notebooks = "diabetes longley breast-cancer wine iris digits"
     names = [
         *chapters,
         *(
@@ -133,7 +135,7 @@ def test_the_addresses_of_the_pages_are_pinned(site):
             for c in chapters
             for kind in ("symbolic", "numeric")
         ),
-        *(f"notebooks/{name}" for name in ("diabetes", "longley", "breast-cancer", "wine")),
+        *(f"notebooks/{name}" for name in notebooks.split()),
         *(f"manual/{name}" for name in manual.split()),
         *("formula-sheet", "map", "glossary", "status", "book-equations", "playground"),
     ]

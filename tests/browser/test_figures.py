@@ -35,7 +35,7 @@ def numbers(cells):
 
 @pytest.mark.parametrize("folder", ["", "zh/"])
 def test_every_chapter_has_a_figure_described_in_its_language(site, folder):
-    assert len(CHAPTERS) == 14
+    assert len(CHAPTERS) == 23
     for chapter in CHAPTERS:
         html = (site / folder / chapter / "index.html").read_text("utf-8")
         descriptions = re.findall(r'<svg[^>]* role="img"[^>]* aria-label="([^"]+)"', html)

@@ -6,10 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 SVG = "image/svg+xml"
+NOTEBOOKS = ["diabetes", "longley", "breast-cancer", "wine", "iris", "digits"]
 
 
 @pytest.mark.parametrize("folder", ["", "zh/"])
-@pytest.mark.parametrize("name", ["diabetes", "longley", "breast-cancer", "wine"])
+@pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_notebook_shows_its_plots_and_can_be_downloaded(visit, folder, name):
     page = visit(f"{folder}notebooks/{name}/")
     expect(page.locator("article :is(img, svg[role=img])").first).to_be_visible()
@@ -27,7 +28,7 @@ def test_a_notebook_shows_its_plots_and_can_be_downloaded(visit, folder, name):
 
 
 @pytest.mark.parametrize("folder", ["", "zh/"])
-@pytest.mark.parametrize("name", ["diabetes", "longley", "breast-cancer", "wine"])
+@pytest.mark.parametrize("name", NOTEBOOKS)
 def test_a_table_fits_a_phone_or_shows_that_it_scrolls(visit, folder, name):
     page = visit(f"{folder}notebooks/{name}/", width=375)
     tables = page.locator(".dv-table .md-typeset__scrollwrap")
