@@ -8,7 +8,7 @@ from sklearn.mixture import GaussianMixture
 
 from derivations.chapters.drawing import number
 from derivations.chapters.mixtures.em import Mixture, e_step, fit, log_likelihood
-from derivations.chapters.mixtures.figures import POINTS, ROUNDS, START, hand_rounds
+from derivations.chapters.mixtures.figures import POINTS, ROUNDS, START, _hand_rounds
 from derivations.chapters.mixtures.numeric import HAND_INPUTS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -46,7 +46,7 @@ def test_the_figures_likelihood_never_falls_and_its_clusters_are_found():
 
 @pytest.mark.parametrize("page", ["mixtures.md", "mixtures.zh.md"])
 def test_the_page_gives_the_numbers_of_the_round_by_hand(page):
-    before, after = hand_rounds(1)
+    before, after = _hand_rounds(1)
     first, second = (
         " | ".join(f"{45 * part:.6g}/45" for part in [*column, column.sum()])
         for column in e_step(HAND_INPUTS, before).T
@@ -59,10 +59,10 @@ def test_the_page_gives_the_numbers_of_the_round_by_hand(page):
 
 
 def test_a_far_example_goes_whole_to_the_nearer_component():
-    assert e_step(np.array([[1e4]]), hand_rounds(0)[0]).tolist() == [[0, 1]]
+    assert e_step(np.array([[1e4]]), _hand_rounds(0)[0]).tolist() == [[0, 1]]
 
 
 def test_a_component_with_no_example_is_reported():
-    start = hand_rounds(0)[0]._replace(means=np.array([[4.0], [1e4]]))
+    start = _hand_rounds(0)[0]._replace(means=np.array([[4.0], [1e4]]))
     with pytest.raises(ValueError, match="no example"):
         fit(HAND_INPUTS, start, 1)

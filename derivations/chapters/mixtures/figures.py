@@ -49,7 +49,7 @@ START = Mixture(
 )
 
 
-def hand_rounds(rounds: int) -> list[Mixture]:
+def _hand_rounds(rounds: int) -> list[Mixture]:
     """EM on the three marks, with the width of the bells held fixed."""
     path = [HAND_START]
     for _ in range(rounds):
@@ -59,7 +59,7 @@ def hand_rounds(rounds: int) -> list[Mixture]:
 
 
 def two_bells(say: Say) -> Figure:
-    path, marks = hand_rounds(10), np.linspace(-1, 10, 67)[:, None]
+    path, marks = _hand_rounds(10), np.linspace(-1, 10, 67)[:, None]
     bells = panel(say("marks", "成绩"), say("share × density", "比例 × 密度"), (-1, 10), (0, 0.18))
     dot(bells, np.column_stack([HAND_INPUTS, np.full(3, 0.005)]), INK)
     parts = panel(
