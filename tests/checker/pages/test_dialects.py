@@ -63,11 +63,17 @@ def test_every_form_is_found_in_every_place(place, display):
         "- a\n\n        x=$a; y=$b",
         "Write `a = \\frac{1}{2}`. <!-- $$a = \\frac{1}{2}$$ -->",
         "| $5/month | $50/year |\n\n$5 < $10, and $5+$3=$8",
+        "$5 + tax + US$7, and $A - or B$",
     ],
 )
 def test_code_and_prices_are_left_alone(text):
     page = read_markdown(text)
     assert (page.formulas, page.flaws) == ((), ())
+
+
+@pytest.mark.parametrize("latex", ["a + bx + c", "aY - bZ - c", "1 + xy / 2"])
+def test_a_product_between_operators_is_no_word(latex):
+    assert [formula.latex for formula in read_markdown(f"So ${latex}$ grows.").formulas] == [latex]
 
 
 @pytest.mark.parametrize(
