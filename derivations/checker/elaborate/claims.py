@@ -15,7 +15,7 @@ from derivations.checker.elaborate.hints import Hint
 from derivations.checker.elaborate.laws.tabulating import Tabulated, tabulated
 from derivations.checker.elaborate.laws.terms import has_laws
 from derivations.checker.elaborate.names import Use, named_value, uses_of, value_use
-from derivations.checker.elaborate.patterns import Pattern, holders
+from derivations.checker.elaborate.patterns import INDEX_LETTERS, Pattern, holders, marks_of
 from derivations.checker.elaborate.readings import forked, resolved
 from derivations.checker.elaborate.scope import Context, Meaning, Scope
 from derivations.checker.elaborate.statements import implied, related
@@ -168,7 +168,7 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
         found = primitives.stated(inner, link)
         return found or related(inner, left, relation.text, right, relation.start)
 
-    statement = for_every_index(context, read, partial(_names_a_member, context, (left, right)))
+    statement = for_every_index(context, read, partial(_is_free_index, context, (left, right)))
     if isinstance(statement, t.ForAll):
         statement = statement.body  # a claim is made for all values of its free names anyway
     used = frozenset(context.work.used)
@@ -235,6 +235,18 @@ def _is_only_named(meaning: Meaning) -> bool:
     return is_random and not re.search(
         r"\\(sim|in|text|mathrm)|=", meaning.given.latex if meaning.given else ""
     )
+
+
+def _is_free_index(context: Context, sides: Sequence[Syntax], letter: str) -> bool:
+    return _names_a_member(context, sides, letter) or _picks_an_entry(sides, letter)
+
+
+def _picks_an_entry(sides: Sequence[Syntax], letter: str) -> bool:
+    """Like the i of (Ax)_i. That of x_i may count vectors, and one on one side may be summed."""
+    factors = (part for side in sides for part in side.walk() if part.kind == "scripted")
+    marks = (m for each in factors if each.base.kind == "group" for m in marks_of(each.scripts))
+    is_picked = any(mark.slot == "_" and mark.syntax.text == letter for mark in marks)
+    return letter in INDEX_LETTERS and is_picked and all(side.mentions(letter) for side in sides)
 
 
 def _names_a_member(context: Context, sides: Sequence[Syntax], letter: str) -> bool:
