@@ -15,6 +15,8 @@ EQUATION = "it may be an equation to solve, or a constraint"
 VALUE = "it may give its left side a value"
 _UPDATE = r"it may be an update, which is written with \leftarrow"
 _CALCULUS = (t.Derivative, t.Integral, t.Limit)
+_OPERATIONS = (*_CALCULUS, t.Reduce, t.Expectation)
+_FUNCTIONS = (t.Apply, t.Divide, t.Constant, t.Expectation)
 _DATA = (t.Member, t.Entry, t.Call)
 
 
@@ -63,17 +65,27 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
         return not isinstance(statement.left, t.Number)
     left, right = _unknowns(statement.left), _unknowns(statement.right)
     functions = sum(bool(word_of(token.text)) for token in tokens)
+    if statement.relation == "=" and right < left and _may_cancel(statement, link, left - right):
+        return True
     if _by_form(claim, link, True, True) or _is_bare(statement.left):
         is_bound = statement.relation != "=" and holds(statement, t.Apply)  # |sin x| ≤ 1
         is_law = is_stressed and functions > 1  # sin² x + cos² x = 1
         return len(left | right) == 1 and (is_law or (is_bound and not _is_range(statement)))
     is_rich = len(letters(tokens)) > 1 or functions or {"OPEN", "FRAC"} & {k.kind for k in tokens}
     is_rich = is_rich or holds(statement, t.Constant, t.Apply)
-    is_worked_out = holds(statement.left, *_CALCULUS, t.Reduce) and not is_names(link.left.tokens)
+    is_worked_out = holds(statement.left, *_OPERATIONS) and not is_names(link.left.tokens)
     if is_worked_out and statement.relation == "=":
         return bool(right or not left) or not holds(statement.left, t.Call, t.Member, t.Entry)
-    is_alike = left == right or (statement.relation == "=" and is_stressed and right < left)
+    has_dropped_out = right < left and (is_stressed or len(right) > 1)
+    is_alike = left == right or (statement.relation == "=" and has_dropped_out)
     return is_alike and bool(is_rich or is_stressed)
+
+
+def _may_cancel(statement: t.Compare, link: Link, dropped: set[t.Symbol]) -> bool:
+    """Each name that drops out stands twice, as in e^x e^{-x} = 1, and not in a bare polynomial."""
+    written = [token.text for token in link.left.tokens]
+    has_function = any(map(word_of, written)) or holds(statement.left, *_FUNCTIONS)
+    return has_function and all(written.count(each.name) > 1 for each in dropped)
 
 
 def is_a_result(claim: Claim, link: Link) -> bool:
@@ -82,7 +94,8 @@ def is_a_result(claim: Claim, link: Link) -> bool:
     if not isinstance(statement, t.Compare) or not t.free_symbols(statement):
         return True
     is_explicit = not holds(statement, t.Call, t.Member, t.Entry) and link.right.written != "0"
-    is_closed = holds(statement.left, *_CALCULUS, t.Reduce) and not is_names(link.left.tokens)
+    is_closed = holds(statement.left, *_CALCULUS, t.Reduce, t.Optimum)
+    is_closed = is_closed and not is_names(link.left.tokens)
     return is_closed and is_explicit and _unknowns(statement.left) == _unknowns(statement.right)
 
 

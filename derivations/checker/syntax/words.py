@@ -92,7 +92,7 @@ ASSERTED = _pattern(
     _any(
         r"""we (?:have|get|know|obtain|see|find)|recall|note|notice|observe|identity|since|because
         |therefore|thus|hence|so|always|gives|yields|expand\w*|simplif\w+|follows|clearly|using""",
-        "我们有|可知|可得|得到|注意|恒等|因为|由于|所以|因此|于是|从而|展开|化简|显然|利用",
+        "我们有|则有|可知|可得|得到|注意|恒等|因为|由于|所以|因此|于是|从而|展开|化简|显然|利用",
     )
 )
 UNIVERSAL = _pattern(_any("identity|always|for (?:all|every|any)", "恒等|恒成立|总有|任意"))
