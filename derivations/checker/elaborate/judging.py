@@ -129,7 +129,8 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     is_posed = _sentence(chain).poses(bool(chain.nearby))
     if not isinstance(read, Read):
         return (not is_posed and _unread_remark(chain, link, read)) or Outcome(note)
-    if is_posed and not roles.is_a_result(read.claim, link):
+    is_rewriting = roles.is_alike(read.claim) and not _sentence(chain).surely_poses
+    if is_posed and not (is_rewriting or roles.is_a_result(read.claim, link)):
         return Outcome(note)
     is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)
     follows = link.relation.text != "=" and looks_like_identity(chain.tokens)

@@ -77,8 +77,8 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
     if is_worked_out and statement.relation == "=":
         return bool(right or not left) or not holds(statement.left, t.Call, t.Member, t.Entry)
     has_dropped_out = right < left and (is_stressed or len(right) > 1)
-    is_alike = left == right or (statement.relation == "=" and has_dropped_out)
-    return is_alike and bool(is_rich or is_stressed)
+    are_matched = left == right or (statement.relation == "=" and has_dropped_out)
+    return are_matched and bool(is_rich or is_stressed)
 
 
 def _may_cancel(statement: t.Compare, link: Link, dropped: set[t.Symbol]) -> bool:
@@ -97,6 +97,14 @@ def is_a_result(claim: Claim, link: Link) -> bool:
     is_closed = holds(statement.left, *_CALCULUS, t.Reduce, t.Optimum)
     is_closed = is_closed and not is_names(link.left.tokens)
     return is_closed and is_explicit and _unknowns(statement.left) == _unknowns(statement.right)
+
+
+def is_alike(claim: Claim) -> bool:
+    """Whether it equates two formulas in the same names, as a rewriting does."""
+    said = claim.statement
+    if not isinstance(said, t.Compare) or said.relation != "=" or _is_bare(said.left):
+        return False
+    return set(t.free_symbols(said.left)) == set(t.free_symbols(said.right))
 
 
 def _is_range(statement: t.Compare) -> bool:

@@ -72,6 +72,24 @@ DEMANDED = _pattern(
         "解(?![释析])|方程|取值范围|定义域|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
     )
 )
+# Of those cues, the ones that are firm enough to pose what looks like an identity.
+_POSED = _pattern(
+    _any(
+        r"""if(?! we| nothing)|iff|when(?! we)|whenever|unless|until|provided|suppos\w+|assum\w+
+        |solv\w+|solutions?|roots?|set|setting|let|equat(?:e|ing)|equations?|constrain\w+|conditions?
+        |subject to|such that|requir\w+|must|demand|satisf\w+|obeys?|whether|for some|called
+        |where|with|define[sd]?""",
+        "若|如果|当(?!然|前)|只要|假[设定]|设(?![计置备])|令|解(?![释析])|方程|约束|条件|使得|满足|要求|必须|是否|称为",
+    )
+)
+# These hold a word of denial, and affirm.
+_AFFIRMED = _pattern(
+    _any(
+        r"""(?:not|never|\w+n['’]t) (?:forget|hard|difficult|surpris\w+)|think of
+        |may (?:use|recall|check|remember)""",
+        "不要忘|不能忘",
+    )
+)
 DENIED = _pattern(
     _any(
         r"""not|never|\w+n['’]t|cannot|false|wrong\w*|incorrect\w*|mistak\w+|fails?|tempt\w+
@@ -216,7 +234,11 @@ class Sentence(NamedTuple):
     @property
     def denies(self) -> bool:
         lead, tail = self._beside(6)
-        return bool(DENIED.search(lead) or _DENIED_AFTER.search(tail))
+        return bool(DENIED.search(_AFFIRMED.sub("", lead)) or _DENIED_AFTER.search(tail))
+
+    @property
+    def surely_poses(self) -> bool:
+        return bool(_POSED.search(f"{self.before} {self._beside(6)[1]}"))
 
     def poses(self, has_conditions: bool) -> bool:
         """Whether it supposes or demands its formula. Its conditions may be formulas."""
