@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from sympy import Add, Expr
 
 from . import binders, rewriting, signs
+from .assembly import times
 from .atoms import (
     INDEX,
     Atom,
@@ -51,6 +52,17 @@ def assume(state: ProofState, term: Expr, sign: int, indices: Indices = ()) -> N
         core, flipped = signs.core(state, same)
         if not (sign == ZERO and add_rule(state, core, indices)):
             _record(state, core, flip(sign) if flipped else sign, indices)
+    _cancel_factors(state)
+
+
+def _cancel_factors(state: ProofState) -> None:
+    """A product that is 0 is still 0 without its factors that are not."""
+    for fact in [fact for fact, sign in state.facts.items() if sign == ZERO and is_ground(fact)]:
+        bases = [base for base, _ in factorise(fact)[1]]
+        rest = [base for base in bases if not signs.nonzero(state, base)] if bases[1:] else bases
+        if rest != bases and state.facts.pop(fact, None):
+            state.memo = {}
+            assume(state, times(*rest), ZERO)
 
 
 def note(state: ProofState, term: Expr, sign: int = NONNEGATIVE) -> None:

@@ -7,6 +7,7 @@ from ..kernel import signs
 from ..kernel.atoms import Kind, Variable, between
 from ..kernel.rational import factorise, normal, reciprocal, terms
 from ..kernel.rewriting import entry, inert
+from ..kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..kernel.state import ProofState
 
 PI = Variable("pi", lower=S(3), upper=S(4), exact=S.Pi)
@@ -36,6 +37,17 @@ def cos(state: ProofState, angle: Expr) -> Expr:
     return _sine_and_cosine(state, angle)[1]
 
 
+def _sign_of_sine(state: ProofState, angle: Expr, quarter_turns: int) -> int:
+    """Of the angle turned on by so much, if it lies within half a turn of zero."""
+    pi = entry(state, PI)
+    angle += quarter_turns * pi / 2
+    for side, strict, weak in (1, POSITIVE, NONNEGATIVE), (-1, NEGATIVE, NONPOSITIVE):
+        margins = normal(side * angle), normal(pi - side * angle)
+        if all(signs.nonnegative(state, margin) for margin in margins):
+            return strict if all(signs.positive(state, margin) for margin in margins) else weak
+    return ANY
+
+
 def arctan(state: ProofState, argument: Expr) -> Expr:
     number, _ = factorise(argument)
     if normal(argument) in (1, -1):
@@ -46,6 +58,7 @@ def arctan(state: ProofState, argument: Expr) -> Expr:
 SIN = Kind(
     "sin",
     sin,
+    sign=lambda state, atom: _sign_of_sine(state, atom.body, 0),
     bounds=lambda atom: between(atom, -1, 1),
     derivative=lambda d, atom: cos(d.state, atom.body) * d(atom.body),
     smooth_where=lambda atom: (),
@@ -54,6 +67,7 @@ SIN = Kind(
 COS = Kind(
     "cos",
     cos,
+    sign=lambda state, atom: _sign_of_sine(state, atom.body, 1),
     bounds=lambda atom: between(atom, -1, 1),
     relation=lambda state, atom: (2, 1 - state.intern(SIN, None, atom.body) ** 2),
     derivative=lambda d, atom: -sin(d.state, atom.body) * d(atom.body),
