@@ -151,6 +151,8 @@ class _Reader:
                 self._derivation(chain)
             elif chain.links and (error := attempt(self._given, chain, ranges)):
                 self._unread_given(chain, error)
+            elif formula.is_given and not chain.links:
+                self._enter(setting.described(self.scope, chain))
 
     def _given(self, chain: Chain, ranges: dict[str, t.Axis]) -> None:
         setting.refuse_hedges(self.context, chain)

@@ -13,7 +13,7 @@ from derivations.checker.elaborate.laws import reading as laws
 from derivations.checker.elaborate.laws.masses import is_law
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Pattern, holders
-from derivations.checker.elaborate.scope import Context, Scope
+from derivations.checker.elaborate.scope import Context, Meaning, Scope
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -162,15 +162,29 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
     return _hinted(context.scope, givens.scope, chain)
 
 
+def described(scope: Scope, chain: Chain) -> Scope:
+    """After a given with no relation, such as "Q is orthogonal", unless a formula said as much."""
+    assumed = frozenset[Meaning]().union(*(fact.uses for fact in scope.facts if fact.assumption))
+    return _in_words(scope, chain, mentioned(scope, chain.tokens) - assumed)
+
+
+def _in_words(scope: Scope, chain: Chain, names: frozenset[Meaning]) -> Scope:
+    """A property that only words state is never used, and never contradicted."""
+    formula = chain.formula
+    said = words.last_clause(formula.lead_in), formula.latex, words.first_clause(formula.lead_out)
+    unbounded = frozenset(m for m in names if m.symbol and m.symbol.domain == t.REALS)
+    if not (unbounded and words.PROPERTY.search(" ".join(said))):
+        return scope
+    return scope.knowing(Hint(None, unbounded, chain.whole.line, in_words=True))
+
+
 def _hinted(old: Scope, new: Scope, chain: Chain) -> Scope:
     """What a given leaves in doubt: a property that only words state, or an earlier assumption."""
     formula, names = chain.formula, mentioned(new, chain.links[0].left.tokens)
-    said = f"{words.last_clause(formula.lead_in)} {words.first_clause(formula.lead_out)}"
-    if not declares(chain):
+    if declares(chain):
+        new = _in_words(new, chain, names)
+    else:
         new = without(new, lambda hint: hint.in_words and hint.uses & names)
-    elif words.PROPERTY.search(said):
-        unbounded = frozenset(m for m in names if m.symbol and m.symbol.domain == t.REALS)
-        new = new.knowing(Hint(None, unbounded, chain.whole.line, in_words=True))
     is_anew = relations(chain.tokens) == [r"\in"] and is_names(chain.links[0].left.tokens)
     if not is_anew or not formula.blocks or any(b.kind == "suppose" for b in formula.blocks):
         return new
