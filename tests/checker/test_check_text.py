@@ -87,10 +87,10 @@ def test_counted_work_ends_a_monster(latex):
 def test_a_crash_on_one_step_leaves_only_that_step_unchecked(monkeypatch, stage, error):
     real = getattr(*stage)
 
-    def failing(claim, *rest):
+    def failing(claim, *rest, **named):
         if "77" in repr(claim):
             raise error
-        return real(claim, *rest)
+        return real(claim, *rest, **named)
 
     monkeypatch.setattr(*stage, failing)
     assert verdicts(f"$$77 x = x + 76 x$$\n\nThen\n\n{TRUE}") == ["unchecked", "proved"]

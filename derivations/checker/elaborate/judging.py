@@ -127,6 +127,8 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     """A relation in passing is skipped, unless it is meant as an identity and is none."""
     read = "" if _is_excused(chain) else guess(context, link)
     is_posed = _sentence(chain).poses(bool(chain.nearby))
+    if read and link.relation.text == r"\approx" and not _sentence(chain).surely_poses:
+        return _inexact(context, link, note)
     if not isinstance(read, Read):
         return (not is_posed and _unread_remark(chain, link, read)) or Outcome(note)
     is_rewriting = roles.is_alike(read.claim) and not _sentence(chain).surely_poses

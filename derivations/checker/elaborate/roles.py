@@ -50,10 +50,19 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     if is_argued or chain.leading or words.UNIVERSAL.search(said):
         return ""
     is_asked = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
-    is_open = t.free_symbols(claim.statement) and not holds(claim.statement, *_CALCULUS)
+    is_asked = is_asked or chain.formula.before.rstrip().endswith(("?", "？"))
+    is_open = t.free_symbols(claim.statement) and _may_be_solved(claim.statement)
     is_posed = link.relation.kind == "RELATION" and first and last and is_asked and is_open
     by_form = _by_form(claim, link, first, last)
     return by_form or (EQUATION if is_posed or link.relation.kind == "OR" else "")
+
+
+def _may_be_solved(statement: t.Statement) -> bool:
+    """A limit or an integral is worked out, unless it is set to a number that fixes a parameter."""
+    if not holds(statement, *_CALCULUS):
+        return True
+    is_set = isinstance(statement, t.Compare) and not t.free_symbols(statement.right)
+    return is_set and not holds(statement, t.Derivative)
 
 
 def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:

@@ -225,11 +225,21 @@ class GoalTest:
             message = self.unsettled
         elif self.extra_work and World(self.setting.assumptions).is_narrow(self.setting.symbols):
             message = "it was not proved, and the givens allow kinds of dependence that no test has"
+        elif self.extra_work and self.passed and (name := self._always_zero()):
+            message = f"it was not proved, and the only value that was found for {name} is zero"
         elif self.passed:
             return replace(trial, outcome="holds", example=self._labelled(self._example()))
         else:
             message = self.undefined or self.obstacle or "no point could be compared"
         return replace(trial, message=message)
+
+    def _always_zero(self) -> str:
+        """A matrix for which the search met a given such as N² = 0 only in the trivial way."""
+        for symbol in tree.free_symbols(self.statement):
+            values = [each.machine.point.values.get(variable_of(symbol)) for each in self.passed]
+            if symbol.shape.columns and all(v is not None and not np.any(v != 0) for v in values):
+                return symbol.name
+        return ""
 
     def _points(self) -> Iterator[Point]:
         seen = set()

@@ -42,7 +42,8 @@ def test_the_manual_gives_each_size(page, folder):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_site_has_words_for_each_built_in_theorem(language):
     citing = re.compile(r"theorems\.append\(.*|Hint\(.*|_offer\(.*|\btheorem = .*")
-    code = "".join(file.read_text("utf-8") for file in sources("theories"))
+    files = [*sources("theories"), *(PACKAGE / "checker/elaborate/laws").glob("*.py")]
+    code = "".join(file.read_text("utf-8") for file in files)
     cited = set(re.findall(r'"([a-z-]+)"', " ".join(citing.findall(code))))
     words = (PACKAGE / f"site/pages/languages/{language}.toml").read_text("utf-8")
     assert cited == set(tomllib.loads(words)["built_in"])

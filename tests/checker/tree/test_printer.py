@@ -24,8 +24,8 @@ def test_a_standard_function_is_read_back(name):
 
 
 def test_a_function_outside_the_table_is_no_node():
-    with pytest.raises(AssertionError, match="erf"):
-        t.Apply("erf", (t.ONE,))
+    with pytest.raises(AssertionError, match="zeta"):
+        t.Apply("zeta", (t.ONE,))
 
 
 def test_a_node_without_a_form_is_refused_by_name():
