@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from derivations.site.pages.words import words as page_words
 from derivations.site.practice.publish import words
 from tests.browser.hosting import MOUNT, build_site
 from tests.browser.runtime_site import CONFIGURATION, small_project
@@ -78,7 +79,8 @@ class Student:
         """With Practice on, and without loading the page again, which would stop Python."""
         self.page.evaluate("document.querySelector('.dv-key').open = true")
         self.page.once("dialog", lambda dialog: dialog.accept())
-        self.page.locator(".dv-clear").click()
+        clear = page_words(self.language[:2] or "en")["chapter"]["clear"]
+        self.page.get_by_role("button", name=clear, exact=True).click()
         self.page.get_by_role("switch").set_checked(True)
 
     def open(self, holder, latex=True):
@@ -86,7 +88,7 @@ class Student:
         self.desk.locator(".dv-sign .katex").wait_for()
         if self.area.is_visible() != latex:
             self.press("mode")
-        (self.area if latex else self.editor).wait_for()
+        expect(self.area if latex else self.editor).to_be_focused()
 
     def press(self, action):
         self.desk.locator(f".dv-desk-form > p > [data-action={action}]").click()

@@ -36,7 +36,7 @@ _NOT_PROSE = re.compile(rf"{_WORDS}|\\[A-Za-z]+|\\.|%.*")
 _SIGN = re.compile(r"[\\=^_<>≤≥≠∈＝]")
 _WORD = re.compile(r"[A-Za-z]{2}|[\u4e00-\u9fff]")
 _SENTENCE = re.compile(r"[A-Za-z]{2,},? [A-Za-z]{2,},? [A-Za-z]{2,}|[\u4e00-\u9fff]{2}")
-_LONE_WORD = re.compile(r"\s[A-Za-z]{2,}\s")
+_LONE_WORD = re.compile(r"(?<![-+*/])\s[A-Za-z]{2,}\s(?![-+*/])")  # not the bx of a + bx + c
 _COMPUTED = re.compile(r"`(?:r|\{\w+\}) [^`]*`")  # a value that knitr or Quarto fills in
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _MARKDOWN = re.compile(r"^[ \t>]*(?:#+ |```|~~~|!!!|\?\?\?)|\$", re.MULTILINE)

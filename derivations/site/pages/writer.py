@@ -25,7 +25,16 @@ _TEXT_COMMANDS = (r"\text", r"\textrm", r"\mbox")
 _IN_TEXT = re.compile(rf"(?<!\\)\$(.+?)(?<!\\)\$|\\\((.+?)\\\)|({REFERENCE.pattern})")
 _SPACES = re.compile(r"(?:\s|~|\\[ ,;:]|\\q?quad\b)+")
 
-_TEMPLATES = Environment(
+
+class _KeysFirst(Environment):
+    """`words.clear` is the word, and not the method of a dictionary."""
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        is_key = isinstance(obj, dict) and attribute in obj
+        return obj[attribute] if is_key else super().getattr(obj, attribute)
+
+
+_TEMPLATES = _KeysFirst(
     loader=PackageLoader("derivations.site.pages"),
     autoescape=True,
     undefined=StrictUndefined,

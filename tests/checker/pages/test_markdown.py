@@ -34,6 +34,7 @@ FOUND = {
     "code element": ("<pre>\n$a$\n\n$b$\n</pre>\n\n$c$", ["c"]),
     "comment": ("<!-- $a=b$\n\n- $c$ -->\n$d$", ["d"]),
     "prices": ("It costs $5 and $10, or $5-$10, or 5$ and 10$.", []),
+    "a product among terms": ("So $a + bx + c$, not $A or B$.", ["a + bx + c"]),
     "price and formula": ("For $5 a month, $x=1$; 价格$5，另一个$y$", ["x=1", "y"]),
     "numbers": ("$5$ and $2x = 1$ and $1 - h$", ["5", "2x = 1", "1 - h"]),
     "escaped": (r"\$a=b\$ and \[1\]", []),

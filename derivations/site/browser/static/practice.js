@@ -167,8 +167,8 @@ class Desk {
       const hasFocus = this.element.contains(document.activeElement) || document.activeElement === document.body;
       this.field.use(isLatex || before !== this.field.value ? null : editor);
       this.mode.textContent = this.said[this.field.isEditor ? "use_latex" : "use_field"];
+      if (hasFocus) this.field.focus(); // at once, or keys pressed meanwhile would be lost
       await this.#showLines();
-      if (hasFocus) this.field.focus();
     } catch (error) {
       if (!error.kind) throw error;
     } finally {
