@@ -68,8 +68,27 @@ DEMANDED = _pattern(
         r"""solv\w+|solutions?|roots?|set|setting|equat(?:e|ing)|(?:the|an|this|normal) equations?
         |system|constrain\w+|conditions?|subject to|such that|requir\w+|must|needs?|want|demand
         |satisf\w+|updat\w+|repeat|iterat\w+|whether|find|exactly when|only (?:if|when)|suppose
-        |assume|for some|means?|meaning|called|obeys?|define[sd]?|definition|propert\w+""",
-        "解(?![释析])|方程|取值范围|定义域|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
+        |assume|for some|means?|meaning|called|obeys?|define[sd]?|definition|propert\w+
+        |choose|determine|for (?:what|which)""",
+        "何值|试求|确定|解(?![释析])|方程|取值范围|定义域|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
+    )
+)
+# Of those cues, the ones that are firm enough to pose what looks like an identity.
+_POSED = _pattern(
+    _any(
+        r"""if(?! we| nothing)|iff|when(?! we)|whenever|unless|until|provided|suppos\w+|assum\w+
+        |solv\w+|solutions?|roots?|set|setting|let|equat(?:e|ing)|equations?|constrain\w+|conditions?
+        |subject to|such that|requir\w+|must|demand|satisf\w+|obeys?|whether|for some|called
+        |where|with|define[sd]?""",
+        "若|如果|当(?!然|前)|只要|假[设定]|设(?![计置备])|令|解(?![释析])|方程|约束|条件|使得|满足|要求|必须|是否|称为",
+    )
+)
+# These hold a word of denial, and affirm.
+_AFFIRMED = _pattern(
+    _any(
+        r"""(?:not|never|\w+n['’]t) (?:forget|hard|difficult|surpris\w+)|think of
+        |may (?:use|recall|check|remember)""",
+        "不要忘|不能忘",
     )
 )
 DENIED = _pattern(
@@ -92,7 +111,7 @@ ASSERTED = _pattern(
     _any(
         r"""we (?:have|get|know|obtain|see|find)|recall|note|notice|observe|identity|since|because
         |therefore|thus|hence|so|always|gives|yields|expand\w*|simplif\w+|follows|clearly|using""",
-        "我们有|可知|可得|得到|注意|恒等|因为|由于|所以|因此|于是|从而|展开|化简|显然|利用",
+        "我们有|则有|可知|可得|得到|注意|恒等|因为|由于|所以|因此|于是|从而|展开|化简|显然|利用",
     )
 )
 UNIVERSAL = _pattern(_any("identity|always|for (?:all|every|any)", "恒等|恒成立|总有|任意"))
@@ -109,9 +128,10 @@ PROPERTY = _pattern(
         |(?:semi-?)?definite|ortho(?:gonal|normal)|unit|normali[sz]ed|idempotent|diagonal|convex
         |concave|commute|commuting|even|odd|integers?|cent[er]+d|monotone|increasing
         |decreasing|probability vector|eigenvector|small|large|interval
+        |rotation|permutation|triangular|stochastic matrix
         |(?:sums?|adds? up) to (?:one|zero|[01])""",
         "对称|正定|正交|单位|幂等|对角|凸函数|可交换|[正负]实?数|为[正负]|非[负零]|[偶奇整]数|归一|单调"
-        "|区间|和(?:为|等于)",
+        "|区间|(?:旋转|置换|三角)矩阵|和(?:为|等于)",
     )
 )
 _SUPPOSING = _any(
@@ -216,7 +236,11 @@ class Sentence(NamedTuple):
     @property
     def denies(self) -> bool:
         lead, tail = self._beside(6)
-        return bool(DENIED.search(lead) or _DENIED_AFTER.search(tail))
+        return bool(DENIED.search(_AFFIRMED.sub("", lead)) or _DENIED_AFTER.search(tail))
+
+    @property
+    def surely_poses(self) -> bool:
+        return bool(_POSED.search(f"{self.before} {self._beside(6)[1]}"))
 
     def poses(self, has_conditions: bool) -> bool:
         """Whether it supposes or demands its formula. Its conditions may be formulas."""
