@@ -49,8 +49,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
         return "it may be a condition"
     if is_argued or chain.leading or words.UNIVERSAL.search(said):
         return ""
-    is_asked = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
-    is_asked = is_asked or chain.formula.before.rstrip().endswith(("?", "？"))
+    is_cued = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
+    is_asked = is_cued or chain.formula.before.rstrip().endswith(("?", "？"))
     is_open = t.free_symbols(claim.statement) and _may_be_solved(claim.statement)
     is_posed = link.relation.kind == "RELATION" and first and last and is_asked and is_open
     by_form = _by_form(claim, link, first, last)

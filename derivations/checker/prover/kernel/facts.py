@@ -60,7 +60,8 @@ def _cancel_factors(state: ProofState) -> None:
     for fact in [fact for fact, sign in state.facts.items() if sign == ZERO and is_ground(fact)]:
         bases = [base for base, _ in factorise(fact)[1]]
         rest = [base for base in bases if not signs.nonzero(state, base)] if bases[1:] else bases
-        if rest != bases and state.facts.pop(fact, None):
+        if rest != bases and fact in state.facts:
+            del state.facts[fact]
             state.memo = {}
             assume(state, times(*rest), ZERO)
 
