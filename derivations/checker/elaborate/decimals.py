@@ -57,11 +57,14 @@ def rounded(claim: Claim, link: Link) -> Rounded:
 
 
 def roughly(claim: Claim, link: Link) -> Claim | None:
-    """What `≈ 2.72` says at the least: within a unit of its last place, or a twentieth."""
+    """`≈ 2.72` is within a unit of its last place, or a twentieth if rough or from decimals."""
     statement, half = claim.statement, _half_unit(link.right)
     if not half or not isinstance(statement, t.Compare) or t.free_symbols(statement):
         return None
-    gap = max(2 * half, abs(constant(statement.right) or Fraction(0)) / 20)
+    size = abs(constant(statement.right) or Fraction(0))
+    is_carried = any(k.kind == "NUMBER" and "." in k.text for k in link.left.tokens)
+    is_rough = is_carried or size < 200 * half  # under three digits
+    gap = max(2 * half, size / 20 if is_rough else Fraction(0))
     return _within(claim, statement.left, statement.right, gap, ">=", "<=")
 
 

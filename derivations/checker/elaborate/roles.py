@@ -74,7 +74,7 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
         return not isinstance(statement.left, t.Number)
     left, right = _unknowns(statement.left), _unknowns(statement.right)
     functions = sum(bool(word_of(token.text)) for token in tokens)
-    if statement.relation == "=" and right < left and _may_cancel(statement, link, left - right):
+    if right < left and _may_cancel(statement, link, left - right, is_stressed):
         return True
     if _by_form(claim, link, True, True) or _is_bare(statement.left):
         is_bound = statement.relation != "=" and holds(statement, t.Apply)  # |sin x| ≤ 1
@@ -90,11 +90,12 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
     return are_matched and bool(is_rich or is_stressed)
 
 
-def _may_cancel(statement: t.Compare, link: Link, dropped: set[t.Symbol]) -> bool:
-    """Each name that drops out stands twice, as in e^x e^{-x} = 1, and not in a bare polynomial."""
+def _may_cancel(said: t.Compare, link: Link, dropped: set[t.Symbol], is_stressed: bool) -> bool:
+    """Each name that drops out stands twice, as in e^x e^{-x} = 1 or a/b + b/a ≥ 2."""
     written = [token.text for token in link.left.tokens]
-    has_function = any(map(word_of, written)) or holds(statement.left, *_FUNCTIONS)
-    return has_function and all(written.count(each.name) > 1 for each in dropped)
+    has_function = any(map(word_of, written)) or holds(said.left, *_FUNCTIONS)
+    is_likely = has_function if said.relation == "=" else is_stressed
+    return is_likely and all(written.count(each.name) > 1 for each in dropped)
 
 
 def is_a_result(claim: Claim, link: Link) -> bool:
