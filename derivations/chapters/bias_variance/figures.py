@@ -125,10 +125,12 @@ def trade_off(say: Say) -> Figure:
             "The three students sit twenty exams, with a true slope of 2 and noise of variance 6. "
             "Each thin line shows one fitted slope, drawn through the same centre. The thick line "
             "is their mean, and the dashed one is the truth. The penalty closes the fan, which is "
-            "less variance, and turns it away from the truth, which is bias.",
+            "less variance, and turns it away from the truth, which is bias. The twenty draws "
+            "of noise are adjusted to have exactly the assumed mean and covariance.",
             "三名学生考了二十次，真实的斜率是 2，噪声的方差是 6。每条细线表示一次拟合的斜率，"
             "都画成经过同一个中心；粗线是它们的平均，虚线是真实直线。"
-            "惩罚使扇形收拢，这是方差在减小；又使它偏离真实直线，这就是偏差。",
+            "惩罚使扇形收拢，这是方差在减小；又使它偏离真实直线，这就是偏差。"
+            "这二十组噪声经过调整，其均值和协方差与假设的完全一致。",
         ),
         controls,
     )

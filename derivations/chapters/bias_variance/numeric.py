@@ -106,6 +106,12 @@ def mean_ridge_weights(X: np.ndarray, y: np.ndarray, lam: float, chances: np.nda
     return mean(_ridge_fits(X, y, lam), chances)
 
 
+@checks("ridge-covariance")
+def ridge_covariance(X: np.ndarray, y: np.ndarray, lam: float, chances: np.ndarray) -> np.ndarray:
+    """The covariance matrix of the ridge weights, over all possible fits."""
+    return variance(_ridge_fits(X, y, lam), chances)
+
+
 @checks("ridge-risk")
 def ridge_error(
     x: np.ndarray, w: float, epsilon: np.ndarray, lam: float, chances: np.ndarray
@@ -126,6 +132,22 @@ def error_slope(c: float, w: float, sigma: float, lam: float) -> float:
 def error_slope_at_zero(c: float, w: float, sigma: float) -> float:
     """The same derivative, where there is no penalty yet."""
     return error_slope(c, w, sigma, lam=0)
+
+
+@checks("best-ridge-penalty")
+def excess_error(c: float, w: float, sigma: float, lam: float) -> float:
+    """Squared bias plus variance at this strength, less the same at noise over signal."""
+    s = c / (c + np.array([lam, sigma**2 / w**2]))
+    here, best = (1 - s) ** 2 * w**2 + s**2 * sigma**2 / c
+    return here - best
+
+
+@checks("ridge-risk-along-eigenvector")
+def ridge_error_along(
+    X: np.ndarray, y: np.ndarray, theta: np.ndarray, q: np.ndarray, lam: float, chances: np.ndarray
+) -> np.ndarray:
+    """Measure each possible ridge fit along q, against the true weights along q."""
+    return mean_squared_distance(_ridge_fits(X, y, lam) @ q, theta @ q, chances)
 
 
 @checks("halved-slope-risk")

@@ -105,6 +105,12 @@ def mean_ridge_weights(X: MatrixSymbol, y: MatrixSymbol, lam: Symbol) -> MatrixE
     return expectation(ridge_solution(X, y, lam))
 
 
+@checks("ridge-covariance")
+def ridge_covariance(X: MatrixSymbol, y: MatrixSymbol, lam: Symbol) -> MatrixExpr:
+    """The covariance matrix of the ridge weights, from its definition."""
+    return _covariance_matrix(ridge_solution(X, y, lam))
+
+
 @checks("ridge-risk")
 def ridge_error(x: IndexedBase, epsilon: IndexedBase, w: Symbol, lam: Symbol, m: Symbol) -> Expr:
     """Fit one weight with a penalty, and average its squared error over the noise."""
@@ -125,6 +131,22 @@ def error_slope_at_zero(c: Symbol, w: Symbol, sigma: Symbol) -> Expr:
     """The same derivative, where there is no penalty yet."""
     lam = Dummy("lam")
     return error_slope(c, w, sigma, lam).subs(lam, 0)
+
+
+@checks("best-ridge-penalty")
+def excess_error(c: Symbol, w: Symbol, sigma: Symbol, lam: Symbol) -> Expr:
+    """The error is a parabola in the shrinkage factor. Find its height above its lowest point."""
+    curvature = w**2 + sigma**2 / c
+    return curvature * (c / (c + lam) - w**2 / curvature) ** 2
+
+
+@checks("ridge-risk-along-eigenvector")
+def ridge_error_along(
+    X: MatrixSymbol, y: MatrixSymbol, theta: MatrixSymbol, q: MatrixSymbol, lam: Symbol
+) -> MatrixExpr:
+    """Take the error of the ridge weights along q, and average its square over the noise."""
+    error = q.T * (ridge_solution(X, y, lam) - theta)
+    return expectation(error * error.T)
 
 
 @checks("halved-slope-risk")

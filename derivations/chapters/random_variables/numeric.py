@@ -18,7 +18,7 @@ def mean(Y: np.ndarray, chances: np.ndarray) -> np.ndarray:
     return chances @ Y
 
 
-@checks("drawn-covariance", "covariance-of-pair")
+@checks("drawn-covariance", "covariance-of-pair", "independent-uncorrelated")
 def covariance(Y: np.ndarray, Z: np.ndarray, chances: np.ndarray) -> np.ndarray:
     """The mean product of the deviations. Of two vectors, it is a matrix.
 
@@ -65,7 +65,7 @@ def mean_of_product(p: np.ndarray, q: np.ndarray, y: np.ndarray, z: np.ndarray) 
     return mean(np.outer(y, z).ravel(), np.outer(p, q).ravel())
 
 
-@checks("subtracted-variances-slip")
+@checks("subtracted-variances-slip", "variance-of-difference")
 def variance_of_difference(Y: np.ndarray, Z: np.ndarray, chances: np.ndarray) -> np.ndarray:
     """Subtract at each outcome, and take the variance of that."""
     return variance(Y - Z, chances)

@@ -65,7 +65,7 @@ def mean_of_combination(
     return Sum(p[k] * (a * y[k] + b * z[k] + c), (k, 1, K))
 
 
-@checks("covariance-of-pair")
+@checks("covariance-of-pair", "independent-uncorrelated")
 def covariance(Y: Symbol, Z: Symbol) -> Expr:
     """The expected product of the two deviations."""
     return expectation((Y - expectation(Y)) * (Z - expectation(Z)))
@@ -104,7 +104,7 @@ def mean_of_product(
     return Sum(y[k] * z[j] * p[k] * q[j], (k, 1, K), (j, 1, L))
 
 
-@checks("subtracted-variances-slip")
+@checks("subtracted-variances-slip", "variance-of-difference")
 def variance_of_difference(Y: Symbol, Z: Symbol) -> Expr:
     """Treat the difference as a single variable."""
     return variance(Y - Z)
