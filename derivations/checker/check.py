@@ -144,13 +144,23 @@ class PageCheck:
             for at, context, step in advise.wrong_steps(page, notation, steps, results)
         }
         advice = {at: self._outcome(job) for at, job in jobs.items()}
-        if undeclared := {at: s.undeclared for at, s in enumerate(results) if s.undeclared}:
-            key, seconds = advise.content([*notation, page]), executor.page_seconds
-            job = executor.submit(stages.hints, page, notation, key=key, seconds=seconds)
-            if not isinstance(hints := self._outcome(job), JobFailed):
-                advice |= {at: hints.get(name) for at, name in undeclared.items()}
-        found = {at: text for at, text in advice.items() if isinstance(text, str) and text}
-        return [replace(s, suggestion=found.get(at, s.suggestion)) for at, s in enumerate(results)]
+        hints = self._hints(results)
+
+        def with_advice(at: int, step: StepResult) -> StepResult:
+            text, unlocks = hints.get(step.undeclared) or (advice.get(at), 0)
+            is_found = isinstance(text, str) and text
+            return replace(step, suggestion=str(text), unlocks=unlocks) if is_found else step
+
+        return [with_advice(at, step) for at, step in enumerate(results)]
+
+    def _hints(self, results: list[StepResult]) -> dict[str, tuple[str, int]]:
+        """For each undeclared name, its hint and the number of steps that this unlocks."""
+        executor, page, notation = self.executor, self.page, self.notation
+        if not any(undeclared := [step.undeclared for step in results]):
+            return {}
+        key = advise.content([*notation, page]), undeclared  # prose bears on what is declared
+        job = executor.submit(stages.hints, page, notation, key=key, seconds=executor.page_seconds)
+        return {} if isinstance(hints := self._outcome(job), JobFailed) else hints
 
     def _outcome(self, job: Future[Any]) -> Any:
         try:

@@ -80,6 +80,7 @@ class StepResult:
     undeclared: str = ""  # the name that kept it from being read
     excerpt: Excerpt | None = None
     cell: str = ""  # in a notebook, such as "cell 3, line 2"
+    unlocks: int = 0  # how many steps of its page can be read once its suggestion is pasted
 
     @property
     def theorems(self) -> tuple[str, ...]:

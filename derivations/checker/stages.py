@@ -62,10 +62,10 @@ def edit(context: Sequence[Page], latex: str, reading: str, place: Place) -> str
     return advice_on(context, latex, reading, place)
 
 
-def hints(page: Page, notation: Sequence[Page]) -> dict[str, str]:
-    from derivations.checker.advice import drafting
+def hints(page: Page, notation: Sequence[Page]) -> dict[str, tuple[str, int]]:
+    from derivations.checker.advice import pasting
 
-    return drafting.hints(page, notation)
+    return {name: (hint.text, hint.unlocks) for name, hint in pasting.hints(page, notation).items()}
 
 
 def draft(pages: Sequence[Page]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Unchecked steps, gathered by what keeps them from being checked."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from derivations.checker.evidence import StepResult
@@ -23,6 +23,18 @@ def _cause(step: StepResult) -> tuple[str, ...]:
     if step.counterexample:
         return step.message, step.reading, step.suggestion
     return step.undeclared or _IN_A_DEFINITION.sub("", step.message), step.suggestion
+
+
+def best_declaration(steps: Sequence[StepResult]) -> tuple[StepResult, int] | None:
+    """Of several hints, a step with the one that unlocks the most, and how much in all files."""
+    hinted = {(step.suggestion, step.file): step for step in steps if step.undeclared}
+    gains: Counter[str] = Counter()
+    for step in hinted.values():
+        gains[step.suggestion] += step.unlocks
+    if len(gains) < 2 or not gains.total():
+        return None
+    ((hint, gain),) = gains.most_common(1)
+    return next(step for step in steps if step.suggestion == hint), gain
 
 
 def other_places(group: Sequence[StepResult]) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.checker.evidence import Excerpt, StepResult
-from derivations.reports.causes import by_cause, other_places
+from derivations.reports.causes import best_declaration, by_cause, other_places
 from derivations.reports.findings import (
     IGNORED,
+    counted,
     details,
     distinct,
     grounds,
@@ -54,6 +55,13 @@ def _findings(review: Review) -> Iterator[Line]:
     steps = review.report.steps
     if tested := [step for step in steps if step.verdict == "tested" and step.severity == "ok"]:
         yield from map(_heading, tested)
+        yield []
+    if best := best_declaration(amiss):
+        step, gain = best
+        advice = f"Declare {step.undeclared} first: {counted(gain, 'more step')} can then be read."
+        yield [(harmless(advice), "bold")]
+        yield _detail(("in", harmless(step.file)))
+        yield _detail(("hint", harmless(step.suggestion)))
         yield []
 
 

@@ -34,7 +34,7 @@ def test_the_stored_baseline_is_read_and_written_as_it_was(check):
 def test_it_survives_moved_lines_new_spacing_and_another_folder(check, monkeypatch):
     edit("$$ \\frac{x}{x} = 1 $$\n", "")
     edit(GIVEN, f"# Squares\n\n{GIVEN}> $$\n> \\frac{{x}}{{x}}\n>   =1\n> $$\n\n")
-    edit("x^2 - 1", "x^2\n  -1")
+    edit("x^2 - 1", "x^2 % really?\n  -1")
     edit("{square}", "{renamed}")
     monkeypatch.chdir("notes")
     run = check("squares.md --baseline ../baseline.json")
@@ -45,7 +45,7 @@ def test_it_survives_moved_lines_new_spacing_and_another_folder(check, monkeypat
     ("old", "new", "code", "verdict"),
     [
         ("x^2 + 2x + 1", "x^2 + 3x + 1", 1, "refuted"),
-        ("x^2 - 1", "x^2 - 2", 1, "refuted"),
+        ("x^2 - 1", "x^2 - 1 % and\n + 3", 1, "refuted"),
         (GIVEN, GIVEN + "$$ \\frac{x}{x} = 1 $$\n\n", 3, "conditional"),
     ],
 )

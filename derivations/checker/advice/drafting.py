@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 
 from derivations.checker.advice.scratch import givens_page
-from derivations.checker.advice.starter import blank_definition
 from derivations.checker.advice.usage import Usage
-from derivations.checker.elaborate.chance import is_moment
 from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Problem, Step
 from derivations.checker.pages.model import Page
@@ -50,25 +48,6 @@ def draft(pages: Sequence[Page], notation: Sequence[Page] = ()) -> dict[str, str
     return _ordered(chosen, usage)
 
 
-def hints(page: Page, notation: Sequence[Page]) -> dict[str, str]:
-    """For each undeclared name, how to declare it."""
-    drafted = draft([page], notation)
-    names = {name.latex for step in read_steps(page, notation) for name in step.names}
-    sizes = [name for name, text in drafted.items() if text.endswith(WHOLE) and name not in names]
-    found = {}
-    for name, text in drafted.items():
-        if is_moment(name):
-            found[name] = r"say what is random, as in <!-- given: $X \text{ a random variable}$ -->"
-        elif text:
-            needed = [*(drafted[size] for size in _sizes_in(text, sizes)), text]
-            found[name] = f"probably <!-- given: {', '.join(f'${each}$' for each in needed)} -->"
-        elif blank := blank_definition(name):
-            found[name] = f"define it: <!-- given: ${blank}$ -->"
-        else:
-            found[name] = "this sign is not known: write out what it stands for"
-    return found
-
-
 def _definitions(steps: Sequence[Step]) -> dict[str, str]:
     """Notes often use a function first, and say what it is afterwards."""
     found: dict[str, str] = {}
@@ -87,7 +66,7 @@ def _bare(name: str) -> str:
     return re.sub(r"[\s{}]", "", name.replace(r"\mid", "|"))
 
 
-def _sizes_in(declaration: str, sizes: Sequence[str]) -> list[str]:
+def sizes_in(declaration: str, sizes: Sequence[str]) -> list[str]:
     kind = re.split(r"\\in\b| : ", declaration)[1:]
     words = re.findall(r"\\?[A-Za-z]+", kind[0]) if kind and ":=" not in declaration else []
     return [size for size in sizes if size in words and WHOLE not in declaration]
@@ -97,7 +76,7 @@ def _ordered(givens: dict[str, str], usage: Usage) -> dict[str, str]:
     """Sizes first, with those that only the other givens need. Definitions last."""
     letters = [letter for letter, clues in usage.clues.items() if "size" in clues]
     known = [*usage.sizes, *filter(str.isalpha, letters)]
-    needed = [size for text in givens.values() for size in _sizes_in(text, known)]
+    needed = [size for text in givens.values() for size in sizes_in(text, known)]
     ranked = sorted(givens.items(), key=lambda item: (WHOLE not in item[1], ":=" in item[1]))
     return {size: rf"{size} \in {WHOLE}" for size in needed} | dict(ranked)
 

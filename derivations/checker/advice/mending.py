@@ -51,7 +51,9 @@ def advice_on(context: Sequence[Page], latex: str, reading: str, place: Place) -
     edits = _edits(steps[0], latex, tokens, place)[: min(most, CHARACTERS_A_STEP // len(latex))]
     if edit := mend(context, latex, edits):
         old, new = quoted(latex, tokens, edit)
-        return f"check the {edit.kind}: the step is proved with `{new}` in place of `{old}`"
+        side = " on the left" if edit.start < steps[0].span[0] else " on the right"
+        where = side if latex.count(old) > 1 else ""
+        return f"check the {edit.kind}: the step is proved with `{new}` in place of `{old}`{where}"
     return _no_claim(steps[0], place)
 
 

@@ -72,7 +72,8 @@ def latex_of(side: Side) -> str:
     if not balanced or is_laid_out or re.search(r"\\label|\\tag|\$", source):
         syntax = attempt(getattr, side, "syntax")
         source = source if isinstance(syntax, Unreadable) else str(syntax)
-    return " ".join(source.split())
+    # On one line, a comment would swallow the rest.
+    return " ".join(re.sub(r"(\\.)|%.*", r"\1", source).split())
 
 
 def mentioned(scope: Scope, tokens: Tokens) -> frozenset[Meaning]:
