@@ -158,7 +158,7 @@ def boosting_rounds(say: Say) -> Figure:
         say(
             "No stump can enclose a region, but a vote of stumps can. Red diamonds mark the "
             "mistakes. Their number may rise in a round; the loss never does, and it goes on "
-            "falling after the last mistake is gone. The data are synthetic.",
+            "falling once no mistake is left. The data are synthetic.",
             "单个树桩围不出一块区域，许多树桩投票却可以。红色菱形标出判错的样本。"
             "判错的个数在某一轮可能增加，损失却从不增加，而且在全部判对之后还会继续下降。"
             "图中是合成数据。",

@@ -134,9 +134,9 @@ def final_loss(gamma: np.ndarray) -> float:
     return float(np.prod([least_factor(0.5 - edge) for edge in gamma]))
 
 
-@checks("adaboost-log-loss")
+@checks("adaboost-final-loss", "adaboost-log-loss")
 def log_final_loss(gamma: np.ndarray) -> float:
-    """The logarithm of that product."""
+    """The logarithm of the product of the rounds' least factors."""
     return np.log(final_loss(gamma))
 
 
@@ -148,7 +148,7 @@ def error_bound(gamma: np.ndarray) -> float:
 
 @checks("adaboost-no-mistakes")
 def fixed_edge_bound(delta: float, T: int) -> float:
-    """That bound when all T rounds have the same edge."""
+    """The bound on the training error after T rounds with the same edge."""
     return error_bound(np.full(T, delta))
 
 

@@ -151,13 +151,13 @@ def next_weight(
 
 @checks("adaboost-wrong-scale")
 def mistake_scale(epsilon: Symbol) -> Expr:
-    """The growth of a mistake's loss, over that of the whole loss."""
+    """The factor on a mistake's loss, over the factor on the whole loss."""
     return exp(best_vote(epsilon)) / least_factor(epsilon)
 
 
 @checks("adaboost-right-scale")
 def right_answer_scale(epsilon: Symbol) -> Expr:
-    """The same for a right answer."""
+    """The factor on a right answer's loss, over the factor on the whole loss."""
     return exp(-best_vote(epsilon)) / least_factor(epsilon)
 
 
@@ -169,9 +169,9 @@ def final_loss(gamma: IndexedBase, T: Symbol) -> Expr:
     return Product(sqrt((4 * error * (1 - error)).expand()), (t, 1, T))
 
 
-@checks("adaboost-log-loss")
+@checks("adaboost-final-loss", "adaboost-log-loss")
 def log_final_loss(gamma: IndexedBase, T: Symbol) -> Expr:
-    """The logarithm of that product."""
+    """The logarithm of the product of the rounds' least factors."""
     return log(final_loss(gamma, T))
 
 
@@ -184,7 +184,7 @@ def error_bound(gamma: IndexedBase, T: Symbol) -> Expr:
 
 @checks("adaboost-no-mistakes")
 def fixed_edge_bound(delta: Symbol, T: Symbol) -> Expr:
-    """The same bound in each of T rounds."""
+    """Raises the bound on one round's factor to the power T."""
     return exp(-2 * delta**2) ** T
 
 

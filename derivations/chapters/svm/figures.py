@@ -99,10 +99,10 @@ def price_of_slack(say: Say) -> Figure:
             ),
         ],
         say(
-            "Twelve made-up examples, with the support vectors ringed. At a high price $C$ no "
+            "Twelve made-up examples, with the support vectors ringed. At the top price $C$ no "
             "example takes any slack: this is the hard margin, and the one stray dot dictates it. "
             "Lower the price, and the gap widens to follow the two clusters.",
-            "十二个虚构的样本，圈出的是支持向量。$C$ 很大时，松弛变量全为零，这就是硬间隔，"
+            "十二个虚构的样本，圈出的是支持向量。$C$ 取到最大时，松弛变量全为零，这就是硬间隔，"
             "分界线被那个离群的圆点牵着走。调低惩罚参数，空隙变宽，分界线转而由两簇点的整体决定。",
         ),
         controls,

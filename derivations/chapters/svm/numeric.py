@@ -80,6 +80,14 @@ def students_dual(p: float, q: float) -> float:
     return dual(*_three_students(), np.array([p + q, p, q]))
 
 
+@checks("svm-gap-one-term")
+def total_refund(
+    xs: np.ndarray, ys: np.ndarray, w: np.ndarray, b: float, alphas: np.ndarray
+) -> float:
+    """The cost less the Lagrangian: what the examples are refunded for margin to spare."""
+    return w @ w / 2 - lagrangian(xs, ys, w, b, alphas)
+
+
 @checks("bias-from-support-vector")
 def bias_from_example(xs: np.ndarray, ys: np.ndarray, w: np.ndarray) -> np.ndarray:
     """For each example, the bias that would make its score equal its label."""
@@ -92,11 +100,17 @@ def hinge_losses(xs: np.ndarray, ys: np.ndarray, w: np.ndarray, b: float) -> np.
     return np.maximum(0, 1 - _margins(xs, ys, w, b))
 
 
-@checks("six-students-hinge")
+@checks("six-students-hinge", "six-students-dear-slack")
 def six_students_cost(w: float, C: float) -> float:
     """Half the squared slope, plus C times the six hinge losses at the bias 0."""
     xs, ys = np.array(EXTRA_HOURS)[:, None], 2 * np.array(PASSED) - 1
     return w**2 / 2 + C * hinge_losses(xs, ys, np.array([w]), 0).sum()
+
+
+@checks("six-students-cheap-slack")
+def cost_at_cheap_slope(C: float) -> float:
+    """The six students' cost at the slope 2 C."""
+    return six_students_cost(2 * C, C)
 
 
 @checks("soft-lagrangian")
@@ -112,6 +126,12 @@ def soft_lagrangian(
 ) -> float:
     """The soft cost, less a refund for what each of the two constraints has to spare."""
     return w @ w / 2 + C * xis.sum() - alphas @ (_margins(xs, ys, w, b) + xis - 1) - mus @ xis
+
+
+@checks("soft-multiplier-cap")
+def slope_in_slack(alphas: np.ndarray, mus: np.ndarray, C: float, s: int) -> float:
+    """The price of a unit of slack, less what the two constraints of example s refund for it."""
+    return C - (alphas + mus)[s - 1]
 
 
 @checks("soft-gap-term")
@@ -151,6 +171,13 @@ def rise_of_dual(
     moved[r - 1] += t * ys[r - 1]
     moved[s - 1] -= t * ys[s - 1]
     return dual(xs, ys, moved) - dual(xs, ys, alphas)
+
+
+@checks("smo-best-move")
+def best_move(xs: np.ndarray, ys: np.ndarray, alphas: np.ndarray, r: int, s: int) -> float:
+    """The rise is a parabola through zero. Find its top from one move in each direction."""
+    forward, back = (rise_of_dual(xs, ys, alphas, r, s, t) for t in (1, -1))
+    return (back - forward) / (2 * (forward + back))
 
 
 @checks("two-example-multiplier")

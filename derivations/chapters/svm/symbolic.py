@@ -138,6 +138,20 @@ def students_dual(p: Symbol, q: Symbol) -> Expr:
     return _small_dual(CENTRED_HOURS, LABELS, Matrix([first, p, q]))
 
 
+@checks("svm-gap-one-term")
+def total_refund(
+    xs: IndexedBase,
+    ys: IndexedBase,
+    w: IndexedBase,
+    b: Symbol,
+    alphas: IndexedBase,
+    m: Symbol,
+    n: Symbol,
+) -> Expr:
+    """The cost less the Lagrangian: what the examples are refunded for margin to spare."""
+    return _dot(w, w, n) / 2 - lagrangian(xs, ys, w, b, alphas, m, n)
+
+
 @checks("bias-from-support-vector")
 def bias_from_example(
     xs: IndexedBase, ys: IndexedBase, w: IndexedBase, s: Symbol, n: Symbol
@@ -156,11 +170,17 @@ def hinge_loss(
     return Max(0, 1 - _margin(xs, ys, w, b, i, n), evaluate=False)
 
 
-@checks("six-students-hinge")
+@checks("six-students-hinge", "six-students-dear-slack")
 def six_students_cost(w: Symbol, C: Symbol) -> Expr:
     """Half the squared slope, plus C times the six hinge losses at the bias 0."""
     margins = [(2 * passed - 1) * w * x for x, passed in zip(EXTRA_HOURS, PASSED, strict=True)]
     return w**2 / 2 + C * sum(Max(0, 1 - margin) for margin in margins)
+
+
+@checks("six-students-cheap-slack")
+def cost_at_cheap_slope(C: Symbol) -> Expr:
+    """The six students' cost at the slope 2 C."""
+    return six_students_cost(2 * C, C)
 
 
 @checks("soft-lagrangian")
@@ -180,6 +200,13 @@ def soft_lagrangian(
     i = Dummy("i", integer=True)
     refund = alphas[i] * (_margin(xs, ys, w, b, i, n) + xis[i] - 1) + mus[i] * xis[i]
     return _dot(w, w, n) / 2 + Sum(C * xis[i] - refund, (i, 1, m))
+
+
+@checks("soft-multiplier-cap")
+def slope_in_slack(alphas: IndexedBase, mus: IndexedBase, C: Symbol, s: Symbol) -> Expr:
+    """Differentiate what example s adds to the soft Lagrangian by its slack."""
+    xi, margin = Dummy("xi"), Dummy("margin")
+    return (C * xi + alphas[s] * (1 - xi - margin) - mus[s] * xi).diff(xi)
 
 
 @checks("soft-gap-term")
@@ -238,6 +265,16 @@ def rise_of_dual(
     k = Dummy("k", integer=True)
     moved = v[k] + t * xs[r, k] - t * xs[s, k]
     return t * ys[r] - t * ys[s] - Sum(moved**2 - v[k] ** 2, (k, 1, n)) / 2
+
+
+@checks("smo-best-move")
+def best_move(
+    xs: IndexedBase, ys: IndexedBase, v: IndexedBase, r: Symbol, s: Symbol, n: Symbol
+) -> Expr:
+    """The slope of the dual function along the move, over its downward curvature."""
+    k = Dummy("k", integer=True)
+    apart = xs[r, k] - xs[s, k]
+    return (ys[r] - ys[s] - Sum(v[k] * apart, (k, 1, n))) / Sum(apart**2, (k, 1, n))
 
 
 @checks("two-example-multiplier")
