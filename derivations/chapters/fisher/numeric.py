@@ -51,7 +51,7 @@ def quotient(w: np.ndarray, d: np.ndarray, S_w: np.ndarray) -> float:
     return (w @ d) ** 2 / (w @ S_w @ w)
 
 
-@checks("fisher-gradient")
+@checks("fisher-gradient", "fisher-zero-gradient")
 def quotient_gradient(w: np.ndarray, d: np.ndarray, S_w: np.ndarray) -> np.ndarray:
     """A pull along the gap, less a push away from the directions of large scatter."""
     stretch = (w @ d) / (w @ S_w @ w)
@@ -111,6 +111,19 @@ def score_in_new_units(x: np.ndarray, d: np.ndarray, S_w: np.ndarray, A: np.ndar
 def scatter_about(xs: np.ndarray, u: np.ndarray) -> np.ndarray:
     """The scatter matrix of a class, measured from u instead of from its mean."""
     return (xs - u).T @ (xs - u)
+
+
+@checks("total-scatter-excess")
+def scatter_of_means(mu_0: np.ndarray, mu_1: np.ndarray, m_0: int, m_1: int) -> np.ndarray:
+    """The scatter about the common mean, if every input sat at the mean of its class."""
+    xs = np.repeat([mu_0, mu_1], [m_0, m_1], axis=0)
+    return scatter_about(xs, xs.mean(axis=0))
+
+
+@checks("labels-times-centred-inputs")
+def normal_equations_right_side(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+    """The transpose of the centred inputs, times the labels."""
+    return (xs - xs.mean(axis=0)).T @ ys
 
 
 @checks("fisher-total-scatter")

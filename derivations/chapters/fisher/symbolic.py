@@ -85,7 +85,7 @@ def quotient(w: MatrixSymbol, d: MatrixSymbol, S_w: MatrixSymbol) -> Expr:
     return Trace(w.T * d) ** 2 / _form(w, S_w)
 
 
-@checks("fisher-gradient")
+@checks("fisher-gradient", "fisher-zero-gradient")
 def quotient_gradient(w: MatrixSymbol, d: MatrixSymbol, S_w: MatrixSymbol) -> Expr:
     """Differentiate the quotient by the weights."""
     return Derivative(quotient(w, d, S_w), w)
@@ -148,6 +148,20 @@ def scatter_about(xs: IndexedBase, u: IndexedBase, m: Symbol) -> Lambda:
     """The scatter matrix of a class, measured from u instead of from its mean."""
     i, j, k = (Dummy(name, integer=True) for name in "ijk")
     return Lambda((j, k), Sum((xs[i, j] - u[j]) * (xs[i, k] - u[k]), (i, 1, m)))
+
+
+@checks("total-scatter-excess")
+def scatter_of_means(mu_0: MatrixSymbol, mu_1: MatrixSymbol, m_0: Symbol, m_1: Symbol) -> Expr:
+    """The scatter about the common mean, if every input sat at the mean of its class."""
+    common = (m_0 * mu_0 + m_1 * mu_1) / (m_0 + m_1)
+    return m_0 * mu_0 * mu_0.T + m_1 * mu_1 * mu_1.T - (m_0 + m_1) * common * common.T
+
+
+@checks("labels-times-centred-inputs")
+def normal_equations_right_side(xs: IndexedBase, ys: IndexedBase, m: Symbol) -> Lambda:
+    """Centre each feature, multiply by the labels, and add over the examples."""
+    i, j, k = (Dummy(name, integer=True) for name in "ijk")
+    return Lambda(j, Sum(ys[i] * (xs[i, j] - Sum(xs[k, j], (k, 1, m)) / m), (i, 1, m)))
 
 
 @checks("fisher-total-scatter")

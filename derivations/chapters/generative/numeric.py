@@ -105,6 +105,12 @@ def class_share(ys: np.ndarray) -> float:
     return float(np.mean(ys))
 
 
+@checks("gda-prior-curvature")
+def prior_curvature(ys: np.ndarray, phi: float) -> float:
+    """Each example bends the log-likelihood down by one over its label's chance, squared."""
+    return -np.sum(1 / np.where(ys == 1, phi, 1 - phi) ** 2)
+
+
 @checks("gda-mean-gradient")
 def mean_gradient(
     xs: np.ndarray, ys: np.ndarray, mu_1: np.ndarray, Sigma: np.ndarray
@@ -117,6 +123,13 @@ def mean_gradient(
 def class_mean(xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
     """The average of the inputs whose label is 1."""
     return xs[ys == 1].mean(axis=0)
+
+
+@checks("gda-mean-curvature")
+def mean_hessian(xs: np.ndarray, ys: np.ndarray, mu_1: np.ndarray, Sigma: np.ndarray) -> np.ndarray:
+    """The gradient is linear in the mean, so a unit step along each axis gives a row exactly."""
+    moved = [mean_gradient(xs, ys, mu_1 + step, Sigma) for step in np.eye(len(mu_1))]
+    return np.array(moved) - mean_gradient(xs, ys, mu_1, Sigma)
 
 
 @checks("gda-trace")
@@ -145,6 +158,13 @@ def spam_odds() -> float:
 def naive_bayes_log_ratio(x: np.ndarray, s: np.ndarray, t: np.ndarray) -> float:
     """Each word adds the log of how much better class 1 explains its presence or absence."""
     return np.sum(np.log(np.where(x == 1, s / t, (1 - s) / (1 - t))))
+
+
+@checks("word-share-is-best")
+def gain_over_share(q: float, k: int, k_bar: int) -> float:
+    """Write out the emails as ones and zeros, and compare the chance q with their mean."""
+    emails = np.repeat([1, 0], [k, k_bar])
+    return naive_bayes_log_ratio(emails, np.array(q), emails.mean())
 
 
 @checks("lunch-chance")

@@ -149,6 +149,12 @@ def class_share(m_1: Symbol, m: Symbol) -> Expr:
     return best
 
 
+@checks("gda-prior-curvature")
+def prior_curvature(phi: Symbol, m_1: Symbol, m: Symbol) -> Expr:
+    """Differentiate the log chance of the labels twice by the prior."""
+    return (m_1 * log(phi) + (m - m_1) * log(1 - phi)).diff(phi, 2)
+
+
 @checks("gda-mean-gradient")
 def mean_gradient(
     xs: IndexedBase,
@@ -167,6 +173,19 @@ def class_mean(xs: IndexedBase, ys: IndexedBase, m: Symbol) -> Lambda:
     """Average each feature over the examples, with the labels as weights."""
     i, j = Dummy("i", integer=True), Dummy("j", integer=True)
     return Lambda(j, Sum(ys[i] * xs[i, j], (i, 1, m)) / Sum(ys[i], (i, 1, m)))
+
+
+@checks("gda-mean-curvature")
+def mean_hessian(
+    xs: IndexedBase,
+    ys: IndexedBase,
+    mu_0: MatrixSymbol,
+    mu_1: MatrixSymbol,
+    Sigma: MatrixSymbol,
+    m: Symbol,
+) -> Expr:
+    """Differentiate the gradient by the mean once more."""
+    return Derivative(mean_gradient(xs, ys, mu_0, mu_1, Sigma, m), mu_1)
 
 
 @checks("gda-trace")
@@ -202,6 +221,13 @@ def naive_bayes_log_ratio(x: IndexedBase, s: IndexedBase, t: IndexedBase, n: Sym
     j = Dummy("j", integer=True)
     p_1, p_0 = (Product(q[j] ** x[j] * (1 - q[j]) ** (1 - x[j]), (j, 1, n)) for q in (s, t))
     return log(p_1 / p_0)
+
+
+@checks("word-share-is-best")
+def gain_over_share(q: Symbol, k: Symbol, k_bar: Symbol) -> Expr:
+    """The log-likelihood of the counts at the chance q, less that at the word's share."""
+    rival, best = (k * log(p) + k_bar * log(1 - p) for p in (q, k / (k + k_bar)))
+    return rival - best
 
 
 @checks("lunch-chance")

@@ -154,6 +154,12 @@ def least_distance(xs: np.ndarray, r: np.ndarray, Sigma: np.ndarray) -> float:
     return _distances(xs, r, weighted_mean(xs, r), Sigma)
 
 
+@checks("em-component-cost")
+def component_cost(xs: np.ndarray, r: np.ndarray, mu: np.ndarray, Sigma: np.ndarray) -> float:
+    """Minus twice the weighted log densities, without their constant."""
+    return -r @ (2 * gaussian_log_density(xs, mu, Sigma) + len(mu) * np.log(2 * np.pi))
+
+
 @checks("em-whitened-covariance")
 def covariance_in_new_units(W: np.ndarray, Sigma_hat: np.ndarray) -> np.ndarray:
     """Maps a factor of the covariance by W, and multiplies the result by its transpose."""

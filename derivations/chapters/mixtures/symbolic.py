@@ -188,6 +188,15 @@ def least_distance(xs: IndexedBase, r: IndexedBase, Sigma: MatrixSymbol, m: Symb
     return _distances(xs, r, lambda a: weighted_mean(xs, r, m)(a), Sigma, m)
 
 
+@checks("em-component-cost")
+def component_cost(
+    xs: IndexedBase, r: IndexedBase, mu: IndexedBase, Sigma: MatrixSymbol, m: Symbol
+) -> Expr:
+    """Each example pays the log determinant and its squared distance, by its responsibility."""
+    widths = _total(lambda i: r[i] * log(Determinant(Sigma)), m)
+    return widths + _distances(xs, r, lambda a: mu[a], Sigma, m)
+
+
 @checks("em-whitened-covariance")
 def covariance_in_new_units(W: MatrixSymbol, Sigma_hat: MatrixSymbol) -> MatrixExpr:
     """The covariance of inputs that have been multiplied by W."""
