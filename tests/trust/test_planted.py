@@ -1,5 +1,6 @@
 """A false relation is never missed, wherever it is planted. No layout makes a true page false."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +20,35 @@ CHAINS = [
     ([r"\mathbb{E}[a (U + b)]", r"\mathbb{E}[aU] + ab", r"a \mathbb{E}[U] + ab"], "b"),
     ([r"\left(\sum_{k=0}^\infty 2^{-k} a\right) + x", "a + a + x", "2a + x"], "x"),
 ]
+NORMAL = r"$V \sim \mathcal{N}(a, 4)$"
+# Each of these has givens of its own, and is laid out only a few times, as it is slower to decide.
+WIDER_CHAINS = {
+    "abstract law": (
+        r"$p(y, z) \text{ a positive joint distribution}$",
+        [r"p(y \mid z) p(z)", "p(y, z)", r"p(z \mid y) p(y)"],
+        "p(z)",
+    ),
+    "information": (
+        r"$p(y, z) \text{ a positive joint distribution}$",
+        [r"H(Y) - H(Y \mid Z)", "I(Y; Z)", r"D_{KL}(p(y, z) \| p(y) p(z))"],
+        "1",
+    ),
+    "named law": (
+        NORMAL,
+        [r"\mathbb{E}[V^2]", r"\operatorname{Var}(V) + a^2", "4 + a^2"],
+        "a",
+    ),
+    "sample": (
+        r"$V, W \text{ i.i.d.}$",
+        [r"\mathbb{E}[V W]", r"\mathbb{E}[V] \mathbb{E}[W]", r"\mathbb{E}[V]^2"],
+        r"\operatorname{Var}(V)",
+    ),
+    "optimum": (
+        r"$y \in \mathbb{R}$",
+        [r"\left(\min_{y : y \ge 2} y^2\right)", "4", r"\left(\max_{y : y \le 1} 4 y\right)"],
+        "1",
+    ),
+}
 EQUALS = ["=", "=", r"\overset{\text{by def}}{=}", r"\stackrel{(a)}{=}", r"\xlongequal{展开}"]
 MARGINS = [
     *[""] * 4,
@@ -98,14 +128,14 @@ def continued(draw, chains):
 
 
 @st.composite
-def pages(draw, planted):
-    chosen = draw(st.lists(st.sampled_from(CHAINS), min_size=1, max_size=2))
+def pages(draw, planted, choices=CHAINS, givens=GIVEN, most=2):
+    chosen = draw(st.lists(st.sampled_from(choices), min_size=1, max_size=most))
     chains = [list(lines) for lines, _ in chosen]
     if planted:
         at = draw(st.integers(0, len(chains) - 1))
         chains[at][draw(st.integers(0, 2))] += f" + {chosen[at][1]}"
     layout = pick(draw, [aligned, aligned, side_by_side, in_columns, continued])
-    return f"{GIVEN}\n\n{pick(draw, PROSE)}\n\n{layout(draw, chains)}\n\n$$1 + 1 = 2$$\n"
+    return f"{givens}\n\n{pick(draw, PROSE)}\n\n{layout(draw, chains)}\n\n$$1 + 1 = 2$$\n"
 
 
 def verdicts(text):
@@ -127,3 +157,22 @@ def test_a_planted_false_relation_never_passes(text):
 @given(pages(planted=False))
 def test_a_true_page_is_proved_in_every_layout(text):
     assert verdicts(text) <= {"proved", "skipped"}, text
+
+
+@pytest.mark.parametrize("name", WIDER_CHAINS)
+@settings(seeded, max_examples=5)
+@given(st.data())
+def test_a_relation_that_is_planted_among_laws_or_optima_never_passes(name, data):
+    more, *chain = WIDER_CHAINS[name]
+    givens = f"{GIVEN}\n\n<!-- given: {more} -->"
+    true, false = (data.draw(pages(planted, [chain], givens, 1)) for planted in (False, True))
+    assert verdicts(true) <= {"proved", "skipped"}, true
+    assert verdicts(false) & {"refuted", "unchecked"}, false
+
+
+@pytest.mark.parametrize("between", BETWEEN)
+def test_a_wrong_law_that_is_planted_beside_an_equation_never_passes(between):
+    row = rf"a + a = 2a {between} 3V \sim \mathcal{{N}}(3a, %d)"
+    text = f"{GIVEN}\n\n<!-- given: {NORMAL} -->\n\n$${row}$$\n"
+    assert verdicts(text % 36) <= {"proved", "skipped"}
+    assert verdicts(text % 12) & {"refuted", "unchecked"}
