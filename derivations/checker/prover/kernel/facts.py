@@ -52,14 +52,17 @@ def assume(state: ProofState, term: Expr, sign: int, indices: Indices = ()) -> N
         core, flipped = signs.core(state, same)
         if not (sign == ZERO and add_rule(state, core, indices)):
             _record(state, core, flip(sign) if flipped else sign, indices)
-    _cancel_factors(state)
+    if not indices and (sign == ZERO or not sign & ZERO):
+        _cancel_factors(state, polynomial)
 
 
-def _cancel_factors(state: ProofState) -> None:
+def _cancel_factors(state: ProofState, learnt: Expr) -> None:
     """A product that is 0 is still 0 without its factors that are not."""
     for fact in [fact for fact, sign in state.facts.items() if sign == ZERO and is_ground(fact)]:
         bases = [base for base, _ in factorise(fact)[1]]
-        rest = [base for base in bases if not signs.nonzero(state, base)] if bases[1:] else bases
+        if len(bases) < 2 or learnt not in (fact, *bases):
+            continue
+        rest = [base for base in bases if not signs.nonzero(state, base)]
         if rest != bases and fact in state.facts:
             del state.facts[fact]
             state.memo = {}

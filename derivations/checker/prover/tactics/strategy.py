@@ -34,8 +34,10 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
         yield AsWholes()
     if scope.universals:  # what holds for all values was given for a reason, so it comes first
         few, many = (UseLemmas(count, Directly()) for count in matching.ROUNDS)
-        yield from _term_by_term(goal)
-        yield from (*_without_bounds(scope, goal), few, Directly(), many)
+        whole, by_terms = list(_without_bounds(scope, goal)), list(_term_by_term(goal))
+        # A cited equation usually settles a sum as a whole; a bound is added up term by term.
+        yield from whole + by_terms if goal.relation == "=" else by_terms + whole
+        yield from (few, Directly(), many)
     else:
         yield Directly()
         yield from _term_by_term(goal)
