@@ -232,8 +232,9 @@ def test_one_command_prints_the_book_in_each_language(site, tmp_path):
         assert book[0].get_size() == pytest.approx((595, 842), abs=2)  # A4, in points
         cover, *pages = (page.get_textpage().get_text_range() for page in book)
         outline = [mark.get_dest().get_index() + 1 for mark in book.get_toc() if not mark.level]
-        listed = [int(number) for number in re.findall(r"(?m) (\d+)\s*$", cover)]
-        assert len(outline) > 23 and listed[: len(outline) - 1] == outline[1:]
+        # Digits alone, since PDFium may take a dense Chinese page for vertical writing.
+        listed = "".join(f"{number}{page}" for number, page in enumerate(outline[1:], 1))
+        assert len(outline) > 23 and re.sub(r"\D", "", cover) == f"1{listed}"
         assert (
             min(len(text.splitlines()) for text in pages) > 3
         )  # a line, a script, the page number

@@ -20,6 +20,18 @@ def test_an_equations_number_lands_on_the_formula(visit, folder, number, width):
     expect(page.locator("article .dv-number", has_text=f"({number})")).to_be_in_viewport()
 
 
+def test_it_stays_there_if_the_browser_does_not_hold_the_view(visit):
+    unanchored = """addEventListener("DOMContentLoaded", () =>
+      (document.documentElement.style.overflowAnchor = "none"))"""
+    page = visit(
+        "zh/logistic-regression/#book-loss-4",
+        width=375,
+        before=lambda page: page.add_init_script(unanchored),
+    )
+    expect(page.locator(".dv-opening ~ :not([data-laid-out])")).to_have_count(0)
+    expect(page.locator("article .dv-number", has_text="(3.27)")).to_be_in_viewport()
+
+
 def test_the_last_hit_can_be_reached(visit):
     page = visit("map/")
     hits = searched(page, "gradient")

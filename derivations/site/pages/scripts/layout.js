@@ -12,9 +12,18 @@ function layOutAround(element) {
   if (at >= 0) layOut(blocks.slice(Math.max(at - 5, 0), at + 6));
 }
 
+// The browser should hold the view still while blocks above it change size. If it misses, we do.
+function holdingTheView(change) {
+  const seen = scrollY ? document.elementFromPoint(innerWidth / 2, innerHeight / 3) : null;
+  const before = seen?.getBoundingClientRect().top;
+  change();
+  const drift = seen ? seen.getBoundingClientRect().top - before : 0;
+  if (Math.abs(drift) >= 1) scrollBy({ top: drift, behavior: "instant" });
+}
+
 function layOutTheRest() {
   const waiting = all(".dv-opening ~ :not([data-laid-out])");
-  layOut(waiting.slice(0, AT_A_TIME));
+  holdingTheView(() => layOut(waiting.slice(0, AT_A_TIME)));
   if (waiting.length > AT_A_TIME) requestAnimationFrame(() => setTimeout(layOutTheRest, PAUSE));
 }
 onPage(() => loaded.then(() => document.fonts.ready).then(() => setTimeout(layOutTheRest, PAUSE)));
