@@ -53,7 +53,9 @@ def _by_blocks(term: Terms) -> tuple[float, float]:
 
 def _added(term: Terms, start: int, end: int) -> tuple[float, float, float]:
     values = [term(k) for k in range(2 * start, 2 * end)]
-    return math.fsum(values), math.fsum(map(abs, values)), 0.0
+    if not math.isfinite(size := math.fsum(map(abs, values))):
+        raise OverflowError  # WebAssembly has no floating-point traps to say so
+    return math.fsum(values), size, 0.0
 
 
 def _block(term: Terms, start: int, mass: float) -> tuple[float, float, float]:

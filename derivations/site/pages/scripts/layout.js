@@ -14,7 +14,7 @@ function layOutAround(element) {
 
 // The browser should hold the view still while blocks above it change size. If it misses, we do.
 function holdingTheView(change) {
-  const seen = scrollY ? document.elementFromPoint(innerWidth / 2, innerHeight / 3) : null;
+  const seen = scrollY ? all(".dv-opening ~ *").find((block) => block.getBoundingClientRect().bottom > innerHeight / 3) : null;
   const before = seen?.getBoundingClientRect().top;
   change();
   const drift = seen ? seen.getBoundingClientRect().top - before : 0;
