@@ -37,3 +37,9 @@ def test_a_table_fits_a_phone_or_shows_that_it_scrolls(visit, folder, name):
         table.scroll_into_view_if_needed()
         if table.evaluate("table => table.scrollWidth > table.clientWidth + 2"):
             expect(table).to_have_css("mask-image", re.compile("gradient"))
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_link_to_the_notebook_is_not_squeezed(visit, width):
+    box = visit("notebooks/iris/", width=width).locator(".dv-download > a").first.bounding_box()
+    assert box["width"] > box["height"]
