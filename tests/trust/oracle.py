@@ -10,6 +10,7 @@ import numpy as np
 
 from derivations.checker.tree import nodes as tree
 from tests.trust.reference import (
+    CONTEXT,
     STEP,
     TOLERANCE,
     Evaluator,
@@ -18,6 +19,7 @@ from tests.trust.reference import (
     entries,
     key,
     precisely,
+    related,
 )
 
 FAILURES = (Undefined, Unknown, decimal.DecimalException, np.linalg.LinAlgError)
@@ -76,11 +78,32 @@ def search(statement, premises, assumptions):
 
 
 def is_lost_in_rounding(point, statement):
-    """A strict order can tie for want of digits, as 1 - g(z) > 0 does far out."""
-    if getattr(statement, "relation", "") not in ("<", ">"):
-        return False
+    """Far out, 1 - g(z) has few digits left: it can tie with 0, or spoil a derivative."""
+    relation = getattr(statement, "relation", "")
+    if relation not in ("<", ">"):
+        if not relation or any(isinstance(n, tree.Optimum) for n in tree.walk(statement)):
+            return False
+        plain = sides(point, statement)
+        with decimal.localcontext(prec=2 * CONTEXT.prec):
+            if all(map(related, "=" * len(plain), plain, sides(point, statement))):
+                return False
     with decimal.localcontext(prec=MANY_DIGITS):
         return point.evaluator().holds(statement)
+
+
+def sides(point, comparison):
+    evaluator = point.evaluator()
+    return [
+        x for side in (comparison.left, comparison.right) for x in entries(evaluator.value(side))
+    ]
+
+
+def is_clear(evaluator, condition):
+    """Solving can creep to the edge of a strict condition, where an equation seems to hold."""
+    if getattr(condition, "relation", "") not in ("<", ">"):
+        return True
+    gaps = evaluator.value(condition.left) - evaluator.value(condition.right)
+    return all(abs(gap) > TOLERANCE for gap in entries(gaps))
 
 
 def has_corner(node):
@@ -178,6 +201,8 @@ class Point:
             equations = [case for case in cases if getattr(case[0], "relation", "") == "="]
             if equations:
                 self.project(equations)
+                if not all(is_clear(Evaluator(self.look_up, bound), part) for part, bound in cases):
+                    return False
             evaluator = self.evaluator()
             return all(
                 is_inside(evaluator, symbol.domain, x)

@@ -41,3 +41,17 @@ def test_the_evaluator_tells_true_from_false(latex, truth):
     givens = [r"n \in \mathbb{N}", r"x \in \mathbb{R}^n", r"z \in \mathbb{R}"]
     givens.append(r"U, W \text{ random variables}")
     assert decide(claim(givens, latex)) == truth
+
+
+@pytest.mark.parametrize(
+    ("latex", "truth"),
+    [
+        (r"\frac{d^2}{dz^2} \log(1 - g(9 z)) = -81 g(9 z) (1 - g(9 z))", "true"),
+        (r"\frac{d^2}{dz^2} \log(1 - g(9 z)) = -80 g(9 z) (1 - g(9 z))", "false"),
+        (r"a_1 (z - 1)^2 = 0 \implies z = 1", "true"),
+        (r"a_1 z (z - 1)^2 = 0 \implies z = 1", "false"),
+    ],
+)
+def test_the_evaluator_is_not_misled_by_its_own_rounding(latex, truth):
+    givens = [r"z \in [-15, 15]", r"a \in \mathbb{R}^2", "a_1 > 0"]
+    assert decide(claim([*givens, r"g(z) := \frac{1}{1 + e^{-z}}"], latex)) == truth
