@@ -26,6 +26,7 @@ from derivations.checker.tree import nodes as tree
 
 FAR = (10**20, 10**40, 10**80)  # a limit is approached to within one over these
 NEAR = (60, 120, 240)  # where a body is too large to evaluate so far out
+LESS_CLOSE = (10**5, 10**10, 10**20)  # or so close to a point, as exp(-1 / x^2) is to 0
 LIMIT_BITS = 1536
 
 
@@ -66,15 +67,11 @@ def limit(machine: Machine, node: tree.Limit) -> Value:
     precise = machine.using(Exact(LIMIT_BITS))
     precise.read = machine.read
     target = precise.value(node.point)
-    if is_infinite(target):
-        paths = [[sign(target) * far for far in FAR]]
-    else:
-        sides = {"both": (1, -1), "above": (1,), "below": (-1,)}[node.side]
-        paths = [[target + Fraction(side, far) for far in FAR] for side in sides]
+    sides = {"both": (1, -1), "above": (1,), "below": (-1,)}[node.side]
     found, failure = [], None
-    for path in paths:
+    for side in [sign(target)] if is_infinite(target) else sides:
         try:
-            found.append(_along(precise, node, path, is_infinite(target)))
+            found.append(_along(precise, node, target, side))
         except Undefined as error:  # as in x log x at 0: the limit is from the side that exists
             failure = error
     if not found:
@@ -87,18 +84,21 @@ def limit(machine: Machine, node: tree.Limit) -> Value:
     return first
 
 
-def _along(machine: Machine, node: tree.Limit, path: Sequence[Value], endless: bool) -> Value:
+def _along(machine: Machine, node: tree.Limit, target: Value, side: int) -> Value:
     def values(places: Sequence[Value]) -> list[Value]:
         return [machine.at(node.variable, place, node.body) for place in places]
 
-    try:
+    def path(distances: Sequence[int]) -> list[Value]:
+        if not is_infinite(target):
+            return [target + Fraction(side, distance) for distance in distances]
         # The uneven offsets expose a body that oscillates, such as (-1)^n.
-        places = [x + k * endless for k, x in enumerate(path)]
-        return _trend(values([enclose(x, LIMIT_BITS) if endless else x for x in places]), True)
+        return [side * (distance + k) for k, distance in enumerate(distances)]
+
+    try:
+        far = [enclose(x, LIMIT_BITS) if is_infinite(target) else x for x in path(FAR)]
+        return _trend(values(far), True)
     except TooLarge:
-        if not endless:
-            raise
-        return _trend(values([sign(path[0]) * (n + k) for k, n in enumerate(NEAR)]), False)
+        return _trend(values(path(NEAR if is_infinite(target) else LESS_CLOSE)), False)
 
 
 def _trend(values: Sequence[Value], may_diverge: bool) -> Value:
