@@ -27,6 +27,7 @@ from derivations.checker.sampler.search.equations import System
 from derivations.checker.sampler.search.requirements import FINE, Requirement
 from derivations.checker.sampler.search.shares import shares, whole_tables
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.chance import symbol_of
 
 Reshape = Callable[[Value], Value]  # None where it does not apply
 
@@ -112,6 +113,7 @@ class Proposer:
         if relation == "=":
             yield from self._assignments([v for v in numbers if not self.point.symbols[v].random])
             yield from self._moments([v for v in real if self.point.symbols[v].random])
+            yield from self._irrational_tables(real)
             yield from shares(self.point, self.wanted, real, self.meter, self.random)
         if relation in ("=", "search"):
             yield from self._centres(real)
@@ -158,6 +160,42 @@ class Proposer:
                 if variable not in machine.read and is_rational(moment) and is_rational(old):
                     for table in tables.with_moment(self.point.world, old, moment, self.random):
                         yield self.point.changed({variable: each(plain, table)})
+
+    def _irrational_tables(self, variables: Sequence[Variable]) -> Iterator[Point]:
+        """Of a random vector. Intervals cannot show its moments, so those are granted."""
+        world = self.point.world
+        for variable in (v for v in variables if self.point.symbols[v].random):
+            with contextlib.suppress(Undefined, Imprecise):
+                mean, of_mean = self._stated(tables.averaged, variable)
+                covariance, of_covariance = self._stated(tables.spread, variable)
+                if not of_covariance:
+                    square, of_covariance = self._stated(tables.squared, variable)
+                    covariance = square - np.outer(mean, mean)
+                is_due = of_covariance and self.wanted in (*of_mean, *of_covariance)
+                if is_due and len(covariance) < len(world.roots):
+                    table = tables.with_both(world, mean, covariance, self.random)
+                    point = self.point.changed({variable: each(plain, table)})
+                    for requirement in (*of_mean, *of_covariance):
+                        requirement.grant(point)
+                    yield point
+
+    def _stated(
+        self, subject: Callable[[tree.Expr], tree.Expr | None], variable: Variable
+    ) -> tuple[Value, list[Requirement]]:
+        """The rational value that an equation gives to this moment, and that equation; or 0."""
+        for equation in (r for r in (self.wanted, *self.met) if r.relation == "="):
+            for moment, other in (equation.sides, equation.sides[::-1]):
+                name = subject(moment)
+                if (
+                    not isinstance(name, tree.Symbol | tree.Member)
+                    or variable not in equation.reads
+                ):
+                    continue
+                machine = equation.machine(self.point, self.meter)
+                value, is_own = machine.value(other), variable_of(symbol_of(name)) == variable[:2]
+                if is_own and variable not in machine.read and is_rational(value):
+                    return value, [equation]
+        return 0, []
 
     def _centres(self, variables: Sequence[Variable]) -> Iterator[Point]:
         """An abstract function's centre is where it is stationary, and often least."""
