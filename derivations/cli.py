@@ -109,7 +109,7 @@ def _check(options: argparse.Namespace) -> int:
     elif options.update_baseline:
         return _complain("--update-baseline needs --baseline FILE")
     with InWorkers(not options.no_cache, options.jobs) as executor, showing(progress):
-        report = check_files(executor, options.paths, options.notation, progress)
+        report = check_files(executor, options.paths, options.notation, progress, examples=False)
     for message in report.errors:
         _complain(message)
     review, notes = with_comments(Review(report, {}, options.fail_on, options.allow_empty))

@@ -64,6 +64,7 @@ class PageCheck:
     notation: Sequence[Page] = ()
     failures: list[JobFailed] = field(default_factory=list)  # with any, nothing may be cached
     watch: Callable[[Future[Any]], None] | None = None  # is shown each proof and test as it starts
+    examples: bool = True  # whether a trial that holds also finds a worked example
 
     @classmethod
     def of(cls, executor: Executor, source: Source, notation: Sequence[Source]) -> PageCheck:
@@ -111,19 +112,20 @@ class PageCheck:
         claim, key = step.probe
         if not claim:
             return None
-        tested = self._outcome(self.executor.submit(stages.trial, claim, False, key=(key, False)))
+        job = self.executor.submit(stages.trial, claim, False, False, key=(key, False, False))
+        tested = self._outcome(job)
         return None if isinstance(tested, JobFailed) else restore(Trial, tested)
 
     def _start(self, claims: dict[str, bytes]) -> tuple[dict[str, Future[Any]], ...]:
         """The trial and the proof of each claim, by its key."""
 
-        def submit(stage: Callable[..., Any], key: str, effort: bool) -> Future[Any]:
-            job = self.executor.submit(stage, claims[key], effort, key=(key, effort))
+        def submit(stage: Callable[..., Any], key: str, *options: bool) -> Future[Any]:
+            job = self.executor.submit(stage, claims[key], *options, key=(key, *options))
             if self.watch:
                 self.watch(job)
             return job
 
-        trials = {key: submit(stages.trial, key, False) for key in claims}
+        trials = {key: submit(stages.trial, key, False, self.examples) for key in claims}
         # Beside a counterexample, a proof could only reveal a bug: a brief search will do.
         proofs = {
             key: submit(stages.proof, key, trial.result()["outcome"] == "refuted")
@@ -133,7 +135,7 @@ class PageCheck:
         # Without a proof the verdict rests on the test alone, so that is repeated thoroughly.
         for key, proof in proofs.items():
             if _has_only_passed(trials[key], proof):
-                trials[key] = submit(stages.trial, key, True)
+                trials[key] = submit(stages.trial, key, True, self.examples)
         return trials, proofs
 
     def advised(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:

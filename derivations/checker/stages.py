@@ -43,10 +43,10 @@ def import_deciders() -> None:
     import derivations.checker.sampler.trial  # noqa: F401
 
 
-def trial(claim: bytes, thoroughly: bool) -> dict[str, Any]:
+def trial(claim: bytes, thoroughly: bool, example: bool) -> dict[str, Any]:
     from derivations.checker.sampler.trial import sample
 
-    return asdict(sample(pickle.loads(claim), thoroughly))
+    return asdict(sample(pickle.loads(claim), thoroughly, example))
 
 
 def proof(claim: bytes, briefly: bool) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def _objection(chain: EqualLines, value: Expr, line: Expr) -> str:
     from derivations.checker.sampler.trial import sample
 
     claim = chain.claim(value, line)
-    if example := sample(claim).counterexample:
+    if example := sample(claim, example=False).counterexample:
         where = ", ".join(f"{name} = {number}" for name, number in example.values.items())
         where = f" at {where}" if where else ""
         return f"which is {example.left}{where}, but the page has {example.right}"

@@ -24,7 +24,7 @@ def by_hand(claim: Claim, found: Instance) -> Instance:
         return found
     for pin in islice(_pins(claim), _TRIES):
         pinned = replace(claim, assumptions=(*claim.assumptions, Assumption("", pin)))
-        if (other := sample(pinned).counterexample) and _is_exact(other):
+        if (other := sample(pinned, example=False).counterexample) and _is_exact(other):
             return other
     return found
 

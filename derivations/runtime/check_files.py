@@ -24,11 +24,13 @@ def check_files(
     paths: Paths,
     notation: Paths = (),
     progress: Progress | None = None,
+    examples: bool = True,
 ) -> Report:
     progress = progress or Progress()
+    results = partial(_results, executor, progress, examples)
     try:
         shared = [Source(read_text(file), file) for path in notation for file in find_files([path])]
-        steps = amiss_in_notation(partial(_results, executor, progress), shared)
+        steps = amiss_in_notation(results, shared)
     except UnreadableFile as error:
         return Report((), (str(error),))
     taken = {realpath(source.file) for source in shared}
@@ -36,7 +38,7 @@ def check_files(
 
     def check(file: str) -> list[StepResult] | UnreadableFile:
         try:
-            return _results(executor, progress, Source(read_text(file), file), shared)
+            return results(Source(read_text(file), file), shared)
         except UnreadableFile as error:
             return error
         finally:
@@ -70,14 +72,19 @@ def draft_declarations(executor: InWorkers, paths: Paths) -> tuple[dict[str, str
 
 
 def _results(
-    executor: InWorkers, progress: Progress, source: Source, notation: Sequence[Source]
+    executor: InWorkers,
+    progress: Progress,
+    examples: bool,
+    source: Source,
+    notation: Sequence[Source],
 ) -> list[StepResult]:
-    key, cache = digest("file", source, notation), executor.cache
-    if cache and (known := cache.get(key)) is not None:
-        return [restore(StepResult, step) for step in known]
+    cache, keys = executor.cache, [digest("file", source, notation, e) for e in (examples, True)]
+    for known in map(cache.get, keys) if cache else ():  # examples do no harm where none is needed
+        if known is not None:
+            return [restore(StepResult, step) for step in known]
     check = PageCheck.of(executor, source, notation)
-    check.watch = progress.watch
+    check.watch, check.examples = progress.watch, examples
     results = check.results()
     if cache and not check.failures:
-        cache.put(key, [asdict(step) for step in results])
+        cache.put(keys[0], [asdict(step) for step in results])
     return results

@@ -10,15 +10,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from derivations.checker.executor import Crashed, Stopped
 from derivations.runtime import limits
-
-Job = Callable[..., Any]
+from derivations.runtime.lanes import Job, Lanes, Waiting
 
 POLL_SECONDS = 0.03
 # A worker costs the import of SymPy, so a second one must have enough to do.
@@ -107,15 +106,19 @@ class Pool:
         self._changed = threading.Condition()
         self._all: set[Worker] = set()
         self._idle: list[Worker] = []
+        self._lanes = Lanes()
         self._unfinished = 0
         self._closed = False
         self._has_spare_core = count > 1
 
     def submit(self, function: Job, arguments: tuple[Any, ...], seconds: float) -> Future[Any]:
+        job = Waiting(Future(), function, arguments, seconds)
         with self._changed:
+            self._threads.submit(self._turn)
+            self._lanes.add(threading.get_ident(), job)
             self._unfinished += 1
             self._changed.notify_all()
-        return self._threads.submit(self._run, function, arguments, seconds)
+        return job.result
 
     def prepare(self, function: Job) -> None:
         """Once, on a spare core: call `function` in a worker of its own, ahead of its jobs."""
@@ -124,7 +127,7 @@ class Pool:
                 return
             self._has_spare_core = False
             self._unfinished += 1
-            self._threads.submit(self._run, function, (), limits.SECONDS, at_once=True)
+            self._threads.submit(self._turn, Waiting(Future(), function, (), limits.SECONDS))
 
     def close(self) -> None:
         with self._changed:
@@ -133,24 +136,42 @@ class Pool:
             for worker in self._all:
                 worker.kill()
         self._threads.shutdown(cancel_futures=True)
+        for job in self._lanes.drain():
+            job.result.cancel()
         while self._all:
             self._all.pop().close()
 
-    def _run(
-        self, function: Job, arguments: tuple[Any, ...], seconds: float, at_once: bool = False
-    ) -> Any:
-        worker = self._take(at_once)
+    def _turn(self, urgent: Waiting | None = None) -> None:
+        """Run one job. Which one is chosen only when a worker is free for it."""
         try:
-            return worker.run(function, arguments, seconds)
-        finally:
-            with self._changed:
-                self._unfinished -= 1
-                if worker.usable:
-                    self._idle.append(worker)
-                else:
-                    self._all.remove(worker)
-                    worker.close()
-                self._changed.notify_all()
+            worker = self._take(at_once=bool(urgent))
+        except Exception as error:
+            worker, failure = None, error
+        with self._changed:
+            job = urgent or self._lanes.take(worker)
+        settle = None
+        try:
+            if job.result.set_running_or_notify_cancel():
+                if worker is None:
+                    raise failure
+                value = worker.run(job.function, job.arguments, job.seconds)
+                settle = partial(job.result.set_result, value)
+        except BaseException as error:
+            settle = partial(job.result.set_exception, error)
+        self._give_back(worker)
+        if settle:
+            settle()
+
+    def _give_back(self, worker: Worker | None) -> None:
+        with self._changed:
+            self._unfinished -= 1
+            if worker and worker.usable:
+                self._idle.append(worker)
+            elif worker:
+                self._all.remove(worker)
+                self._lanes.leave(worker)
+                worker.close()
+            self._changed.notify_all()
 
     def _take(self, at_once: bool) -> Worker:
         def ready() -> bool:

@@ -24,7 +24,7 @@ def main() -> None:
     os.dup2(nowhere, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore")
-    gc.set_threshold(20_000)  # SymPy's many small objects would start it all the time
+    gc.set_threshold(200_000)  # SymPy's many small objects would start it all the time
     sys.setrecursionlimit(RECURSION_DEPTH)
     threading.stack_size(STACK_BYTES)
     pickle.dump(os.getpid(), replies)

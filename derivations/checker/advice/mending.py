@@ -103,7 +103,7 @@ def _plausible(edit: Edit, claim: Claim, meter: Meter) -> bool:
             with suppress(NoValue, ArithmeticError):
                 if truth(Machine(point, meter=meter), statement) is Truth.FALSE:
                     return False
-    trial = sample(claim)
+    trial = sample(claim, example=False)
     return trial.outcome == "holds" and not trial.undefined
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -61,6 +61,11 @@ def text(value: Value, digits: int = 6, longest: int = LONGEST_FRACTION) -> str:
 
 def _latex(plain: str, shape: tree.Shape) -> str:
     """Words, such as "undefined", have none."""
+    return _typeset(plain, shape.columns is not None)
+
+
+@lru_cache(maxsize=1024)
+def _typeset(plain: str, has_columns: bool) -> str:
     if re.fullmatch(r"[a-z ]*", plain):
         return ""
     for pattern, replacement in TO_LATEX:
@@ -68,7 +73,7 @@ def _latex(plain: str, shape: tree.Shape) -> str:
 
     def matrix(found: re.Match[str]) -> str:
         rows = found[1].replace("], [", r" \\ ").strip("[]")
-        cells = rows.replace(", ", " & " if shape.columns else r" \\ ")
+        cells = rows.replace(", ", " & " if has_columns else r" \\ ")
         return rf"\begin{{bmatrix}} {cells} \end{{bmatrix}}"
 
     return re.sub(r"\[(.*)\]", matrix, plain)

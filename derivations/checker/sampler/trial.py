@@ -74,54 +74,50 @@ class Finding(NamedTuple):
     beaten: bool = False
 
 
-def _is_trivial(value: Any, symbol: tree.Symbol) -> bool:
-    """Zero, or as a matrix a multiple of the identity, which any of one entry is."""
-    if value is None or symbol.parameters or symbol.random:
-        return False
-    array = np.asarray(value, dtype=object)
-    if symbol.shape.columns and array.size and array.shape == (len(array),) * 2:
-        return bool(np.all(array == array[0, 0] * np.identity(len(array), dtype=int)))
-    return not np.any(array != 0)
-
-
 def _gravity(finding: Finding) -> tuple[Truth, bool, bool]:
     """The worst finding sorts first."""
     return finding.truth, not finding.undefined, not finding.unsettled
 
 
-def sample(claim: Claim, thoroughly: bool = False) -> Trial:
+def sample(claim: Claim, thoroughly: bool = False, example: bool = True) -> Trial:
     """Of many assumptions, most points meet only the nearest. One point always meets them all."""
     narrow = narrowed(claim)
     if thoroughly:
-        if narrow and not _is_clean(trial := _tested(claim, GoalTest)):
+        if narrow and not _is_clean(trial := _tested(claim, GoalTest, example)):
             return trial
-        return _tested(claim, GoalTest, THOROUGH_WORK // len(goals(claim.statement)))
+        return _tested(claim, GoalTest, example, THOROUGH_WORK // len(goals(claim.statement)))
     if narrow and not fails_at_once(narrow) and _is_clean(trial := _tested(narrow, GoalTest)):
-        if _is_clean(witness := _tested(claim, WitnessTest)):
+        if _is_clean(witness := _tested(claim, WitnessTest, example)):
             return replace(trial, points=trial.points + witness.points, example=witness.example)
-    return _tested(claim, GoalTest)
+    return _tested(claim, GoalTest, example)
 
 
 def _is_clean(trial: Trial) -> bool:
     return trial.outcome == "holds" and not trial.undefined
 
 
-def _tested(claim: Claim, test: type["GoalTest"], extra_work: int = 0) -> Trial:
+def _tested(
+    claim: Claim, kind: type["GoalTest"], example: bool = False, extra_work: int = 0
+) -> Trial:
     assumptions = [assumption.statement for assumption in claim.assumptions]
-    trials = []
+    trials, first = [], None
     try:
         with np.errstate(all="raise"):
             for goal in goals(claim.statement):
-                trials.append(test(goal, assumptions, extra_work).run())
-                if trials[-1].outcome == "refuted":
-                    return trials[-1]
-            if all(trial.outcome == "unsatisfiable" for trial in trials):
+                trial = (test := kind(goal, assumptions, extra_work)).run()
+                if trial.outcome == "refuted":
+                    return trial
+                if trial.outcome != "unsatisfiable":
+                    trials.append(trial)
+                    first = first or test
+            if first is None:
                 return _without_points(claim, assumptions)
+            if example and all(trial.outcome == "holds" for trial in trials):
+                trials[0] = replace(trials[0], example=first.example())
     except (TooLarge, Unknown) as error:
         return Trial("undecided", message=str(error))
     except RecursionError:
         return Trial("undecided", message="it is nested too deeply to evaluate")
-    trials = [trial for trial in trials if trial.outcome != "unsatisfiable"]
     return replace(
         next((trial for trial in trials if trial.outcome != "holds"), trials[0]),
         points=sum(trial.points for trial in trials),
@@ -235,22 +231,19 @@ class GoalTest:
             message = self.unsettled
         elif self.extra_work and World(self.setting.assumptions).is_narrow(self.setting.symbols):
             message = "it was not proved, and the givens allow kinds of dependence that no test has"
-        elif self.extra_work and self.passed and (name := self._always_trivial()):
-            message = f"it was not proved, and only trivial values were found for {name}"
+        elif self.extra_work and self.passed and (name := self._always_zero()):
+            message = f"it was not proved, and the only value that was found for {name} is zero"
         elif self.passed:
-            return replace(trial, outcome="holds", example=self._labelled(self._example()))
+            return replace(trial, outcome="holds")
         else:
             message = self.undefined or self.obstacle or "no point could be compared"
         return replace(trial, message=message)
 
-    def _always_trivial(self) -> str:
-        """A name for which the search met a given such as N² = 0 in no way that tests anything."""
-        equations = [each for each in self.setting.assumptions if is_equation(each)]
-        fixed = {tree.unnamed(e.left) for e in equations if isinstance(e, tree.Compare)}
-        tied = set(tree.free_symbols(*equations)) - fixed
-        for symbol in (s for s in tree.free_symbols(self.statement) if s in tied):
-            values = (each.machine.point.values.get(variable_of(symbol)) for each in self.passed)
-            if not is_counter(symbol) and all(_is_trivial(each, symbol) for each in values):
+    def _always_zero(self) -> str:
+        """A matrix for which the search met a given such as N² = 0 only in the trivial way."""
+        for symbol in tree.free_symbols(self.statement):
+            values = [each.machine.point.values.get(variable_of(symbol)) for each in self.passed]
+            if symbol.shape.columns and all(v is not None and not np.any(v != 0) for v in values):
                 return symbol.name
         return ""
 
@@ -369,7 +362,7 @@ class GoalTest:
     def _labelled(self, found: Instance | None) -> Instance | None:
         return instances.with_left_named(found, self.statement) if self.goal.failure else found
 
-    def _example(self) -> Instance | None:
+    def example(self) -> Instance | None:
         """The handiest among the points that were judged exactly, and a few small ones."""
         budget, found = self.work + EXAMPLE_WORK, []
         tame = (each for each in self.passed[:EXACT_POINTS] if each.machine.point.style.tame)
@@ -384,7 +377,7 @@ class GoalTest:
                     break
             if self.work > budget and (found or not self.estimates):
                 break
-        return min(found, key=instances.effort, default=None)
+        return self._labelled(min(found, key=instances.effort, default=None))
 
     def _small_findings(self) -> Iterator[Finding]:
         with contextlib.suppress(NoValue):

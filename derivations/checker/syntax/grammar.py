@@ -34,27 +34,31 @@ class Syntax:
 
     @property
     def base(self) -> Syntax:
-        return self.listed("scripted")[0]
+        return self.parts[0] if self.kind == "scripted" else self
 
     @property
     def scripts(self) -> tuple[Syntax, ...]:
-        return self.listed("scripted")[1:]
+        return self.parts[1:] if self.kind == "scripted" else ()
 
     @property
     def name(self) -> str:
         """The name that it is, scripts aside."""
-        return self.base.text if self.base.kind == "name" else ""
+        return base.text if (base := self.base).kind == "name" else ""
 
     def inside(self, *brackets: str) -> Syntax | None:
         return self.parts[0] if self.kind == "group" and self.text in brackets else None
 
     def script(self, kind: str) -> Syntax | None:
-        return next((each.parts[0] for each in self.scripts if each.kind == kind), None)
+        for each in self.scripts:
+            if each.kind == kind:
+                return each.parts[0]
+        return None
 
     def walk(self) -> Iterator[Syntax]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        pending = [self]
+        while pending:
+            yield (each := pending.pop())
+            pending += each.parts[::-1]
 
     def letters(self) -> Iterator[str]:
         return (each.text for each in self.walk() if each.kind == "name")

@@ -11,6 +11,8 @@ Tokens = Sequence[Token]
 
 JOINS = {"RELATION", "ARROW", "SIGN", "TIMES", "OR"}
 SPACES = {"CELL", "GAP", "ROW", "STOP"}
+_BLANKS = SPACES | {"SEPARATOR"}
+_LAYOUT = {*SPACES, *OPENERS, *CLOSERS, "RELATION", "ARROW"}
 ORDERS = {"<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\notin", r"\succ", r"\succeq"}
 
 
@@ -18,16 +20,21 @@ def outer(tokens: Tokens, *kinds: str) -> list[int]:
     """Like `top_level`, but an open bracket swallows neither a margin nor the next line."""
     depth, grids, places, fresh_row = 0, 0, [], False
     for place, token in enumerate(tokens):
-        grids += (token.kind == "BEGIN") - (token.kind == "END")
-        is_cell = token.kind == "CELL" and not grids
+        if (kind := token.kind) not in _LAYOUT:
+            if depth == 0 and (not kinds or kind in kinds):
+                places.append(place)
+            fresh_row = False
+            continue
+        grids += (kind == "BEGIN") - (kind == "END")
+        is_cell = kind == "CELL" and not grids
         margin = is_cell and place + 1 < len(tokens) and tokens[place + 1].kind == "CELL"
-        if margin or (fresh_row and token.kind in ("RELATION", "ARROW")):
+        if margin or (fresh_row and kind in ("RELATION", "ARROW")):
             depth = 0
-        fresh_row = not grids and (token.kind == "ROW" or fresh_row and token.kind in SPACES)
-        depth = max(0, depth - (token.kind in CLOSERS))
-        if depth == 0 and (not kinds or token.kind in kinds):
+        fresh_row = not grids and (kind == "ROW" or fresh_row and kind in SPACES)
+        depth -= depth > 0 and kind in CLOSERS
+        if depth == 0 and (not kinds or kind in kinds):
             places.append(place)
-        depth += token.kind in OPENERS
+        depth += kind in OPENERS
     return places
 
 
@@ -37,7 +44,7 @@ def cut(tokens: Tokens, places: Sequence[int]) -> list[list[Token]]:
 
 
 def trimmed(tokens: Tokens) -> list[Token]:
-    kept = [at for at, each in enumerate(tokens) if each.kind not in SPACES | {"SEPARATOR"}]
+    kept = [at for at, each in enumerate(tokens) if each.kind not in _BLANKS]
     return list(tokens[kept[0] : kept[-1] + 1]) if kept else []
 
 

@@ -179,7 +179,8 @@ class _Expander:
                     [Piece("{", use.start, use.end, body)] if is_argument else body[::-1]
                 )
             else:
-                done.append(replace(piece, text=SYNONYMS.get(piece.text, piece.text)))
+                usual = SYNONYMS.get(piece.text)
+                done.append(piece if usual is None else replace(piece, text=usual))
         return tuple(done)
 
     def _spend(self, piece: Piece, depth: int, waiting: int = 0) -> None:

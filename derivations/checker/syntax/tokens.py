@@ -75,7 +75,7 @@ def top_level(tokens: Sequence[Token]) -> list[int]:
     """The places of the tokens that stand outside all brackets, outermost brackets included."""
     depth, places = 0, []
     for place, token in enumerate(tokens):
-        depth = max(0, depth - (token.kind in CLOSERS))
+        depth -= depth > 0 and token.kind in CLOSERS
         if depth == 0:
             places.append(place)
         depth += token.kind in OPENERS

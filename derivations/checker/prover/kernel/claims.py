@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from derivations.checker.evidence import Proof
 from derivations.checker.tree import nodes as tree
@@ -26,8 +25,7 @@ def attempt(
     scope = ProofScope(ProofState(store), record, universals=tuple(map(_generalised, lemmas)))
     try:
         for symbol in tree.free_symbols(statement, *(a.statement for a in assumptions)):
-            given = hypotheses.introduce(replace(scope, trusting=True), symbol)
-            scope = replace(given, trusting=False)
+            scope = hypotheses.introduce(scope, symbol)
         for assumption in assumptions:
             with suppress(Split):
                 scope = hypotheses.suppose(scope, assumption.statement)

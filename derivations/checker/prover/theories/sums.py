@@ -225,7 +225,7 @@ def _closed_form(state: ProofState, index: Atom, term: Expr) -> Expr | None:
     first, last = index.parts
     if term == 1:
         return length(index)
-    base, degree = term.as_base_exp()
+    base, degree = term.args if term.is_Pow else (term, S.One)
     if base == index and 0 < degree <= 12:
         if index.head.continuous:
             return (last ** (degree + 1) - first ** (degree + 1)) / (degree + 1)

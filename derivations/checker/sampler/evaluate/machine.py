@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+import weakref
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate.structure import STUDIED, Variable, facts
+from derivations.checker.sampler.evaluate.structure import STUDIED, Facts, Variable, facts
 from derivations.checker.sampler.numbers.arithmetic import (
     EXACT,
     FLOATS,
@@ -19,7 +21,7 @@ from derivations.checker.sampler.numbers.arithmetic import (
     whole,
 )
 from derivations.checker.sampler.numbers.duals import Dual, Value, linear, primal, split
-from derivations.checker.sampler.numbers.errors import TooLarge, Undefined
+from derivations.checker.sampler.numbers.errors import NoValue, TooLarge, Undefined
 from derivations.checker.tree import nodes as tree
 
 if TYPE_CHECKING:
@@ -27,6 +29,12 @@ if TYPE_CHECKING:
 
 LONGEST_RANGE = 20_000
 MOST_WORK = 3_000_000  # nodes visited
+
+# What to do for one node, with all that is the same at every point worked out. It must not hold
+# the node itself, which could then never be forgotten.
+Plan = Callable[["Machine"], Value]
+Planner = Callable[[tree.Expr], Plan]
+Rules = Mapping[type, Callable[[Any, Planner], Plan]]
 
 
 class Truth(IntEnum):
@@ -55,6 +63,11 @@ class Meter:
 class Machine:
     """Holds what is bound and what is remembered. The rule for each node comes with the point."""
 
+    __slots__ = (
+        *("point", "arithmetic", "meter", "bound", "read", "depth", "estimated", "probes"),
+        *("_price", "_memory"),
+    )
+
     def __init__(
         self, point: Point, arithmetic: Arithmetic = EXACT, meter: Meter | None = None
     ) -> None:
@@ -74,24 +87,8 @@ class Machine:
         return other
 
     def value(self, node: tree.Expr) -> Value:
-        if type(node) is tree.Symbol:
-            variable = (node.name, node.serial)
-            value = self.bound.get(variable)
-            if value is None and (value := self.read.get(variable)) is None:
-                return self.look_up(node)
-            return value
-        known = STUDIED.get(id(node)) or facts(node)
-        if known.whole is not None:
-            return known.whole
-        if not known.remembered:
-            return self.point.rules[type(node)](self, node)
-        inputs = tuple(map(self.bound.get, known.free))
-        name = (id(node), *map(id, inputs))
-        if (found := self._memory.get(name)) is None:
-            self.charge(known.size)
-            value = self.arithmetic.bounded(self.point.rules[type(node)](self, node))
-            found = self._memory[name] = value, (node, inputs)  # kept alive, so no id is reused
-        return found[0]
+        known = STUDIED.get(id(node))
+        return (known and known.plan or _planned(self.point.rules, node))(self)
 
     def recall(self, node: tree.Node, work: Callable[[], Any]) -> Any:
         """What `work` finds out about a node, once for each value of what it depends on."""
@@ -101,7 +98,10 @@ class Machine:
         return self._memory[name][0]
 
     def charge(self, nodes: int) -> None:
-        self.meter.charge(nodes * self._price << self.depth)
+        meter = self.meter
+        meter.spent += nodes * self._price << self.depth
+        if meter.spent > meter.limit:
+            meter.charge(0)
 
     def look_up(self, symbol: tree.Symbol, indices: tuple[int, ...] = ()) -> Value:
         variable = (symbol.name, symbol.serial, *indices)
@@ -135,9 +135,25 @@ class Machine:
         finally:
             self.bound = outer
 
+    def across(self, variable: Variable, values: Iterable[Value], body: Plan, size: int) -> list:
+        """As `at`, for each of the values. Each costs `size` nodes."""
+        outer, meter, found = self.bound, self.meter, []
+        inner = self.bound = dict(outer)
+        work = size * self._price << self.depth
+        try:
+            for inner[variable] in values:
+                meter.spent += work
+                if meter.spent > meter.limit:
+                    meter.charge(0)
+                found.append(body(self))
+        finally:
+            self.bound = outer
+        return found
+
     def index(self, node: tree.Expr) -> int:
-        if type(value := self.value(node)) is int:
-            return value
+        return value if type(value := self.value(node)) is int else self.as_index(value)
+
+    def as_index(self, value: Value) -> int:
         if is_infinite(value):
             raise TooLarge("a range has no end")
         if (index := whole(value)) is None:
@@ -188,3 +204,63 @@ class Machine:
             return self.arithmetic.stack(slopes, shape)
         inner = primal(slopes[0]).shape
         return linear(lambda plain: np.stack(plain, -1).reshape(inner + shape), slopes)
+
+
+def _planned(rules: Rules, node: tree.Expr) -> Plan:
+    known = facts(node)
+    if known.plan is None:
+        if type(node) is tree.Symbol:
+            known.plan = _looking_up(node)
+        elif type(node) is tree.Number and node.value.denominator == 1:
+            number = node.value.numerator
+            known.plan = lambda machine: number
+        else:
+            plan = rules[type(node)](node, partial(_planned, rules))
+            plan = _folded(plan) if known.is_constant else plan
+            known.plan = _remembering(plan, known) if known.remembered else plan
+    return known.plan
+
+
+def _looking_up(symbol: tree.Symbol) -> Plan:
+    variable, itself = (symbol.name, symbol.serial), weakref.ref(symbol)
+
+    def look_up(machine: Machine) -> Value:
+        value = machine.bound.get(variable)
+        if value is None and (value := machine.read.get(variable)) is None:
+            return machine.look_up(itself())  # type: ignore[arg-type]
+        return value
+
+    return look_up
+
+
+def _folded(plan: Plan) -> Plan:
+    """A constant is worked out once in each arithmetic, unless that meets any trouble."""
+    values: dict[int, Value] = {}
+
+    def constant(machine: Machine) -> Value:
+        if (bits := machine.arithmetic.bits) not in values:
+            try:
+                with np.errstate(all="raise"):
+                    values[bits] = plan(machine)
+            except (NoValue, ArithmeticError):
+                values[bits] = None
+        return plan(machine) if (value := values[bits]) is None else value
+
+    return constant
+
+
+def _remembering(plan: Plan, known: Facts) -> Plan:
+    free, size, token = known.free, known.size, object()  # a name shares its value's plan
+    mark = id(token)
+
+    def remembered(machine: Machine) -> Value:
+        inputs = [*map(machine.bound.get, free)]
+        name = (mark, *map(id, inputs))
+        if (found := machine._memory.get(name)) is None:
+            machine.charge(size)
+            value = machine.arithmetic.bounded(plan(machine))
+            machine._memory[name] = value, (token, inputs)  # kept alive, so no id is reused
+            return value
+        return found[0]
+
+    return remembered

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -12,21 +12,19 @@ from typing import Any
 
 import numpy as np
 
-from derivations.checker.sampler.evaluate.machine import Machine
+from derivations.checker.sampler.evaluate.machine import Machine, Rules
 from derivations.checker.sampler.evaluate.structure import Variable, variable_of
 from derivations.checker.sampler.evaluate.worlds import World
 from derivations.checker.sampler.numbers import abstract
-from derivations.checker.sampler.numbers.arithmetic import entries, sign, whole
+from derivations.checker.sampler.numbers.arithmetic import entries, plain, sign, whole
 from derivations.checker.sampler.numbers.descent import Space
-from derivations.checker.sampler.numbers.draws import Range, Style, draw
+from derivations.checker.sampler.numbers.draws import Manner, Range, Style, draw
 from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.sampler.numbers.errors import TooLarge
-from derivations.checker.sampler.numbers.intervals import Interval, centre
-from derivations.checker.tree.nodes import Shape, Symbol
+from derivations.checker.sampler.numbers.intervals import Interval, Rational, centre
+from derivations.checker.tree.nodes import Axis, Expr, Number, Shape, Symbol
 
 MOST_ENTRIES = 2_500
-
-Rules = Mapping[type, Callable[[Machine, Any], Value]]
 
 
 @dataclass
@@ -57,13 +55,15 @@ class Point:
         if symbol.parameters:
             return self.draw(symbol, Random(seed), style)
         marks = style.landmarks if style.manner == "landmark" else ()
-        bare = Style(style.manner, scale=style.scale, landmarks=marks)
-        return _seeded_numbers(seed, bare, self.shape_of(symbol), self.range_of(symbol), self.turn)
+        shape, within = self.shape_of(symbol), self.range_of(symbol)
+        return _seeded_numbers(seed, style.manner, style.scale, marks, shape, within, self.turn)
 
     def changed(self, values: Mapping[Variable, Value]) -> Point:
         granted = {name: read for name, read in self.granted.items() if read.isdisjoint(values)}
-        symbols = dict(self.symbols)
-        return replace(self, values={**self.values, **values}, symbols=symbols, granted=granted)
+        other = object.__new__(Point)  # `replace` takes several times as long
+        vars(other).update(vars(self), values={**self.values, **values}, granted=granted)
+        other.symbols = dict(self.symbols)
+        return other
 
     def draw(self, symbol: Symbol, random: Random, style: Style) -> Value:
         shape = self.shape_of(symbol)
@@ -83,11 +83,24 @@ class Point:
     def lengths(self, shape: Shape) -> tuple[int, ...]:
         if shape.rows is None and shape.columns is None:
             return ()
-        machine = Machine(self)
-        lengths = tuple(len(machine.span(axis.first, axis.last)) for axis in shape.axes)
+        lengths = tuple([self._length(axis) for axis in shape.axes])
         if math.prod(lengths) > MOST_ENTRIES:
             raise TooLarge(f"a matrix has more than {MOST_ENTRIES} entries")
         return lengths
+
+    def _length(self, axis: Axis) -> int:
+        first, last = self._exactly(axis.first), self._exactly(axis.last)
+        if type(first) is type(last) is int and last - first < MOST_ENTRIES:
+            return max(last - first + 1, 0)
+        return len(Machine(self).span(axis.first, axis.last))
+
+    def _exactly(self, end: Expr) -> Value:
+        """Most ends of a range are a number or a size, which need no machine."""
+        if type(end) is Number:
+            return plain(end.value)
+        if type(end) is Symbol and type(size := self.get(end)) is int:
+            return size
+        return Machine(self).value(end)
 
     def range_of(self, symbol: Symbol) -> Range:
         """An irrational end is moved inward a little."""
@@ -96,7 +109,7 @@ class Point:
             return Range(domain.integer, values=domain.values)
         ends = []
         for end, inward in ((domain.lower, math.ceil), (domain.upper, math.floor)):
-            value = None if end is None else Machine(self).value(end)
+            value = None if end is None else self._exactly(end)
             if isinstance(value, Interval):
                 value = Fraction(inward(centre(value) * 1000 + inward(0.5) - Fraction(1, 2)), 1000)
             ends.append(None if isinstance(value, float) else value)
@@ -112,6 +125,8 @@ class Point:
         domain = symbol.domain
         if symbol.parameters:
             return True
+        if domain.lower is domain.upper is None and not (domain.values or domain.integer):
+            return True
         values = entries(self.values[variable])
         if domain.values:
             return all(value in domain.values for value in values)
@@ -119,7 +134,7 @@ class Point:
             return False
         ends = ((domain.lower, 1, domain.lower_open), (domain.upper, -1, domain.upper_open))
         for end, side, strict in ends:
-            limit = None if end is None else Machine(self).value(end)
+            limit = None if end is None else self._exactly(end)
             if limit is None or isinstance(limit, float):
                 continue
             if any(side * sign(value - limit) < strict for value in values):
@@ -142,9 +157,16 @@ class Point:
 
 @lru_cache(maxsize=4096)
 def _seeded_numbers(
-    seed: str, style: Style, shape: tuple[int, ...], within: Range, turn: int
+    seed: str,
+    manner: Manner,
+    scale: Rational,
+    landmarks: tuple[Rational, ...],
+    shape: tuple[int, ...],
+    within: Range,
+    turn: int,
 ) -> Value:
     """The steps of a page draw the same names from the same seeds."""
+    style = Style(manner, scale=scale, landmarks=landmarks)
     value = _numbers(Random(seed), style, shape, within, turn)
     if shape:
         value.flags.writeable = False

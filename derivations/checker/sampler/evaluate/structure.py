@@ -1,6 +1,7 @@
 """Facts about a tree that hold at every point."""
 
 import weakref
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeGuard
@@ -21,20 +22,23 @@ COSTLY = (
     tree.Call,
 )
 ESTIMATED = (tree.Integral, tree.Limit, tree.Optimum)
+_ARITHMETIC = (
+    *(tree.Number, tree.Constant, tree.Named, tree.Add, tree.Negate),
+    *(tree.Multiply, tree.Divide, tree.Power, tree.Apply),
+)
 
 
 def variable_of(symbol: tree.Symbol, indices: tuple[int, ...] = ()) -> Variable:
     return (symbol.name, symbol.serial, *indices)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Facts:
     free: tuple[Variable, ...]  # the symbols on which its value may depend
     size: int  # nodes that evaluating it visits, short of those that are remembered
     remembered: bool  # shared subtrees would otherwise cost exponential time
-    ranks: tuple[int, ...]  # of a product's factors
-    axes: tuple[tree.Axis, ...] = ()  # of a table, or of what an entry is taken from
-    whole: int | None = None  # the value of a whole number
+    is_constant: bool = False  # a small formula of numbers alone
+    plan: Callable[[Any], Any] | None = None  # how a machine evaluates it, once one has done so
 
 
 STUDIED: dict[int, Facts] = {}
@@ -58,18 +62,13 @@ def _study(node: Node) -> Facts:
     parts = [facts(child) for child in tree.children(node)]
     free = {key: None for part in parts for key in part.free}
     if isinstance(node, tree.Symbol):
-        return Facts((*free, variable_of(node)), 1, False, ())
+        return Facts((*free, variable_of(node)), 1, False)
     for symbol in tree.bound_by(node):
         free.pop(variable_of(symbol), None)
     size = 1 + sum(1 if part.remembered else part.size for part in parts)
-    ranks: tuple[int, ...] = ()
-    if isinstance(node, tree.Multiply):
-        ranks = (len(node.left.shape.axes), len(node.right.shape.axes), len(node.shape.axes))
-    if isinstance(node, tree.Number) and node.value.denominator == 1:
-        return Facts((), size, False, (), whole=node.value.numerator)
-    axes = node.shape.axes if isinstance(node, tree.Table) else ()
-    axes = node.operand.shape.axes if isinstance(node, tree.Entry) else axes
-    return Facts(tuple(free), size, size > 12 or isinstance(node, COSTLY), ranks, axes)
+    remembered = size > 12 or isinstance(node, COSTLY)
+    is_constant = isinstance(node, _ARITHMETIC) and all(part.is_constant for part in parts)
+    return Facts(tuple(free), size, remembered, is_constant and not remembered)
 
 
 def is_real(symbol: tree.Symbol) -> bool:

@@ -1,6 +1,7 @@
 """How true a statement is at a point."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -9,7 +10,6 @@ import numpy as np
 
 from derivations.checker.sampler.evaluate import likeness, optima, quantifiers
 from derivations.checker.sampler.evaluate.machine import Machine, Truth
-from derivations.checker.sampler.evaluate.point import Rules
 from derivations.checker.sampler.evaluate.structure import facts
 from derivations.checker.sampler.numbers import matrices
 from derivations.checker.sampler.numbers.arithmetic import RATIONALS, entries, is_infinite
@@ -99,12 +99,10 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
     relation = statement.relation
     if machine.point.granted and instance_name(machine, statement) in machine.point.granted:
         return Truth.TRUE
-    sides = tree.unnamed(statement.left), tree.unnamed(statement.right)
-    if relation == "=" and all(isinstance(s, tree.Optimum) and s.argument for s in sides):
-        return optima.same_sets(machine, *sides)
-    for best, claimed in (sides, sides[::-1]) if relation == "=" else ():
-        if isinstance(best, tree.Optimum) and optima.is_beaten(machine, best, claimed):
-            return Truth.FALSE
+    if relation == "=":
+        sides = tree.unnamed(statement.left), tree.unnamed(statement.right)
+        if tree.Optimum in map(type, sides) and (found := _of_optima(machine, sides)) is not None:
+            return found
     try:
         left = machine.value(statement.left)
     except Imprecise:
@@ -115,15 +113,29 @@ def _compare(machine: Machine, statement: tree.Compare) -> Truth:
         return _definite(machine, primal(left), primal(right), relation == "succ")
     if type(left) is type(right) is int and relation != "!=":
         return Truth.TRUE if (left > right) - (left < right) in SIGNS[relation] else Truth.FALSE
-    pairs = zip(entries(left), entries(right), strict=True)
-    if relation == "!=":
-        return Truth(-min((_relate(machine, "=", *pair) for pair in pairs), default=Truth.TRUE))
-    return min((_relate(machine, relation, *pair) for pair in pairs), default=Truth.TRUE)
+    sought, worst = "=" if relation == "!=" else relation, Truth.TRUE
+    for one, other in zip(entries(left), entries(right), strict=True):
+        if (found := _relate(machine, sought, one, other)) < worst:
+            worst = found
+    return Truth(-worst) if relation == "!=" else worst
+
+
+def _of_optima(machine: Machine, sides: tuple[tree.Expr, tree.Expr]) -> Truth | None:
+    """None if the values must tell."""
+    if all(isinstance(side, tree.Optimum) and side.argument for side in sides):
+        return optima.same_sets(machine, *sides)
+    for best, claimed in (sides, sides[::-1]):
+        if isinstance(best, tree.Optimum) and optima.is_beaten(machine, best, claimed):
+            return Truth.FALSE
+    return None
 
 
 def _relate(machine: Machine, relation: str, left: Value, right: Value) -> Truth:
-    side, confidence = _order(machine, primal(left), primal(right))
-    if side == 0 and Dual in (type(left), type(right)):
+    is_varied = type(left) is Dual or type(right) is Dual
+    if is_varied:
+        left, right = primal(left), primal(right)
+    side, confidence = _order(machine, left, right)
+    if side == 0 and is_varied:
         raise Imprecise("a derivative where two cases meet")
     return confidence if side in SIGNS[relation] else Truth(-confidence)
 
@@ -185,7 +197,7 @@ def _definite(machine: Machine, left: Value, right: Value, strictly: bool) -> Tr
         return min(symmetric, Truth.UNLIKELY if strictly else Truth.LIKELY)
 
 
-STATEMENTS: Rules = Known(
+STATEMENTS: Known[type, Callable[[Machine, Any], Truth]] = Known(
     {
         tree.Compare: _compare,
         tree.Connect: _connect,

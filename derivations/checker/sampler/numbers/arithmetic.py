@@ -1,10 +1,10 @@
 """The two arithmetics: NumPy floats, and rationals that become intervals when they must."""
 
-import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from operator import truediv
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,7 @@ def rational(x: Value) -> Value:
 
 
 def is_rational(value: Value) -> bool:
-    return all(isinstance(x, RATIONALS) for x in entries(value))
+    return all(issubclass(kind, RATIONALS) for kind in set(map(type, entries(value))))
 
 
 def is_infinite(value: Value) -> bool:
@@ -59,20 +59,22 @@ def is_infinite(value: Value) -> bool:
 
 
 def length(value: int | Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+    top, bottom = value.as_integer_ratio()
+    return (abs(top) | bottom).bit_length()
 
 
 def entries(value: Value) -> list[Value]:
     if isinstance(value, np.ndarray):
-        return list(value.flat)
-    if not isinstance(primal(value), np.ndarray):
+        return value.ravel().tolist() if value.dtype.hasobject else list(value.flat)
+    if type(value) is not Dual or not isinstance(primal(value), np.ndarray):
         return [value]
-    return [value[place] for place in itertools.product(*map(range, primal(value).shape))]
+    pairs = zip(entries(value.value), entries(value.slope), strict=True)
+    return [Dual(value.tag, plain, slope) for plain, slope in pairs]
 
 
 def each(function: Callable[[Any], Any], value: Value) -> Value:
     if isinstance(value, np.ndarray):
-        return np.array([function(entry) for entry in value.flat], object).reshape(value.shape)
+        return np.fromiter(map(function, value.flat), object, value.size).reshape(value.shape)
     return function(value)
 
 
@@ -117,20 +119,35 @@ class Arithmetic(ABC):
         return self._power(x, exponent)
 
 
+def _float(value: Value) -> float:
+    return truediv(*value.as_integer_ratio()) if type(value) is Fraction else float(value)
+
+
 class Floats(Arithmetic):
     """Whole numbers stay ints, so that they can index."""
 
     def convert(self, value: Value) -> Value:
-        if type(value) is int:
+        if type(value) is int or type(value) is np.float64:
             return value
         if type(value) is Dual:
             return Dual(value.tag, self.convert(value.value), self.convert(value.slope))
         if type(value) is Fraction:
-            return np.float64(value.numerator / value.denominator)
-        return value.astype(float) if isinstance(value, np.ndarray) else np.float64(float(value))
+            return np.float64(_float(value))
+        if not isinstance(value, np.ndarray):
+            return np.float64(float(value))
+        if not value.dtype.hasobject:
+            return value.astype(float)
+        return np.fromiter(map(_float, value.flat), float, value.size).reshape(value.shape)
 
     def pi(self) -> Value:
         return np.float64(np.pi)
+
+    def reciprocal(self, x: Value) -> Value:
+        return x**-1 if type(x) is np.float64 and (x > 0 or x < 0) else super().reciprocal(x)
+
+    def whole_power(self, x: Value, exponent: int) -> Value:
+        is_plain = type(x) is np.float64 and exponent > 1
+        return x**exponent if is_plain else super().whole_power(x, exponent)
 
     def _power(self, x: Value, exponent: int) -> Value:
         return (x if type(x) is np.float64 else np.float64(x)) ** exponent
@@ -172,10 +189,15 @@ class Exact(Arithmetic):
         if type(value) is Dual:
             return Dual(value.tag, self.bounded(value.value), self.bounded(value.slope))
         if isinstance(value, np.ndarray):
-            return each(self.bounded, value)
-        if type(value) in RATIONALS and length(value) > LONGEST_RATIONAL:
-            return enclose(value, self.bits) * 1
-        return value
+            is_short = value.dtype.hasobject and not any(map(_is_long, value.flat))
+            return value if is_short else each(self.bounded, value)
+        return enclose(value, self.bits) * 1 if _is_long(value) else value
+
+
+def _is_long(value: Value) -> bool:
+    if type(value) is int:
+        return value.bit_length() > LONGEST_RATIONAL
+    return type(value) is Fraction and length(value) > LONGEST_RATIONAL
 
 
 FLOATS = Floats()

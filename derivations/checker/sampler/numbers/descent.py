@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,15 @@ class Space:
         each = [within for shape, within in variables.values() for _ in range(math.prod(shape))]
         self.lower = np.array([_end(r.lower, r.lower_open, 1) for r in each])
         self.upper = np.array([_end(r.upper, r.upper_open, -1) for r in each])
-        self._has_ends = np.isfinite(self.lower).any() or np.isfinite(self.upper).any()
+        ends = enumerate(zip(self.lower.tolist(), self.upper.tolist(), strict=True))
+        self._ends = [(place, *pair) for place, pair in ends if pair != (-math.inf, math.inf)]
 
     def inside(self, flat: np.ndarray) -> np.ndarray:
         """Reflected at the ends: clipping would make plateaus."""
-        if not self._has_ends or ((self.lower <= flat) & (flat <= self.upper)).all():
+        for place, lower, upper in self._ends:
+            if not lower <= flat[place] <= upper:
+                break
+        else:
             return flat
         flat = np.where(flat < self.lower, 2 * self.lower - flat, flat)
         flat = np.where(flat > self.upper, 2 * self.upper - flat, flat)
@@ -64,13 +69,14 @@ def descend(
     corners = [start, *(start + unit * 0.3 for unit in np.eye(len(start)))]
     simplex = [(cost(corner), corner) for corner in corners]
     for _ in range(steps):
-        simplex.sort(key=lambda pair: pair[0])
+        simplex.sort(key=itemgetter(0))
         (least, best), (most, worst) = simplex[0], simplex[-1]
-        if np.abs(best).max() > FARTHEST:
+        if max(map(abs, best.tolist())) > FARTHEST:
             break
-        if all(np.abs(corner - best).max() < 1e-7 for _, corner in reversed(simplex)):
+        is_close = abs(worst[0] - best[0]) < 1e-7  # a glance at one entry spares most of the rest
+        if is_close and all(np.abs(corner - best).max() < 1e-7 for _, corner in simplex):
             return best, True
-        middle = sum(corner for _, corner in simplex[:-1]) / len(start)
+        middle = sum([corner for _, corner in simplex[:-1]]) / len(start)
         tried = (cost(x := 2 * middle - worst), x)
         if tried[0] < least:
             tried = min(tried, (cost(x := 3 * middle - 2 * worst), x), key=lambda pair: pair[0])

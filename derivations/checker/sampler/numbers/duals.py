@@ -64,7 +64,7 @@ def linear(function: Callable[[Sequence[Value]], Value], values: Sequence[Value]
     if not tags:
         return function(values)
     tag = max(tags)
-    plain, slopes = zip(*(split(value, tag) for value in values), strict=True)
+    plain, slopes = zip(*[split(value, tag) for value in values], strict=True)
     return Dual(tag, linear(function, plain), linear(function, slopes))
 
 

@@ -19,6 +19,8 @@ LONGEST_RATIONAL = 8_000  # bits; a longer one is rounded to an interval
 def _operator(
     kernel: Callable[..., Ends], neutral: int | None = None, swapped: bool = False
 ) -> Callable[..., Any]:
+    recalled = lru_cache(maxsize=4096)(kernel)  # steps share their points, and most of their sides
+
     def operate(self: Interval, other: Any) -> Any:
         if isinstance(other, Interval):
             bits, ends = max(self.bits, other.bits), other.ends
@@ -30,8 +32,9 @@ def _operator(
             bits, ends = self.bits, enclose(other, self.bits).ends
         else:
             return NotImplemented
-        operands = (ends, self.ends) if swapped else (self.ends, ends)
-        return Interval(kernel(*operands, bits), bits)
+        if swapped:
+            return Interval(recalled(ends, self.ends, bits), bits)
+        return Interval(recalled(self.ends, ends, bits), bits)
 
     return operate
 

@@ -19,26 +19,29 @@ class Reduced(NamedTuple):
 
 
 def product(left: Value, right: Value) -> Value:
-    return bilinear(_dot, left, right) if Dual in (type(left), type(right)) else _dot(left, right)
+    return bilinear(dot, left, right)
 
 
-def _dot(left: np.ndarray, right: np.ndarray) -> Value:
+def dot(left: np.ndarray, right: np.ndarray) -> Value:
     """Fractions are slow, so they are multiplied as whole numbers over one denominator."""
     if not (left.dtype.hasobject and right.dtype.hasobject):
         return left.dot(right)
-    kinds = {*map(type, left.flat), *map(type, right.flat)}
+    ones, others = left.ravel().tolist(), right.ravel().tolist()
+    kinds = {*map(type, ones), *map(type, others)}
     if Fraction not in kinds or not kinds.issubset(RATIONALS):
-        return np.dot(left, right)
-    (first, below_first), (second, below_second) = _cleared(left), _cleared(right)
-    below = below_first * below_second
-    return each(lambda top: Fraction(top, below) if top else 0, np.dot(first, second))
+        return left.dot(right)
+    (first, below_first), (second, below_second) = _cleared(ones), _cleared(others)
+    below, tops = (
+        below_first * below_second,
+        first.reshape(left.shape).dot(second.reshape(right.shape)),
+    )
+    return each(lambda top: Fraction(top, below) if top else 0, tops)
 
 
-def _cleared(array: np.ndarray) -> tuple[np.ndarray, int]:
-    ratios = [entry.as_integer_ratio() for entry in array.flat]
+def _cleared(numbers: list[Value]) -> tuple[np.ndarray, int]:
+    ratios = [number.as_integer_ratio() for number in numbers]
     below = math.lcm(*[bottom for _, bottom in ratios])
-    tops = [top * (below // bottom) for top, bottom in ratios]
-    return np.array(tops, object).reshape(array.shape), below
+    return np.array([top * (below // bottom) for top, bottom in ratios], object), below
 
 
 def _weight(entry: Value) -> float:

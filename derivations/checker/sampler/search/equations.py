@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from derivations.checker.sampler.numbers.arithmetic import (
 from derivations.checker.sampler.numbers.duals import Dual, Value, split
 from derivations.checker.sampler.numbers.errors import Imprecise, Undefined
 from derivations.checker.sampler.numbers.intervals import Rational, around, centre, enclose
+from derivations.checker.sampler.search.degrees import is_affine
 from derivations.checker.sampler.search.requirements import FINE, Requirement
 
 MOST_UNKNOWNS = 40
@@ -47,6 +49,7 @@ class System:
         self.start = np.array([centre(x) for value in values for x in entries(value)], object)
         # A machine remembers the parts that have no unknown. With it: the work of its first use.
         self._machines: dict[tuple[Requirement, Arithmetic], tuple[Machine, int]] = {}
+        self._slopes: dict[tuple[Arithmetic, int], np.ndarray] = {}
 
     def solutions(self) -> Iterator[Point]:
         if not 0 < len(self.start) <= MOST_UNKNOWNS:
@@ -109,9 +112,24 @@ class System:
     def _jacobian(
         self, flat: np.ndarray, arithmetic: Arithmetic, columns: Sequence[int]
     ) -> np.ndarray:
-        units = np.eye(len(flat), dtype=arithmetic.dtype)
-        varied = (Dual(1, flat, units[column]) for column in columns)
-        return np.column_stack([split(self._residual(x, arithmetic, 1), 1)[1] for x in varied])
+        units, slopes = np.eye(len(flat), dtype=arithmetic.dtype), []
+        for column in columns:
+            if (slope := self._slopes.get((arithmetic, column))) is None:
+                slope = split(self._residual(Dual(1, flat, units[column]), arithmetic, 1), 1)[1]
+                if self._is_affine:
+                    self._slopes[arithmetic, column] = slope
+            slopes.append(slope)
+        return np.column_stack(slopes)
+
+    @cached_property
+    def _is_affine(self) -> bool:
+        """Then the slopes are the same everywhere."""
+        unknowns = {variable[:2] for variable in self.variables}
+        return all(is_affine(side, unknowns) for each in self.equations for side in each.sides)
+
+    @cached_property
+    def _first_residual(self) -> np.ndarray:
+        return self._residual(self.start, FINE)
 
     def _is_root(self, flat: np.ndarray) -> bool:
         try:
@@ -122,7 +140,7 @@ class System:
     def _linear_steps(self) -> Iterator[np.ndarray]:
         """Newton's step, exactly: moving few entries, then each in proportion to its size."""
         try:
-            residual = self._residual(self.start, FINE)
+            residual = self._first_residual
             if not is_rational(residual):
                 return
             jacobian = self._jacobian(self.start, FINE, range(len(self.start)))
@@ -144,8 +162,10 @@ class System:
         everything = range(len(self.start))
         direction = np.arange(1, len(self.start) + 1).astype(object)
         try:
-            along = np.array([self._residual(self.start + k * direction, FINE) for k in range(4)])
-            if along.shape[1] > 1 or not is_rational(along):
+            if len(first := self._first_residual) > 1 or not is_rational(first):
+                return None
+            further = [self._residual(self.start + k * direction, FINE) for k in (1, 2, 3)]
+            if not is_rational(along := np.array([first, *further])):
                 return None
             if np.diff(along[:, 0], 3)[0] or len(self.start) > MOST_CURVED_UNKNOWNS:
                 return None

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -21,6 +22,7 @@ from derivations.checker.sampler.search.requirements import (
     is_about_counters,
     requirements,
 )
+from derivations.checker.sampler.search.sharing import SharedSearch
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.claims import Claim
 
@@ -46,6 +48,8 @@ class Setting:
         self.symbols = tree.free_symbols(*nodes, *self.near)
         everything = tree.free_symbols(*nodes, *self.near, *assumptions)
         self.counters = [symbol for symbol in everything if is_counter(symbol)]
+        self._sizes = list(filter(_is_size, self.counters))
+        self._own_sizes = len(set(self.symbols).intersection(self._sizes))
         quantified = [
             v for n in tree.walk(*assumptions) if isinstance(n, tree.ForAll) for v in n.variables
         ]
@@ -54,18 +58,23 @@ class Setting:
         has_series = any(map(tree.is_series, tree.walk(*nodes, *self.near)))
         self.levels_off = has_series and _only_pick_members(quantified, assumptions)
         self.spent = 0
+        self._shared = SharedSearch(self.symbols, self.near)
         self._good_counters: list[dict[Variable, int]] = []
 
     def point(self, style: Style, seed: int, turn: int = 0) -> Point | None:
         """Meets the assumptions that bear on the nodes. `complete` meets the rest."""
         for attempt in range(3 if self.near else 1):
-            point = Point(RULES, style, seed + 1000 * attempt, turn)
-            point.world = World(self.assumptions, point.seed)
+            world = World(self.assumptions, seed + 1000 * attempt)
+            point = Point(RULES, style, world.seed, turn, world=world)
             known = self._good_counters
             if not self._count(point, known[seed % len(known)] if attempt and known else None):
                 continue
             counters = dict(point.values)
-            if found := self._meet(point, self.symbols, self.near, frozenset()):
+            if not _draw(point, self.symbols):
+                continue
+            found, work = self._shared.result(point, partial(_meet, point, self.near, frozenset()))
+            self.spent += work
+            if found:
                 if style.sizes == "distinct":
                     known.append(counters)
                 return found
@@ -78,9 +87,11 @@ class Setting:
             fresh = point.changed({})
             fresh.seed += 7919 * attempt
             fresh.style = Style("simple")
-            symbols = tree.free_symbols(*self.far)
-            if found := self._meet(fresh, symbols, self.far, frozenset(point.values)):
-                return found
+            if _draw(fresh, tree.free_symbols(*self.far)):
+                found, work = _meet(fresh, self.far, frozenset(point.values))
+                self.spent += work
+                if found:
+                    return found
         return None
 
     def allows(self, point: Point) -> bool:
@@ -109,11 +120,11 @@ class Setting:
 
     def _count(self, point: Point, known: dict[Variable, int] | None) -> bool:
         """Give values to the sizes and indices, by rejection."""
-        random, meter = Random(point.seed), Meter()
+        random, meter = Random(point.seed) if self.counters else None, Meter()
         for attempt in range(80 if self.counters else 1):
             point.values = dict(known or {})
             try:
-                if not known:
+                if random and not known:
                     self._draw_counters(point, random, attempt)
                 point.symbols = {variable_of(symbol): symbol for symbol in self.counters}
                 point.horizon = min(max((2, *point.values.values())), 40) + 2
@@ -126,57 +137,65 @@ class Setting:
         return False
 
     def _draw_counters(self, point: Point, random: Random, attempt: int) -> None:
-        if not self.counters:
-            return
-        style = point.style
-        sizes = [s for s in self.counters if s.domain.upper is None and s.domain.lower is not None]
-        used = max(len(set(self.symbols).intersection(sizes)), 1 + (point.seed > 0))
+        style, sizes = point.style, self._sizes
+        used = max(self._own_sizes, 1 + (point.seed > 0))
         pool = _size_pool(point, random, len(sizes), used, is_first=point.seed == attempt == 0)
-        marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
         for symbol in self.counters:
             within = point.range_of(symbol)
             value = draw(random, style, within, point.turn)
-            if any(symbol is size for size in sizes):
+            if _is_size(symbol):
                 low = within.whole_ends()[0]
                 value = max(next(pool), low) if low else next(pool) - (style.sizes != "distinct")
                 if attempt >= 12:
                     value = (low or 0) + random.randint(0, attempt // 6)
             if attempt >= 50 and random.random() < 0.5:
+                marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
                 value = random.choice(marks) + random.randint(-1, 2)
             if not within.holds(value):
                 raise Imprecise("outside its range")
             point.values[variable_of(symbol)] = value
 
-    def _meet(
-        self,
-        point: Point,
-        symbols: Sequence[tree.Symbol],
-        assumptions: Sequence[tree.Statement],
-        locked: frozenset[Variable],
-    ) -> Point | None:
-        meter = Meter(WORK_FOR_A_POINT)
-        try:
-            for symbol in symbols:
-                if not (symbol.family or symbol.random):
-                    point.get(symbol)
-            wanted = requirements(point, assumptions, meter)
-            wanted.sort(key=lambda each: MENDING_ORDER.get(each.relation, 2))
-            for count, each in enumerate(wanted):
-                if each.judge(point, meter) < Truth.LIKELY:
-                    proposals = Proposer(point, each, wanted[:count], meter).proposals(locked)
-                    fitting = (p for p in proposals if _fits(point, p, wanted[: count + 1], meter))
-                    if (mended := next(fitting, None)) is None:
-                        return None
-                    point = mended
-            return point
-        except TooLarge:
-            if meter.spent <= meter.limit:
-                raise
-            return None
-        except (NoValue, ArithmeticError):
-            return None
-        finally:
-            self.spent += meter.spent
+
+def _is_size(counter: tree.Symbol) -> bool:
+    return counter.domain.upper is None and counter.domain.lower is not None
+
+
+def _draw(point: Point, symbols: Sequence[tree.Symbol]) -> bool:
+    try:
+        for symbol in symbols:
+            if not (symbol.family or symbol.random):
+                point.get(symbol)
+    except TooLarge:
+        raise
+    except (NoValue, ArithmeticError):
+        return False
+    return True
+
+
+def _meet(
+    point: Point, assumptions: Sequence[tree.Statement], locked: frozenset[Variable]
+) -> tuple[Point | None, int]:
+    """The point, mended until it meets them, and the work that this took."""
+    if not assumptions:
+        return point, 0
+    meter = Meter(WORK_FOR_A_POINT)
+    try:
+        wanted = requirements(point, assumptions, meter)
+        wanted.sort(key=lambda each: MENDING_ORDER.get(each.relation, 2))
+        for count, each in enumerate(wanted):
+            if each.judge(point, meter) < Truth.LIKELY:
+                proposals = Proposer(point, each, wanted[:count], meter).proposals(locked)
+                fitting = (p for p in proposals if _fits(point, p, wanted[: count + 1], meter))
+                if (mended := next(fitting, None)) is None:
+                    return None, meter.spent
+                point = mended
+        return point, meter.spent
+    except TooLarge:
+        if meter.spent <= meter.limit:
+            raise
+    except (NoValue, ArithmeticError):
+        pass
+    return None, meter.spent
 
 
 def _size_pool(
