@@ -207,6 +207,13 @@ def is_moving(term: Expr) -> bool:
     return any(variable.near for variable in variables_of(term))
 
 
+def has_inner_variable(term: Expr) -> bool:
+    """As 1 + ax has in d/da ∫ … dx: how near to a = 0 it stays positive depends on x."""
+    variables = variables_of(term)
+    moving = [variable.serial for variable in variables if variable.near]
+    return any(v.bound and not v.near and v.serial > at for v in variables for at in moving)
+
+
 def descend(term: Expr) -> Iterator[Atom]:
     """Every atom, those under binders too."""
     for atom in atoms_of(term):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from derivations.checker.evidence import Proof
 from derivations.checker.tree import nodes as tree
@@ -25,7 +26,8 @@ def attempt(
     scope = ProofScope(ProofState(store), record, universals=tuple(map(_generalised, lemmas)))
     try:
         for symbol in tree.free_symbols(statement, *(a.statement for a in assumptions)):
-            scope = hypotheses.introduce(scope, symbol)
+            given = hypotheses.introduce(replace(scope, trusting=True), symbol)
+            scope = replace(given, trusting=False)
         for assumption in assumptions:
             with suppress(Split):
                 scope = hypotheses.suppose(scope, assumption.statement)

@@ -112,7 +112,8 @@ def _learn_symmetry(state: ProofState, first: Expr, second: Expr, indices: Indic
     if first.head is not second.head or second.parts != swapped or not everywhere:
         return False
     for index, declared in zip(first.parts, first.head.ranges, strict=True):
-        if index.kind.bounds(index) and index.parts != declared:
+        # Where no range is declared, only an index without bounds reaches every member.
+        if index.kind.bounds(index) and not (declared and index.parts == declared):
             return False
     state.symmetric.append(first.head)
     _relearn(state, first)

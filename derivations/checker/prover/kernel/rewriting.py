@@ -16,6 +16,7 @@ from .atoms import (
     Kind,
     Undecided,
     Variable,
+    has_inner_variable,
     inside,
     is_whole,
     kind_of,
@@ -93,6 +94,9 @@ def release(state: ProofState, term: Expr, variable: Variable) -> Expr:
 
 
 def at_the_point(state: ProofState, term: Expr) -> Expr:
+    """A strict sign of the result is that of `term` all around the point."""
+    if has_inner_variable(term):
+        raise Undecided("what holds at the point of a derivative may fail close by")
     while moving := [variable for variable in variables_of(term) if variable.near]:
         term = release(state, term, last := max(moving, key=lambda variable: variable.serial))
         if last in variables_of(term):

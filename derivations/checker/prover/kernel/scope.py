@@ -12,7 +12,7 @@ from sympy import Expr, Rational
 from derivations.checker.tree import nodes as tree
 
 from . import binders, certificates, facts, rewriting, signs
-from .atoms import Atom, Indices, Undecided, Variable, is_moving
+from .atoms import Atom, Indices, Undecided, Variable, has_inner_variable, is_moving
 from .rational import normal
 from .sign_sets import OF_RELATION, ZERO
 from .state import Impossible, ProofState
@@ -112,8 +112,9 @@ class ProofScope:
         return product(*(few if few and len(few) <= 4 else [index] for index, few in spans))
 
     def declare(self, symbol: tree.Symbol, bound: bool = False) -> Variable:
+        """The ends of its range must be defined, unless an assumption is being read."""
         domain, reading = symbol.domain, replace(self, trusting=True)
-        low, high = (end and normal(reading.lower(end)) for end in finite_ends(domain))
+        low, high = (end and normal(self.lower(end)) for end in finite_ends(domain))
         axes = (*symbol.family, *symbol.shape.axes)
         outcomes = [(Rational(0), Rational(1))] * symbol.random
         return Variable(
@@ -126,7 +127,7 @@ class ProofScope:
 
     def variable(self, symbol: tree.Symbol) -> Variable:
         if symbol not in self.record.variables:
-            self.record.variables[symbol] = self.declare(symbol)
+            self.record.variables[symbol] = replace(self, trusting=True).declare(symbol)
         return self.record.variables[symbol]
 
     def require(
@@ -136,8 +137,8 @@ class ProofScope:
         state, sign, scope = self.state, OF_RELATION[relation], self
         if is_moving(gap):  # to have a derivative, it must be defined all around the point
             scope = self.warily() if sign & ZERO else self
-            gap, sign = rewriting.at_the_point(state, gap), sign & ~ZERO
-            relation = _STRICT.get(relation, relation)
+            gap = gap if has_inner_variable(gap) else rewriting.at_the_point(state, gap)
+            sign, relation = sign & ~ZERO, _STRICT.get(relation, relation)
         if not (scope.trusting or certificates.shows(state, gap, sign)):
             if not any(holds(state, gap, sign) for holds in self.nearby):
                 if scope.wary:
