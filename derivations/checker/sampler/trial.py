@@ -74,6 +74,16 @@ class Finding(NamedTuple):
     beaten: bool = False
 
 
+def _is_trivial(value: Any, symbol: tree.Symbol) -> bool:
+    """Zero, or as a matrix a multiple of the identity, which any of one entry is."""
+    if value is None or symbol.parameters or symbol.random:
+        return False
+    array = np.asarray(value, dtype=object)
+    if symbol.shape.columns and array.size and array.shape == (len(array),) * 2:
+        return bool(np.all(array == array[0, 0] * np.identity(len(array), dtype=int)))
+    return not np.any(array != 0)
+
+
 def _gravity(finding: Finding) -> tuple[Truth, bool, bool]:
     """The worst finding sorts first."""
     return finding.truth, not finding.undefined, not finding.unsettled
@@ -231,19 +241,22 @@ class GoalTest:
             message = self.unsettled
         elif self.extra_work and World(self.setting.assumptions).is_narrow(self.setting.symbols):
             message = "it was not proved, and the givens allow kinds of dependence that no test has"
-        elif self.extra_work and self.passed and (name := self._always_zero()):
-            message = f"it was not proved, and the only value that was found for {name} is zero"
+        elif self.extra_work and self.passed and (name := self._always_trivial()):
+            message = f"it was not proved, and only trivial values were found for {name}"
         elif self.passed:
             return replace(trial, outcome="holds")
         else:
             message = self.undefined or self.obstacle or "no point could be compared"
         return replace(trial, message=message)
 
-    def _always_zero(self) -> str:
-        """A matrix for which the search met a given such as N² = 0 only in the trivial way."""
-        for symbol in tree.free_symbols(self.statement):
-            values = [each.machine.point.values.get(variable_of(symbol)) for each in self.passed]
-            if symbol.shape.columns and all(v is not None and not np.any(v != 0) for v in values):
+    def _always_trivial(self) -> str:
+        """A name for which the search met a given such as N² = 0 in no way that tests anything."""
+        equations = [each for each in self.setting.assumptions if is_equation(each)]
+        fixed = {tree.unnamed(e.left) for e in equations if isinstance(e, tree.Compare)}
+        tied = set(tree.free_symbols(*equations)) - fixed
+        for symbol in (s for s in tree.free_symbols(self.statement) if s in tied):
+            values = (each.machine.point.values.get(variable_of(symbol)) for each in self.passed)
+            if not is_counter(symbol) and all(_is_trivial(each, symbol) for each in values):
                 return symbol.name
         return ""
 
