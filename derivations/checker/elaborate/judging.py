@@ -49,7 +49,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
     is_argued = bool(link.reason and chain.label)
     is_firm = is_firm or role_of(chain.formula) != "step"
     hints = _hints(context, chain, link, read)
-    unread = [f"it may rest on what line {hint.line} says" for hint in hints if not hint.side]
+    is_deliberate = chain.label or role_of(chain.formula) != "step"
+    unread = [h.doubt for h in hints if not (h.side or h.is_faint and is_deliberate)]
     in_role = "" if is_firm else roles.doubt(claim, chain, link, is_argued)
     if reason := chain.doubt or in_role or next(iter(unread), ""):
         return replace(outcome, doubt=reason)
@@ -84,7 +85,7 @@ def _as_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome 
     if not isinstance(limit, Link):
         return None
     read = guessed_claim(counting(context, letters(link.left.tokens)), limit)
-    if read is None or _hints(context, chain, link, read):
+    if read is None or any(not hint.said for hint in _hints(context, chain, link, read)):
         return None
     if roles.holds(read.claim.statement, t.Member, t.Call, t.Entry):
         return None
@@ -124,32 +125,31 @@ def _undeclared_run(context: Context, link: Link) -> Outcome | None:
 
 
 def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
-    """A relation in passing is skipped, unless it is meant as an identity and is none."""
-    read = "" if _is_excused(chain) else guess(context, link)
-    is_posed = _sentence(chain).poses(bool(chain.nearby))
-    if read and link.relation.text == r"\approx" and not _sentence(chain).surely_poses:
+    """A relation in passing is tested if it has the form of an identity. Cues only cast doubt."""
+    is_supposed = words.SUPPOSES.search(_sentence(chain).lead)
+    read = "" if is_supposed or role_of(chain.formula) == "pitfall" else guess(context, link)
+    if read and link.relation.text == r"\approx":
         return _inexact(context, link, note)
     if not isinstance(read, Read):
-        return (not is_posed and _unread_remark(chain, link, read)) or Outcome(note)
-    is_rewriting = roles.is_alike(read.claim) and not _sentence(chain).surely_poses
-    if is_posed and not (is_rewriting or roles.is_a_result(read.claim, link)):
-        return Outcome(note)
+        return _unread_remark(chain, link, read) or Outcome(note)
     is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)
     follows = link.relation.text != "=" and looks_like_identity(chain.tokens)
     is_grounds = is_declared and "since" in _sentence(chain).lead
     is_cited = chain.formula.display and (is_grounds or not chain.rows)
     hints = _hints(context, chain, link, read)
-    is_a_case = is_stressed and hints and roles.is_said_of_a_case(read.claim)
+    is_a_case = is_stressed and any(h.side for h in hints) and roles.is_said_of_a_case(read.claim)
     is_meant = is_a_case or roles.is_meant_as_identity(read.claim, link, is_stressed)
     if not (follows or is_cited or is_meant):
         return Outcome(note)
-    narrowed = guessed_claim(context, link, [hint.side for hint in hints if hint.side]) or read
+    sides = [h.side for h in hints if h.side and guessed_claim(context, link, [h.side])]
+    narrowed = guessed_claim(context, link, sides) or read
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     if found := doubt_about(context, link, narrowed.tables, False):
         return Outcome(note, probe=found[1], doubt=IN_PASSING * bool(found[1]))
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
-    is_limited = hints or follows or is_posed or claim.readings or _sentence(chain).may_limit
+    is_cued = chain.doubt or chain.formula.after[:1] in ("?", "？") or _sentence(chain).may_limit
+    is_limited = hints or follows or is_cued or claim.readings
     is_sure = is_stressed and is_declared and is_plain and not is_limited
     doubt = "" if is_sure and not chain.formula.display else IN_PASSING
     return Outcome(note, probe=loose if rounding else claim, doubt=doubt)
@@ -179,11 +179,6 @@ def _sentence(chain: Chain) -> Sentence:
     """In a reason, only its own words count."""
     said = " ".join(token.text for side in chain.remarks[:1] for token in side.tokens)
     return Sentence(said, lead=said) if chain.formula.display else chain.sentence
-
-
-def _is_excused(chain: Chain) -> bool:
-    is_asked = chain.formula.after[:1] in ("?", "？") or role_of(chain.formula) == "pitfall"
-    return is_asked or bool(chain.doubt) or _sentence(chain).denies
 
 
 def _is_stressed(chain: Chain) -> bool:

@@ -10,7 +10,7 @@ from itertools import groupby
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.setting import declares
 from derivations.checker.pages.model import Formula
-from derivations.checker.syntax import sayings, words
+from derivations.checker.syntax import descriptions, sayings, words
 from derivations.checker.syntax.chains import Chain, links_of
 from derivations.checker.syntax.layout import chains_of
 from derivations.checker.syntax.runs import is_range, is_setting, letters
@@ -52,7 +52,9 @@ def passages_of(
         passages.append(passage)
     for at in range(len(passages)):
         _find_sentence(passages[max(0, at - _REACH) : at + 1][::-1], passages[at : at + _REACH])
-    for _, paragraph in groupby(passages, lambda p: (p.formula.blocks, p.formula.paragraph)):
+    for _, group in groupby(passages, lambda p: (p.formula.blocks, p.formula.paragraph)):
+        paragraph = list(group)
+        _describe(paragraph)
         _join_givens([each for each in paragraph if each.formula.is_given])
     _doubt_under_conventions(passages)
     return passages
@@ -84,6 +86,16 @@ def _doubt_under_conventions(passages: Sequence[Passage]) -> None:
             chain.doubt = (
                 f"the page speaks of “{found[0]}”, which may change its meaning" if found else ""
             )
+
+
+def _describe(paragraph: Sequence[Passage]) -> None:
+    around = descriptions.around([each.formula for each in paragraph])
+    for passage, (before, after) in zip(paragraph, around, strict=True):
+        chains = passage.chains
+        for chain in chains:
+            prose = before * (chain is chains[0]), after * (chain is chains[-1])
+            tokens = [*chain.tokens, *(token for side in chain.remarks for token in side.tokens)]
+            chain.description = descriptions.described(passage.formula, tokens, *prose)
 
 
 def _join_givens(passages: Sequence[Passage]) -> None:
@@ -178,6 +190,7 @@ def _find_sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> None:
     conditions = [each.whole for each in stated] if all(map(_is_condition, stated)) else []
     for chain in back[0].chains:
         chain.sentence, chain.nearby = sentence, [each for each in earlier + later if each.links]
+        chain.mentions = later
         for link in chain.links if chain.formula.display and not chain.label else ():
             link.conditions[:0] = conditions
 

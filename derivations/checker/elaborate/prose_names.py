@@ -56,6 +56,8 @@ class ProseNames:
         """It replaces an earlier one of that name, and what was built on that."""
         gone, kept = set[str](), []
         for offer in self.offers:
+            if setting.are_rivals(offer.pattern, offer.chain.formula, pattern, chain.formula):
+                chain.doubt = f"{offer.pattern.latex} may be another function"
             if offer.pattern.key == pattern.key or gone & offer.mentions:
                 gone.add(offer.pattern.base)
             else:

@@ -428,11 +428,10 @@ class _Said:
         families = [group for group in groups if all(map(_is_family, group))]
         if "uncorrelated" in self.traits or ("pairwise" in self.traits and families):
             self._uncorrelate([name for each in tuples for name in each])
-        if (
-            "pairwise" in self.traits and families
-        ):  # no test has more than that they are uncorrelated
+        if "pairwise" in self.traits and families:  # a test only makes them uncorrelated
             used = frozenset(filter(None, (self._meaning(n) for each in tuples for n in each)))
-            self._enter(self.context.scope.knowing(Hint(None, used, self.line)))
+            hint = Hint(None, used, self.line, said="pairwise independent")
+            self._enter(self.context.scope.knowing(hint))
         elif "pairwise" in self.traits:
             for pair in combinations(groups, 2):
                 self._independent(t.Independent(pair))

@@ -142,6 +142,8 @@ class _Reader:
         ranges = setting.stated_ranges(self.context, passage.chains) if formula.is_given else {}
         is_problem = any(chain.place == "constraint" for chain in passage.chains)
         for chain in passage.chains:
+            for each in () if formula.is_given else (chain, *chain.mentions):
+                self._enter(setting.described(self.scope, each, formula.paragraph + _NEARBY))
             if is_problem and chain.place != "aside":
                 error = Unreadable("no-claim", "it is part of a problem under constraints")
                 if chain.links and chain.place != "constraint":
@@ -213,6 +215,8 @@ class _Reader:
         for link in links:
             (self._claim if is_checked else self._remark)(chain, link)
         is_tested = any(step.probe for step, _ in self.ledger.steps[found:])
+        is_supposed = chain.sentence.may_limit or words.LASTING.search(chain.sentence.before)
+        is_tested = is_tested and not is_supposed
         if name and not (self.prose.has(name) and chain.sentence.asserts and links == chain.links):
             self.prose.offer(chain, name)
         elif links == chain.links and not (is_checked or formula.display or is_tested):
@@ -278,7 +282,7 @@ class _Reader:
             self._remark(chain, link)
             return
         self._step(chain, link, outcome)
-        if outcome.doubt in (roles.EQUATION, roles.VALUE) and not above:
+        if outcome.doubt in (roles.EQUATION, roles.VALUE, roles.CONDITION) and not above:
             self._hint(link.statement)
         for inner in inner_links(chain, link):
             part = replace(chain, tokens=list(inner.statement.tokens), remarks=[])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derivations.checker.syntax import words
+from derivations.checker.syntax import descriptions, words
 from derivations.checker.syntax.chains import Chain, Link
 from derivations.checker.syntax.clauses import is_number
 from derivations.checker.syntax.runs import is_names, letters
@@ -12,6 +12,7 @@ from derivations.checker.tree.chance import has_chance
 from derivations.checker.tree.claims import Claim
 
 EQUATION = "it may be an equation to solve, or a constraint"
+CONDITION = "it may be a condition"
 VALUE = "it may give its left side a value"
 _UPDATE = r"it may be an update, which is written with \leftarrow"
 _CALCULUS = (t.Derivative, t.Integral, t.Limit)
@@ -35,18 +36,17 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
         return r"its first factor may be a number set by hand: put \quad after that"
     front = (side for side in chain.remarks if side.offset < chain.whole.offset)
     said = " ".join([chain.sentence.text, *(token.text for side in front for token in side.tokens)])
-    stated = words.SUPPOSED_PROPERTY.search(said)
-    stated = stated or (
-        None if is_argued else words.PROPERTY.search(f"{said} {notes} {link.reason}")
-    )
+    known = None if is_argued else words.PROPERTY.search(f"{said} {notes} {link.reason}")
+    known = words.SUPPOSED_PROPERTY.search(said) or known
+    stated = known[0] if known else "" if chain.label else descriptions.supposed(said)
     if stated and _is_unrestricted(claim):
-        return f"it may rest on the words “{stated[0]}”: state that as a given"
+        return f"it may rest on the words “{stated}”: state that as a given"
     first = link is chain.links[0] and not chain.earlier
     last = link is chain.links[-1] and not chain.goes_on
     if first and last and not link.reason and words.DENIED.search(said):
         return "its sentence may say so"
     if last and not is_argued and words.AWAITED.search(chain.sentence.lead):
-        return "it may be a condition"
+        return CONDITION
     if is_argued or chain.leading or words.UNIVERSAL.search(said):
         return ""
     is_cued = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
@@ -96,25 +96,6 @@ def _may_cancel(said: t.Compare, link: Link, dropped: set[t.Symbol], is_stressed
     has_function = any(map(word_of, written)) or holds(said.left, *_FUNCTIONS)
     is_likely = has_function if said.relation == "=" else is_stressed
     return is_likely and all(written.count(each.name) > 1 for each in dropped)
-
-
-def is_a_result(claim: Claim, link: Link) -> bool:
-    """Whether its form leaves nothing to suppose or to solve for, as a sum in closed form does."""
-    statement = claim.statement
-    if not isinstance(statement, t.Compare) or not t.free_symbols(statement):
-        return True
-    is_explicit = not holds(statement, t.Call, t.Member, t.Entry) and link.right.written != "0"
-    is_closed = holds(statement.left, *_CALCULUS, t.Reduce, t.Optimum)
-    is_closed = is_closed and not is_names(link.left.tokens)
-    return is_closed and is_explicit and _unknowns(statement.left) == _unknowns(statement.right)
-
-
-def is_alike(claim: Claim) -> bool:
-    """Whether it equates two formulas in the same names, as a rewriting does."""
-    said = claim.statement
-    if not isinstance(said, t.Compare) or said.relation != "=" or _is_bare(said.left):
-        return False
-    return set(t.free_symbols(said.left)) == set(t.free_symbols(said.right))
 
 
 def _is_range(statement: t.Compare) -> bool:

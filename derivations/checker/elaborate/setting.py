@@ -8,12 +8,13 @@ from dataclasses import replace
 from derivations.checker.elaborate.claims import attempt, latex_of, mentioned
 from derivations.checker.elaborate.definitions import define, defined_name, speaks_of_chance
 from derivations.checker.elaborate.givens import Givens, odd_name
-from derivations.checker.elaborate.hints import Hint, without
+from derivations.checker.elaborate.hints import Hint
 from derivations.checker.elaborate.laws import reading as laws
 from derivations.checker.elaborate.laws.masses import is_law
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Pattern, holders
-from derivations.checker.elaborate.scope import Context, Meaning, Scope
+from derivations.checker.elaborate.scope import Context, Fact, Scope
+from derivations.checker.pages.model import Formula
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -126,7 +127,25 @@ def defined(context: Context, chain: Chain, pattern: Pattern) -> tuple[Scope, Un
     if tests:
         row = Syntax("row", "", (body, joined("both", tests)))
         body = Syntax("grid", _PIECEWISE, (row, *_parts_of(context, pattern)))
-    return define(context.afresh(), pattern, body, link.right.formula)
+    old = context.scope.find(pattern)
+    scope, failure = define(context.afresh(), pattern, body, link.right.formula)
+    if (
+        old
+        and old.body
+        and old.given
+        and are_rivals(old.pattern, old.given, pattern, chain.formula)
+    ):
+        message = f"{old.pattern.latex} is defined already: give {pattern.latex} another letter"
+        doubt = Fact(None, frozenset(scope.meanings[-1:]), chain.whole.line)
+        return scope.knowing(doubt), unsupported(message, chain.whole.offset)
+    return scope, failure
+
+
+def are_rivals(old: Pattern, there: Formula, new: Pattern, here: Formula) -> bool:
+    """Whether they may be two functions that only their arguments tell apart, as p(x) and p(z)."""
+    first, second = ([a.name and a.name.base for a in each.arguments] for each in (old, new))
+    is_beside = there.blocks == here.blocks and (here.is_given or there.paragraph == here.paragraph)
+    return old.key == new.key and first != second and (is_beside or new.base in ("p", "P", "q"))
 
 
 def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
@@ -159,32 +178,29 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
     for side in further:  # in the prose, "for $i = 1, \dots, m$" also introduces its index
         if relations(side.tokens) and (side.formula is not chain.formula or not _counts(side)):
             givens.read(side.syntax, latex_of(side))
-    return _hinted(context.scope, givens.scope, chain)
+    return described(_hinted(context.scope, givens.scope, chain), chain)
 
 
-def described(scope: Scope, chain: Chain) -> Scope:
-    """After a given with no relation, such as "Q is orthogonal", unless a formula said as much."""
-    assumed = frozenset[Meaning]().union(*(fact.uses for fact in scope.facts if fact.assumption))
-    return _in_words(scope, chain, mentioned(scope, chain.tokens) - assumed)
+def described(scope: Scope, chain: Chain, until: int | None = None) -> Scope:
+    """What only words state, as in "Q is orthogonal", is never used, and never contradicted."""
+    subject = chain.links[0].left.tokens if chain.links else chain.tokens
+    for traits, is_faint in zip(chain.description, (False, True), strict=True):
+        names = mentioned(scope, subject) if traits else ()
+        free = [m for m in names if m.symbol and not (is_faint and _has_range(m.symbol))]
+        if free:
+            hint = Hint(None, frozenset(free), chain.whole.line, until=until, traits=len(traits))
+            scope = scope.knowing(replace(hint, said=" ".join(traits), is_faint=is_faint))
+    return scope
 
 
-def _in_words(scope: Scope, chain: Chain, names: frozenset[Meaning]) -> Scope:
-    """A property that only words state is never used, and never contradicted."""
-    formula = chain.formula
-    said = words.last_clause(formula.lead_in), formula.latex, words.first_clause(formula.lead_out)
-    unbounded = frozenset(m for m in names if m.symbol and m.symbol.domain == t.REALS)
-    if not (unbounded and words.PROPERTY.search(" ".join(said))):
-        return scope
-    return scope.knowing(Hint(None, unbounded, chain.whole.line, in_words=True))
+def _has_range(symbol: t.Symbol) -> bool:
+    """In "the rate η > 0" the formula says what the noun does. In "a prime p ∈ N" it does not."""
+    return symbol.domain != t.REALS and not symbol.domain.integer
 
 
 def _hinted(old: Scope, new: Scope, chain: Chain) -> Scope:
-    """What a given leaves in doubt: a property that only words state, or an earlier assumption."""
+    """A name that is declared anew leaves an earlier assumption in doubt."""
     formula, names = chain.formula, mentioned(new, chain.links[0].left.tokens)
-    if declares(chain):
-        new = _in_words(new, chain, names)
-    else:
-        new = without(new, lambda hint: hint.in_words and hint.uses & names)
     is_anew = relations(chain.tokens) == [r"\in"] and is_names(chain.links[0].left.tokens)
     if not is_anew or not formula.blocks or any(b.kind == "suppose" for b in formula.blocks):
         return new

@@ -10,6 +10,7 @@ from typing import Literal
 
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.clauses import Row
+from derivations.checker.syntax.descriptions import Description
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import (
     Tokens,
@@ -89,6 +90,8 @@ class Chain:
     earlier: Chain | None = None  # in another formula, which it goes on from
     goes_on: bool = False  # in another formula
     sentence: Sentence = field(default_factory=Sentence)
+    description: Description = Description()  # of its names, in words that are not understood
+    mentions: list[Chain] = field(default_factory=list)  # inline, in the rest of that sentence
     nearby: list[Chain] = field(default_factory=list)  # the inline relations of that sentence
 
     @property

@@ -73,38 +73,12 @@ DEMANDED = _pattern(
         "区域|可行域|何值|试求|确定|解(?![释析])|方程|取值范围|定义域|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
     )
 )
-# Of those cues, the ones that are firm enough to pose what looks like an identity.
-_POSED = _pattern(
-    _any(
-        r"""if(?! we| nothing)|iff|when(?! we)|whenever|unless|until|provided|suppos\w+|assum\w+
-        |solv\w+|solutions?|roots?|set|setting|let|equat(?:e|ing)|equations?|constrain\w+|conditions?
-        |subject to|such that|requir\w+|must|demand|satisf\w+|obeys?|whether|for some|called
-        |where|with|define[sd]?""",
-        "若|如果|当(?!然|前)|只要|假[设定]|设(?![计置备])|令|解(?![释析])|方程|约束|条件|使得|满足|要求|必须|是否|称为",
-    )
-)
-# These hold a word of denial, and affirm.
-_AFFIRMED = _pattern(
-    _any(
-        r"""(?:not|never|\w+n['’]t) (?:forget|hard|difficult|surpris\w+)|think of
-        |may (?:use|recall|check|remember)""",
-        "不要忘|不能忘",
-    )
-)
 DENIED = _pattern(
     _any(
         r"""not|never|\w+n['’]t|cannot|false|wrong\w*|incorrect\w*|mistak\w+|fails?|tempt\w+
         |(?:an|common|this|usual) error|naive\w*|might|may|would|think|guess
         |contradict\w+|absurd|impossible|rarely|seldom""",
         "不成立|不一定|不能|不是|不对|不要|并非|并不|未必|错|误以为|误写|矛盾|不可能",
-    )
-)
-_DENIED_AFTER = _pattern(
-    _any(
-        r"""(?:not|never|\w+n['’]t|cannot) (?:be )?(?:true|holds?|right|correct|valid|follow|always
-        |in general|generally|necessarily|an? identity)|false|wrong|incorrect|mistak\w+|fails?
-        |absurd|impossible|contradict\w+|rarely|seldom|may|might|would""",
-        "不成立|不一定|不对|并不|未必|错|矛盾|不可能",
     )
 )
 ASSERTED = _pattern(
@@ -125,8 +99,8 @@ INTRODUCED = _pattern(
 PROPERTY = _pattern(
     _any(
         r"""(?:skew-|anti)?symmetric|symmetry|(?:non-?)?(?:positive|negative|zero(?= [a-z]))
-        |(?:semi-?)?definite|ortho(?:gonal|normal)|unit|normali[sz]ed|idempotent|diagonal|convex
-        |concave|commute|commuting|even|odd|integers?|cent[er]+d|monotone|increasing
+        |(?:semi-?)?definite|ortho(?:gonal|normal)|unit(?=[ -][a-z])|normali[sz]ed|idempotent
+        |diagonal|convex|concave|commute|commuting|even|odd|integers?|cent[er]+d|monotone|increasing
         |decreasing|probability vector|eigenvector|small|large|interval
         |rotation|permutation|triangular|stochastic matrix
         |(?:sums?|adds? up) to (?:one|zero|[01])""",
@@ -202,14 +176,17 @@ CONVENTION = _pattern(
     )
     + r"|\\mathbb\s*\{?[FZ]\}?_\{?[2-9pq]"
 )
-AWAITED = _pattern(
-    _any("until|while|if|when|whenever|unless", "直到|直至|只要|若|如果|当") + r"[\s:：]*$"
+# Right before a relation, these make it a clause that the sentence does not assert.
+_UNASSERTED = _any(
+    """if|iff|when|whenever|unless|until|whether|such that|(?:suppose|assume|provided)(?: that)?
+    |let|solve(?: the equation)?""",
+    "若|如果|当|只要|直[到至]|设|令|使得|解方程|求解",
 )
+SUPPOSES = _pattern(rf"{_UNASSERTED}\s*$")
+AWAITED = _pattern(rf"(?:{_UNASSERTED}|{_any('while')})[\s:：]*$")
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
-_CLAUSE_END = re.compile(r"[,;|，；]|[:：](?=.*\w)")  # a bar ends a table's cell
-_WORD = re.compile(r"[A-Za-z'’-]+\W*|[\u4e00-\u9fff]{1,2}")
 
 
 class Sentence(NamedTuple):
@@ -227,29 +204,6 @@ class Sentence(NamedTuple):
     def asserts(self) -> bool:
         return bool(ASSERTED.search(self.lead) or UNIVERSAL.search(self.text))
 
-    def _beside(self, count: int) -> tuple[str, str]:
-        """The formula's neighbours in its clause. A cue further off is about something else."""
-        before = _WORD.findall(_CLAUSE_END.split(self.lead)[-1])
-        after = _WORD.findall(_CLAUSE_END.split(self.after)[0])
-        return "".join(before[-count:]), "".join(after[:4])
-
-    @property
-    def denies(self) -> bool:
-        lead, tail = self._beside(6)
-        return bool(DENIED.search(_AFFIRMED.sub("", lead)) or _DENIED_AFTER.search(tail))
-
-    @property
-    def surely_poses(self) -> bool:
-        return bool(_POSED.search(f"{self.before} {self._beside(6)[1]}"))
-
-    def poses(self, has_conditions: bool) -> bool:
-        """Whether it supposes or demands its formula. Its conditions may be formulas."""
-        lead, tail = self._beside(3)
-        of_symbols = self.before.removesuffix(self.lead)  # as in "if $a$ is even"
-        is_supposed = CONDITIONAL.search(lead if has_conditions else f"{of_symbols} {lead} {tail}")
-        is_set_up = SETS_UP.search(lead) and not self.asserts
-        return bool(is_supposed or is_set_up or DEMANDED.search(" ".join(self._beside(6))))
-
     @property
     def may_limit(self) -> bool:
         return any(cue.search(self.text) for cue in (CONDITIONAL, DENIED, DEMANDED, PROPERTY))
@@ -257,15 +211,6 @@ class Sentence(NamedTuple):
 
 def last_sentence(prose: str) -> str:
     return _SENTENCE_END.split(prose)[-1]
-
-
-def last_clause(prose: str) -> str:
-    return re.split(r"[.,;，。；]| and ", prose)[-1]
-
-
-def first_clause(prose: str) -> str:
-    found = re.match(r"\s*(?:is|are|be|为|是)[^.,;，。；]*|[^.,;，。；]{0,20}[.。]?$", prose)
-    return found[0] if found else ""
 
 
 def first_sentence(prose: str) -> str:

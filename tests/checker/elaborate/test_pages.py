@@ -16,6 +16,8 @@ ALLOWED = {
     "false": {"refuted", "unchecked"},
     "none": set(WORST_FIRST[1:]),  # it makes no false claim, though a line of it is no identity
     "pass": {"proved", "skipped"},
+    "unsure": {"unchecked"},
+    "refuted": {"refuted"},
 }
 X = "<!-- given: $x \\in \\mathbb{R}$ -->\n\n"
 
