@@ -131,6 +131,7 @@ def guess(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | Pr
     marked = {
         a.text for a, b in zip(tokens, tokens[1:], strict=False) if b.text in ("(", "[", "_", "'")
     }
+    marked.add("i")  # it may be the imaginary unit
     while isinstance(read := claim_of(context, link, hints), Problem):
         name = read.name
         is_letter = name.islower() and (len(name) == 1 or name in GREEK) and name not in marked
