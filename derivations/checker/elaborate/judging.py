@@ -26,7 +26,7 @@ from derivations.checker.elaborate.steps import Problem
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side, links_of
 from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.runs import letters, looks_like_identity, relations
+from derivations.checker.syntax.runs import is_names, letters, looks_like_identity, relations
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
 
@@ -161,10 +161,10 @@ def _unread_remark(chain: Chain, link: Link, cause: Problem | str) -> Outcome | 
         return None
     if "summary" in chain.formula.admonitions:
         return None  # its names may be those of any part of the page
+    left, right = letters(link.left.tokens), letters(link.right.tokens)
     has_sum = any(token.text in (r"\sum", r"\prod") for token in link.left.tokens)
-    is_summed = has_sum and link.relation.text == "=" and letters(link.right.tokens)
-    is_alike = letters(link.left.tokens) and looks_like_identity(link.statement.tokens)
-    if is_summed or is_alike or works_out(link):
+    is_rewritten = right and (has_sum or right <= left and not is_names(link.left.tokens))
+    if (is_rewritten and link.relation.text == "=") or works_out(link):
         return Outcome(problem=replace(cause, kind="unsupported"))
     return None
 

@@ -199,7 +199,8 @@ def _value(context: Context, use: Use, name: Syntax, rest: Row) -> Taken:
     if not value.shape.axes and _EXPECTATION.fullmatch(f"{name}{rest[0].base}"):
         raise unsupported(f"{name} looks like an operator here, and it is declared as a number")
     if name.text == "d" and is_whole(value) and name.end == rest[0].start:
-        if not all(map(is_whole, value_names(context.probing().read(rest[0].base)))):
+        is_call = context.operator(rest[0]) or context.is_function(rest[0])
+        if is_call or not all(map(is_whole, value_names(context.probing().read(rest[0].base)))):
             context.doubt(rf"as $d \cdot {rest[0]}$", "as a differential")
     listed = rest[0].base.inside("( )", "[ ]")
     if listed is None or name.script("sup") and use.rest:
