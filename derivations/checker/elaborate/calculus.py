@@ -89,7 +89,6 @@ def _derivative(context: Context, head: Syntax, operand: Row) -> t.Expr:
 def varies(context: Context, variables: list[Syntax], factors: Row) -> bool:
     probe = context.probing()
     probe.read(joined("product", factors))
-    context.work.spent = probe.work.spent
     uses = [value_use(context, as_name(variable) or variable) for variable in variables]
     return any(use is None or use.meaning in probe.work.used for use in uses)
 

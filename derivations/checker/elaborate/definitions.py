@@ -81,9 +81,20 @@ def define(
     meaning = Meaning(
         pattern, value if known else None, body, scope, formula, frozenset(uses), form=form
     )
+    if failure and not names and _is_beyond_any_reading(context, body):
+        meaning = replace(meaning, failure=failure)
     if value is not None and not names:
         meaning = replace(meaning, value=named_value(context, Use(meaning, [], []), ()))
     return scope.declared(meaning, declared), failure
+
+
+def _is_beyond_any_reading(context: Context, body: Syntax) -> bool:
+    """Then no use reads it again, which in a pile of such definitions would take for ever."""
+    try:
+        context.afresh().choosing({}).read(body)
+    except Unreadable as error:
+        return not error.misfit
+    return False
 
 
 def _usual_value(context: Context, name: Pattern, is_mark: bool) -> t.Expr | None:

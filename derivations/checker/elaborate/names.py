@@ -169,6 +169,8 @@ def _read_body(meaning: Meaning, bound: dict[Pattern, t.Expr], context: Context)
         if (outer := meaning.closure.find(name)) in meaning.uses:
             inner = inner.shadowing(outer, argument, not body.mentions(name.base))
     try:
+        if meaning.failure:
+            raise meaning.failure.with_traceback(None)
         value = inner.read(body)
         for name, argument in bound.items():
             if not body.mentions(name.base) and (outer := meaning.closure.find(name)):

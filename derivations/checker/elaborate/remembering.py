@@ -36,7 +36,8 @@ def remembered(
         outer.spend()
         _note(outer, known.work)
         return known.value
-    serial, spent, work = context.algebra.next_serial, outer.spent, Work(spent=outer.spent)
+    serial, spent = context.algebra.next_serial, outer.spent
+    work = Work(spent=spent, payer=outer.payer)
     try:
         value = read(replace(context, work=work))
     finally:

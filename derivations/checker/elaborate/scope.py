@@ -34,6 +34,7 @@ class Meaning:
     ranges: tuple[t.Axis, ...] = ()  # of a family: open until a use tells them
     form: t.Shape | None = None  # of a defined name that was declared first
     varies: bool = False  # bound by a limit, an integral or an optimum
+    failure: Unreadable | None = None  # of `body`, if no use could mend it
     written_out: dict[object, Any] = field(default_factory=dict)  # see `remembered`
 
     @property
@@ -90,8 +91,11 @@ class Work:
     used: set[Meaning] = field(default_factory=set)
     spent: int = 0
     substituted: list[Assumption] = field(default_factory=list)  # the equations put in for a name
+    payer: Work | None = None  # of a probe
 
     def spend(self) -> None:
+        if self.payer:
+            self.payer.spend()
         self.spent += 1
         if self.spent > MAX_WORK:
             raise Unreadable("limit", "this is too long with its definitions written out")
@@ -185,7 +189,8 @@ class Context:
 
     def probing(self) -> Context:
         """For a reading that leaves no trace but its cost."""
-        return replace(self, work=Work(spent=self.work.spent), choices=dict(self.choices or {}))
+        work = Work(spent=self.work.spent, payer=self.work)
+        return replace(self, work=work, choices=dict(self.choices or {}))
 
     def afresh(self) -> Context:
         return Context(self.readers, self.scope, self.algebra, self.index_letters, self.laws)
