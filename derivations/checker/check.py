@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from derivations.checker import stages
+from derivations.checker import guesses, stages
 from derivations.checker.advice import advise
 from derivations.checker.agreement import PendingReading, agreed
 from derivations.checker.evidence import Proof, Report, StepResult, Trial, Verdict, restore
@@ -78,7 +78,7 @@ class PageCheck:
         steps = self._outcome(job)
         if isinstance(steps, JobFailed):
             return [unread(page.file, Position(1, 1), excuse("reading the page", steps))]
-        results = self.advised(steps, self.decide(steps))
+        results = self.advised(steps, self._guessed(steps, self.decide(steps)))
         results += [unread(page.file, f.position, f.message, f.text.rstrip()) for f in page.flaws]
         if page.cell_lines:
             results = [replace(s, cell=page.cell_at(Position(s.line, s.column))) for s in results]
@@ -103,6 +103,40 @@ class PageCheck:
                 proved.add(Position(result.line, result.column))
             results.append(result)
         return grade(results, [step.pitfall for step in steps])
+
+    def _guessed(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:
+        """In the page's order, so that nothing is confirmed by a line that was found wrong."""
+        executor, page, notation = self.executor, self.page, self.notation
+        places = {
+            (steps[at].formula, steps[at].offset): at
+            for at in guesses.open_to_guesses(page, notation, results)
+        }
+        if not places:
+            return results
+        job = executor.submit(stages.questions, page, notation, seconds=executor.page_seconds)
+        if isinstance(questions := self._outcome(job), JobFailed):
+            return results
+
+        def ask(asked: guesses.PendingQuestion, without: tuple[int, ...] = ()) -> Future[Any]:
+            job = executor.submit(stages.answer, asked.question, without, key=(asked.key, without))
+            if self.watch:
+                self.watch(job)
+            return job
+
+        refuted = {
+            (s.formula, s.offset)
+            for s, r in zip(steps, results, strict=True)
+            if r.verdict == "refuted"
+        }
+        wrong = {asked.chain for asked in questions if asked.place in refuted}
+        results, jobs = list(results), [(q, ask(q)) for q in questions if q.place in places]
+        for asked, job in jobs:
+            without = tuple(at for at, each in enumerate(asked.sources) if each.chain in wrong)
+            if isinstance(data := self._outcome(ask(asked, without) if without else job), dict):
+                answer, at = restore(guesses.Answer, data), places[asked.place]
+                results[at] = guesses.answered(results[at], asked, answer)
+                wrong |= {asked.chain} if answer.outcome in ("fails", "doubtful") else set()
+        return results
 
     def _read(self, step: StepResult, fallen: list[str], reading: PendingReading) -> StepResult:
         trials, proofs = self._start({reading.key: reading.claim})

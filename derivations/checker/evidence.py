@@ -81,6 +81,7 @@ class StepResult:
     excerpt: Excerpt | None = None
     cell: str = ""  # in a notebook, such as "cell 3, line 2"
     unlocks: int = 0  # how many steps of its page can be read once its suggestion is pasted
+    is_guessed: bool = False  # its verdict rests on types that the page does not declare
 
     @property
     def theorems(self) -> tuple[str, ...]:

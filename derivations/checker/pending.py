@@ -31,11 +31,15 @@ class PendingStep:
     doubt: str = ""
     probe: tuple[bytes, str] = (b"", "")  # pickled, and its key
     doubted_by: tuple[Position, ...] = ()
+    offset: int = 0  # of its relation, in its formula
 
 
 def pending_steps(page: Page, steps: Sequence[Step]) -> list[PendingStep]:
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
-    return [_pending(page, step, places.get(id(step.formula), 0)) for step in steps]
+    return [
+        replace(_pending(page, step, places.get(id(step.formula), 0)), offset=step.span[0])
+        for step in steps
+    ]
 
 
 def renumbered(data: Data) -> Data:

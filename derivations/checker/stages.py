@@ -12,6 +12,7 @@ from derivations.checker.pages.model import Page
 if TYPE_CHECKING:
     from derivations.checker.advice.advise import Place
     from derivations.checker.elaborate.steps import Step
+    from derivations.checker.guesses import PendingQuestion
     from derivations.checker.pending import PendingStep
 
 
@@ -54,6 +55,18 @@ def proof(claim: bytes, briefly: bool) -> dict[str, Any]:
     from derivations.checker.sampler.trial import fails_at_once
 
     return asdict(prove(pickle.loads(claim), briefly, fails=fails_at_once))
+
+
+def questions(page: Page, notation: Sequence[Page]) -> list[PendingQuestion]:
+    from derivations.checker.infer.pending import pending_questions
+
+    return pending_questions(page, notation)
+
+
+def answer(question: bytes, without: Sequence[int]) -> dict[str, Any]:
+    from derivations.checker.infer.answers import answer
+
+    return asdict(answer(pickle.loads(question), without))
 
 
 def edit(context: Sequence[Page], latex: str, reading: str, place: Place) -> str:

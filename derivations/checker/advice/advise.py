@@ -32,7 +32,7 @@ def wrong_steps(
 ) -> Iterator[tuple[int, list[Page], tuple[str, str, Place]]]:
     """Each one's number, the pages that it is read after, and its text, reading and place."""
     failing = (at for at, s in enumerate(results) if s.verdict == "refuted" or s.counterexample)
-    wrong = (at for at in failing if results[at].role != "pitfall")
+    wrong = (at for at in failing if results[at].role != "pitfall" and not results[at].is_guessed)
     for at in islice(wrong, ADVISED_A_PAGE):
         context = [*notation, _context(page, steps, steps[at].formula)]
         first = not (at and _go_together(page, steps[at - 1], steps[at]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,17 @@ class Syntax:
     start: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
     spaced: bool = field(default=False, compare=False)  # after a space that the reader can see
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.text, self.parts))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without its hash, which is another in each process."""
+        return Syntax, (self.kind, self.text, self.parts, self.start, self.end, self.spaced)
 
     def listed(self, kind: str) -> tuple[Syntax, ...]:
         """Its parts if it is of that kind, or else itself: a product may have one factor."""

@@ -1,0 +1,1 @@
+"""Notes that declare nothing: their types are guessed, and a guess is never green."""

@@ -1,0 +1,314 @@
+"""What the page has equated elsewhere, put in for the terms of a step."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import count
+
+from derivations.checker.infer import kinds, terms
+from derivations.checker.infer.terms import (
+    arguments_of,
+    closed,
+    head_of,
+    is_call,
+    letter_of,
+    marks_in,
+    name,
+    product,
+    script,
+    scripted,
+    term,
+)
+from derivations.checker.syntax.grammar import Syntax, bracketed, joined
+from derivations.checker.syntax.spellings import word_of
+
+MOST_VARIANTS = 40  # that are written out, to choose the few that are tested
+LARGEST = 900  # pieces of syntax in a variant
+_FORMAL = "u'"  # no page can write it
+RIVALS = 3  # equations for one term
+Binding = dict[Syntax, Syntax]
+
+
+@dataclass(frozen=True)
+class Equation:
+    left: Syntax
+    right: Syntax
+    source: int  # its chain, among those that the step may rest on
+    indices: tuple[str, ...] = ()  # the letters of `left` that stand for any index
+
+
+@dataclass(frozen=True)
+class Variant:
+    sides: tuple[Syntax, Syntax]
+    used: tuple[Equation, ...] = ()
+
+    @property
+    def sources(self) -> tuple[int, ...]:
+        return tuple(sorted({each.source for each in self.used}))
+
+    @cached_property
+    def strays(self) -> frozenset[str]:
+        """The names on one side only."""
+        left, right = (_names(side) for side in self.sides)
+        return left ^ right
+
+    @property
+    def unexplained(self) -> frozenset[str]:
+        """The same, but for those that a derivative or a limit may have made vanish."""
+        left, right = (_names(side) for side in self.sides)
+        parts = self.sides[0].walk()
+        is_worked = any(word_of(each.name) == "lim" or terms.variables_of(each) for each in parts)
+        return right - left if is_worked else left ^ right
+
+
+def key_of(atom: Syntax) -> str:
+    """Equal for all that one equation could be about."""
+    inner = terms.differentiated(atom)
+    return f"∂{letter_of(inner)}" if inner else letter_of(atom)
+
+
+def atoms_in(syntax: Syntax) -> Iterator[Syntax]:
+    """Outermost first. What a derivative is taken by is none."""
+    if terms.is_atomic(syntax):
+        yield syntax
+    is_derivative = syntax.kind == "fraction" and terms.variables_of(syntax)
+    is_operator = syntax.kind == "scripted" and syntax.name not in ("", "e", "|")
+    for part in syntax.parts[:1] if is_derivative or is_operator else syntax.parts:
+        yield from atoms_in(part)
+
+
+@lru_cache(256)
+def _names(side: Syntax) -> frozenset[str]:
+    limits = (each.script("sub") for each in side.walk() if word_of(each.name) == "lim")
+    ends = {letter for each in limits if each for letter in each.listed("relation")[0].letters()}
+    bound, found = terms.bound_letters(side) | ends, set()
+    for atom in atoms_in(side):
+        inner = terms.differentiated(atom)
+        if inner and not is_call(inner):
+            found.add(f"{key_of(atom)}/{[*map(letter_of, terms.variables_of(atom))]}")
+        elif not inner and head_of(atom).text not in (*bound, *"mnN"):
+            marks = (m.syntax for m in marks_in(atom) if m.syntax.kind not in ("sum", "prime"))
+            labels = [str(m) for m in marks if m.text not in (*bound, *"ijkl") or is_call(atom)]
+            found.add(f"{terms.plain(letter_of(atom))}{'^' * letter_of(atom).count('{')}{labels}")
+    return frozenset(each for each in found if not each.startswith(_FORMAL))
+
+
+def variants(sides: tuple[Syntax, Syntax], equations: Sequence[Equation]) -> Iterator[Variant]:
+    """The step itself, and then those whose sides have most names in common."""
+    order, first = count(), Variant(sides)
+    yield first
+    waiting, seen, found = [(0, next(order), first)], {sides}, []
+    while waiting and len(seen) < MOST_VARIANTS:
+        *_, variant = heapq.heappop(waiting)
+        for each in _steps_from(variant, equations):
+            if each.sides not in seen and sum(1 for s in each.sides for _ in s.walk()) < LARGEST:
+                seen.add(each.sides)
+                found.append(each)
+                heapq.heappush(waiting, (_cost(each), next(order), each))
+    yield from sorted(found, key=_cost)
+
+
+def _cost(variant: Variant) -> int:
+    return 2 * len(variant.strays) + len(variant.sources)
+
+
+def _steps_from(variant: Variant, equations: Sequence[Equation]) -> Iterator[Variant]:
+    sides, fixed = variant.sides, terms.moving_terms(*variant.sides)
+    fixed |= {each for side in sides for part in side.walk() for each in terms.bound_by(part)}
+    atoms = [[a for a in dict.fromkeys(atoms_in(side)) if a not in fixed] for side in sides]
+    fresh = [each for each in equations if not _undoes(each, variant.used)]
+    values = {atom: _best_values(atom, fresh) for atom in (*atoms[0], *atoms[1])}
+    values = {atom: found for atom, found in values.items() if found}
+    strays = {a: found for a, found in values.items() if (a in atoms[0]) != (a in atoms[1])}
+    formulas = {a: found for a, found in values.items() if any(found[0][1].letters())}
+    for group in (
+        strays,
+        *({a: f for a, f in strays.items() if a in own} for own in atoms),
+        formulas,
+    ):
+        if len(group) > 1:
+            yield _with(variant, {atom: found[0] for atom, found in group.items()})
+    for atom, found in (strays | formulas).items():
+        yield from (_with(variant, {atom: each}) for each in found)
+    for each in fresh:
+        if not terms.is_atomic(each.left):
+            left, right = (_run_replaced(side, each) for side in sides)
+            yield Variant((left, right), (*variant.used, each))
+
+
+def _undoes(equation: Equation, used: Sequence[Equation]) -> bool:
+    """Whether it brings back what was put out."""
+    return any(each.left in equation.right.walk() for each in used)
+
+
+def _best_values(atom: Syntax, equations: Sequence[Equation]) -> list[tuple[Equation, Syntax]]:
+    """What is said of this very atom comes before an instance of something else."""
+    return sorted(_values(atom, equations), key=lambda found: found[0].left != atom)[:RIVALS]
+
+
+def _with(variant: Variant, chosen: Mapping[Syntax, tuple[Equation, Syntax]]) -> Variant:
+    def put(syntax: Syntax) -> Syntax | None:
+        if syntax in chosen:
+            return closed(chosen[syntax][1])
+        if syntax.kind == "fraction" and terms.variables_of(syntax):
+            return terms.fraction(terms.rebuilt(syntax.parts[0], put), syntax.parts[1])
+        return None
+
+    left, right = (terms.unwrapped(terms.rebuilt(side, put)) for side in variant.sides)
+    return Variant((left, right), (*variant.used, *(each for each, _ in chosen.values())))
+
+
+def _run_replaced(side: Syntax, equation: Equation) -> Syntax:
+    """Wherever its left side stands whole, or as neighbouring factors."""
+    run = equation.left.listed("product")
+    is_open = any(each.name for each in run)  # an operator would reach what follows
+
+    def put(syntax: Syntax) -> Syntax | None:
+        row = syntax.listed("product")
+        for at in range(len(row) - len(run) + 1):
+            if row[at : at + len(run)] == run and not (is_open and row[at + len(run) :]):
+                return product([*row[:at], closed(equation.right), *row[at + len(run) :]])
+        return None
+
+    return terms.unwrapped(terms.rebuilt(side, put))
+
+
+def _values(atom: Syntax, equations: Sequence[Equation]) -> Iterator[tuple[Equation, Syntax]]:
+    for each in equations:
+        if terms.is_atomic(each.left) and key_of(each.left) == key_of(atom):
+            if (value := value_at(each, atom)) is not None:
+                yield each, value
+
+
+def value_at(equation: Equation, atom: Syntax) -> Syntax | None:
+    """What the equation makes of this atom, if it is about it."""
+    binding: Binding = {}
+    if _matches(equation.left, atom, equation.indices, binding):
+        return _instance(equation.right, binding)
+    if not (is_call(atom) and is_call(equation.left) and len(arguments_of(atom)) == 1):
+        return None
+    head = head_of(atom)
+    if not head.scripts or head.scripts[-1].kind != "prime":
+        return None
+    variable = term(name(_FORMAL + "'" * len(head.scripts)))
+    inner = term(joined("scripted", head.parts[:-1]), bracketed(variable))
+    if (body := value_at(equation, inner)) is None:
+        return None
+    slope = terms.fraction(name("d"), product([name("d"), variable]))
+    point = joined("relation", [variable, terms.EQUALS, arguments_of(atom)[0]])
+    bar = scripted(name("|"), [script("sub", point)])
+    return product([bracketed(product([slope, bracketed(body)])), bar])
+
+
+def _matches(pattern: Syntax, syntax: Syntax, indices: Sequence[str], binding: Binding) -> bool:
+    if pattern.kind == "name" and pattern.text in indices:
+        return binding.setdefault(pattern, syntax) == syntax
+    if is_call(pattern) and is_call(syntax):
+        own, other = (each.parts[1].parts[0].listed("items") for each in (pattern, syntax))
+        is_alike = len(own) == len(other) and all(
+            (a.text == r"\mid") == (b.text == r"\mid") for a, b in zip(own, other, strict=True)
+        )
+        return (
+            is_alike
+            and _matches(head_of(pattern), head_of(syntax), indices, binding)
+            and all(
+                _passes(a, b, indices, binding) for a, b in zip(own[::2], other[::2], strict=True)
+            )
+        )
+    if (pattern.kind, pattern.text, len(pattern.parts)) != (
+        syntax.kind,
+        syntax.text,
+        len(syntax.parts),
+    ):
+        return False
+    if pattern.kind == "term":  # its own letter is no index
+        if letter_of(pattern) != letter_of(syntax):
+            return False
+    pairs = zip(pattern.parts, syntax.parts, strict=True)
+    return all(_matches(a, b, indices, binding) for a, b in pairs)
+
+
+def _passes(formal: Syntax, actual: Syntax, indices: Sequence[str], binding: Binding) -> bool:
+    trial = dict(binding)
+    if _matches(formal, actual, indices, trial):
+        binding |= trial
+        return (
+            formal.kind != "term"
+            or marks_in(formal) != []
+            or binding.setdefault(formal, actual) == actual
+        )
+    is_formal = formal.kind == "term" and not is_call(formal) and actual.kind != "relation"
+    if is_formal and actual.kind == "term" and not is_call(actual):
+        is_formal = kinds.by_typography(formal) == kinds.by_typography(actual)
+    return is_formal and binding.setdefault(formal, actual) == actual
+
+
+def _instance(body: Syntax, binding: Binding) -> Syntax | None:
+    binding = {formal: actual for formal, actual in binding.items() if formal != actual}
+    if not binding:
+        return body
+    incoming = {letter for each in binding.values() for letter in each.letters()}
+    bound = terms.bound_letters(body)
+    if any(
+        formal.kind == "term" and formal not in terms.terms_in(body) and not _entries(body, formal)
+        for formal in binding
+    ):
+        if any(each.kind == "term" and head_of(each).text not in bound for each in body.walk()):
+            return None  # its formula has the argument under another name
+    renamed = {name(each): name(each + "'") for each in bound & incoming}
+    indices = {f: a for f, a in binding.items() if f.kind == "name" and f.text not in bound}
+
+    def put(syntax: Syntax) -> Syntax | None:
+        if syntax in binding and syntax.kind == "term":
+            return closed(binding[syntax])
+        if syntax.kind == "term" and head_of(syntax) in indices:
+            return closed(_as_value(indices[head_of(syntax)]))
+        if syntax.kind == "term" and not is_call(syntax):
+            whole = next((f for f in binding if syntax in _entries(syntax, f)), None)
+            if whole:
+                below = terms.rebuilt(head_of(syntax).scripts[0], put)
+                actual = binding[whole]
+                if (
+                    actual.kind == "term"
+                    and not is_call(actual)
+                    and not head_of(actual).script("sub")
+                ):
+                    return term(scripted(head_of(actual).base, [below, *head_of(actual).scripts]))
+                return scripted(bracketed(actual), [script("sub", _as_value(below.parts[0]))])
+        return renamed.get(syntax) or indices.get(syntax)
+
+    return terms.rebuilt(body, put)
+
+
+def _entries(body: Syntax, whole: Syntax) -> list[Syntax]:
+    """The x_i in it, of a bare x."""
+    if whole.kind != "term" or marks_in(whole):
+        return []
+    found = (each for each in terms.terms_in(body) if not is_call(each))
+    return [
+        each
+        for each in found
+        if [m.slot for m in marks_in(each)] == ["_"]
+        and letter_of(each) in (letter_of(whole), terms.plain(letter_of(whole)))
+    ]
+
+
+def _as_value(index: Syntax) -> Syntax:
+    return terms.rebuilt(index, lambda part: term(part) if part.kind == "name" else None)
+
+
+def redone(sides: tuple[Syntax, Syntax], used: Sequence[Equation]) -> tuple[Syntax, Syntax]:
+    """With the same equations put in as a variant had."""
+    variant = Variant(sides)
+    for each in used:
+        if terms.is_atomic(each.left):
+            fixed = terms.moving_terms(*variant.sides)
+            atoms = (a for side in variant.sides for a in atoms_in(side) if a not in fixed)
+            variant = _with(variant, {a: found for a in atoms for found in _values(a, [each])})
+        else:
+            left, right = (_run_replaced(side, each) for side in variant.sides)
+            variant = Variant((left, right))
+    return variant.sides

@@ -1,0 +1,207 @@
+"""The small edits that undo a slip of the pen, on the syntax of one side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from derivations.checker.infer import terms
+from derivations.checker.infer.terms import (
+    MINUS,
+    ONE,
+    PLUS,
+    TWO,
+    head_of,
+    product,
+    script,
+    scripted,
+)
+from derivations.checker.syntax.grammar import Syntax, bracketed, joined
+
+_HALF = terms.fraction(ONE, TWO)
+_INFINITY = terms.name(r"\infty")
+Change = tuple[Syntax, Syntax]
+
+
+@dataclass(frozen=True)
+class Repair:
+    kind: str
+    old: Syntax
+    new: Syntax
+    side: Syntax  # with the repair made
+
+
+def repairs(side: Syntax, other: Syntax) -> Iterator[Repair]:
+    """The kinds take turns. What the `other` side has just as it is, is tried last."""
+    shared = set(other.walk())
+    parts = sorted(_parts(side), key=shared.__contains__)
+    found = [
+        [(kind, *change) for part in parts for change in slip(part, side, other)]
+        for kind, slip in _SLIPS.items()
+    ]
+    seen = {side}
+    for kind, old, new in (each for turn in zip_longest(*found) for each in turn if each):
+        twins = [each for each in parts if each == old and each is not old]
+        pairs = [[each] for each in twins] if len(twins) == 2 else []
+        for others in (twins, [], *pairs):  # a slip is often copied along a line
+            if (edited := _put(side, new, [old, *others])) not in seen:
+                seen.add(edited)
+                yield Repair(kind, old, new, edited)
+
+
+def miscopied(side: Syntax, original: Syntax) -> Iterator[Repair]:
+    """If it is a copy of a longer formula but for one name."""
+    pairs = list(zip(_parts(side), _parts(original), strict=False))
+    changed = [(a, b) for a, b in pairs if a != b and a.kind == b.kind == "term"]
+    if len(changed) == 1 and changed[0][0] is not side:
+        old, new = changed[0]
+        if _put(side, new, [old]) == original:
+            yield Repair("symbol", old, new, original)
+
+
+def _put(side: Syntax, new: Syntax, places: Sequence[Syntax]) -> Syntax:
+    return terms.rebuilt(side, lambda part: new if any(part is p for p in places) else None)
+
+
+def _parts(syntax: Syntax) -> Iterator[Syntax]:
+    """All that is a value: no name's own marks, and no operator's."""
+    yield syntax
+    if syntax.kind == "term":
+        inner = terms.arguments_of(syntax)
+    elif syntax.kind == "scripted":
+        is_limit = syntax.name.endswith("{lim}")
+        inner = syntax.parts if is_limit or not syntax.name or syntax.name == "e" else ()
+    else:
+        inner = syntax.parts[:1] if terms.variables_of(syntax) else syntax.parts
+    for part in inner:
+        yield from _parts(part)
+
+
+def _signs(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    if part is side and part.kind != "sum":
+        yield part, joined("sum", [MINUS, part])
+    if part.kind == "sum":
+        row = part.parts if part.parts[0].kind == "sign" else (PLUS, *part.parts)
+        for at, sign in reversed(list(enumerate(row))):
+            if sign.kind == "sign":
+                yield part, _sum([*row[:at], PLUS if sign == MINUS else MINUS, *row[at + 1 :]])
+
+
+def _sum(row: Sequence[Syntax]) -> Syntax:
+    return joined("sum", row[1:] if row[0] == PLUS else row)
+
+
+def _factors(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    for at, summand in enumerate(part.parts if part.kind == "sum" else [part] * (part is side)):
+        row = summand.listed("product")
+        if summand.kind == "sign":
+            continue
+        options = [product([factor, summand]) for factor in (TWO, _HALF) if any(summand.letters())]
+        numbers = [
+            n for n, each in enumerate(row) if not any(each.letters()) and each.kind != "times"
+        ]
+        options += [product([*row[:n], *row[n + 1 :]]) for n in numbers if row[1:]]
+        for each in options:
+            yield (
+                part,
+                joined("sum", [*part.parts[:at], each, *part.parts[at + 1 :]])
+                if part.kind == "sum"
+                else each,
+            )
+    if part.kind == "number" and part.text.isdigit() and int(part.text) > 1:
+        yield from ((part, replace(part, text=str(int(part.text) + step))) for step in (1, -1))
+
+
+def _exponents(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    if part.kind == "scripted" and (power := part.script("sup")) and not part.name:
+        if not any(power.letters()):
+            yield part, part.base
+    elif part.kind in ("term", "group") and not any(
+        e.base is part for e in side.walk() if e.scripts
+    ):
+        yield part, scripted(part, [script("sup", TWO)])
+
+
+def _terms(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    """One that was dropped in copying."""
+    if part is not side or side.kind != "sum":
+        return
+    row = other.parts if other.kind == "sum" else ()
+    for before, summand in zip((PLUS, *row), row, strict=False):
+        if summand.kind != "sign" and summand not in side.parts:
+            yield part, joined("sum", [*side.parts, before, summand])
+
+
+def _symbols(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    """A name swapped for a neighbour, where both sides use both."""
+    if part.kind != "term" or terms.is_call(part):
+        return
+    shared = [e for e in dict.fromkeys(terms.terms_in(side)) if e in terms.terms_in(other)]
+    if part in shared:
+        alike = (
+            e
+            for e in shared
+            if terms.is_bold(terms.letter_of(e)) == terms.is_bold(terms.letter_of(part))
+        )
+        yield from ((part, each) for each in alike if each != part and not terms.is_call(each))
+
+
+def _indices(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    """An index that stands outside its sum, or a limit at the wrong end."""
+    if part.kind == "relation" and part.parts[1].text == r"\to" and part.parts[2].text == "0":
+        yield part, replace(part, parts=(*part.parts[:2], _INFINITY))
+    if part.kind == "term" and not terms.is_call(part):
+        heads = [each for each in (*side.walk(), *other.walk()) if each.name in terms.REDUCTIONS]
+        letters = {head_of(e).text for head in heads for e in terms.terms_in(*head.scripts)} - {""}
+        for mark in terms.marks_in(part):
+            for letter in sorted(letters) if mark.syntax.text in letters else ():
+                yield part, terms.substituted(part, {mark.syntax: terms.name(letter)})
+
+
+def _transposes(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    if part.kind == "scripted" and (power := part.script("sup")) and power.text in terms.TRANSPOSES:
+        yield part, part.base
+    elif (
+        part.kind == "term" and terms.is_capital(terms.letter_of(part)) and not terms.is_call(part)
+    ):
+        yield part, bracketed(scripted(part, [script("sup", terms.name(r"\top"))]))
+
+
+_SLIPS = {
+    "sign": _signs,
+    "factor": _factors,
+    "exponent": _exponents,
+    "term": _terms,
+    "symbol": _symbols,
+    "index": _indices,
+    "transpose": _transposes,
+}
+
+
+def stray_index(sides: Sequence[Syntax]) -> tuple[str, str] | None:
+    """The index of a sum that its terms do not use, and theirs, which nothing binds."""
+    for row in terms.rows_in(sides[-1]):
+        for at, factor in enumerate(row):
+            own = {terms.letter_of(each) for each in terms.bound_by(factor)}
+            later = row[at + 1 :]
+            is_used = sum(letter in own for letter in sides[-1].letters()) > sum(
+                letter in own for letter in factor.letters()
+            )
+            if len(own) != 1 or is_used or not factor.script("sup"):
+                continue
+            marks = (m.syntax.text for e in terms.terms_in(*later) for m in terms.marks_in(e))
+            outer = terms.bound_letters(*_around(sides[-1], factor), *later)
+            strays = [m for m in marks if m in (*"ijkl",) and m not in outer]
+            if strays and not sides[0].mentions(strays[0]):
+                return min(own), strays[0]
+    return None
+
+
+def _around(syntax: Syntax, inner: Syntax) -> list[Syntax]:
+    """The factors that stand before it, in its own product and in those that hold it."""
+    for at, part in enumerate(syntax.parts):
+        if any(each is inner for each in part.walk()):
+            before = syntax.parts[:at] if syntax.kind == "product" else ()
+            return [*before, *_around(part, inner)]
+    return []
