@@ -79,10 +79,18 @@ def _parts(machine: Machine, statement: tree.Statement, case: dict) -> Iterator[
         case tree.ForAll(variables, body):
             cases = machine.under(case, lambda v: quantifiers.instances(machine, v), variables)
             if cases is not None:
-                for inner in cases:
+                for inner in reversed([*cases]) if _looks_ahead(body) else cases:
                     yield from _parts(machine, body, {**case, **inner})
                 return
     yield Requirement(statement, case)
+
+
+def _looks_ahead(statement: tree.Statement) -> bool:
+    """Whether it gives a member by the next one, so that the last must be met first."""
+    match statement:
+        case tree.Compare("=", tree.Member(family, (index,)), value):
+            return tree.Member(family, (tree.Add((index, tree.ONE)),)) in tree.walk(value)
+    return False
 
 
 def all_hold(point: Point, statements: Sequence[tree.Statement], probes: int) -> bool:
