@@ -29,6 +29,7 @@ from derivations.checker.prover.theories.comparisons import Contradiction, Direc
 from derivations.checker.prover.theories.induction import Induction
 from derivations.checker.prover.theories.inequalities import (
     CONVEX,
+    BothEnds,
     Jensen,
     OneSum,
     OneTerm,
@@ -142,6 +143,15 @@ def test_an_honest_witness_of_the_same_kind_is_accepted():
     assert is_proved(TRUE, certificates=square)
     assert not is_proved(TRUE, certificates=lambda *_: [])
     assert not is_proved(FALSE, certificates=square)
+
+
+def test_the_ends_must_enclose_the_atom():
+    def from_0_to_1(state, term, wanted):
+        for atom in atoms_of(term):
+            yield (), Certificate(BothEnds(atom, S.Zero, S.One), (Certificate(),) * 4)
+
+    assert is_proved("1 - t + t p > 0", r"t \in [0, 1]", certificates=from_0_to_1)
+    assert not is_proved("1 - t + t p > 0", r"t \in [0, 2]", certificates=from_0_to_1)
 
 
 def test_a_weight_below_zero_is_refused():

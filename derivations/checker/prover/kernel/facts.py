@@ -1,5 +1,6 @@
 """Taking in a fact: a sign to remember, or an equation to rewrite with."""
 
+from collections import Counter
 from collections.abc import Hashable
 
 from sympy import Add, Expr
@@ -155,7 +156,19 @@ def _solved_for(state: ProofState, polynomial: Expr, atom: Atom, indices: Indice
     loses_index = any(mentions(value, index) and not mentions(atom, index) for index in indices)
     loses_wholeness = is_whole(atom) and not atom.binds and not is_whole(value)
     applies_to_itself = indices and _outline(atom) in map(_outline, descend(value))
-    return None if loses_index or loses_wholeness or applies_to_itself else value
+    applies_inside = indices and any(_may_hold(other, atom) for other in descend(value))
+    return None if loses_index or loses_wholeness or applies_to_itself or applies_inside else value
+
+
+def _may_hold(outer: Atom, inner: Atom) -> bool:
+    """Whether summing over only some indices of `outer` may give a sum like `inner`."""
+
+    def factors(atom: Atom) -> Counter[Hashable]:
+        powers = atom.body.as_powers_dict().items()
+        return sum((Counter({_outline(b): k}) for b, k in powers if isinstance(b, Atom)), Counter())
+
+    is_longer = outer.kind is inner.kind and len(outer.binds) > len(inner.binds) > 0
+    return is_longer and inner.variables <= outer.variables and factors(inner) <= factors(outer)
 
 
 def _outline(atom: Atom) -> Hashable:

@@ -20,11 +20,11 @@ from ..kernel.certificates import (
     known_about,
     oriented,
 )
-from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal
+from ..kernel.rational import coefficients, factorise, linear_in, normal, reciprocal, terms
 from ..kernel.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Case
 from ..kernel.state import IndexedFact, OutOfPatience, ProofState
 from ..theories import equality
-from ..theories.inequalities import OneSum, OneTerm, Tangent
+from ..theories.inequalities import BothEnds, OneSum, OneTerm, Tangent
 from ..theories.jumps import ABS
 from ..theories.powers import EXP, LOG, ROOT
 from ..theories.reductions import MAX
@@ -165,6 +165,14 @@ def _tangents(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
             yield from (Tangent(-a, atom, is_upper=True), Tangent(a, atom, is_upper=False))
 
 
+def _both_ends(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
+    """For a short weighted mean, as (1 - t) a + t b is, whose weights may be 0."""
+    entries = of_kind(polynomial, rewriting.ENTRY) if len(terms(polynomial)) <= 4 else []
+    for atom, _, _ in _lines(polynomial, entries):
+        if all(end is not None and end.is_Number for end in (atom.head.lower, atom.head.upper)):
+            yield BothEnds(atom, atom.head.lower, atom.head.upper)
+
+
 def _eliminating(state: ProofState, polynomial: Expr) -> Iterator[SignMove]:
     """Take away that multiple of a bound on a logarithm which cancels one of its terms."""
     for bound in known_about(state, polynomial)[1] if of_kind(polynomial, LOG) else ():
@@ -185,4 +193,5 @@ _PROPOSERS: tuple[Callable[[ProofState, Expr], Iterator[SignMove]], ...] = (
     _one_sum,
     convexity.moves,
     _tangents,
+    _both_ends,
 )

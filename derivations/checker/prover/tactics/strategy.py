@@ -1,11 +1,12 @@
 """Which moves to try on a comparison, in which order, and where to split into cases."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 
 from sympy import Expr
 
 from derivations.checker.tree import nodes as tree
+from derivations.checker.tree.canonical import canonical
 
 from ..kernel import goals
 from ..kernel.atoms import atoms_of, by_age, inside, is_ground, variables_of
@@ -15,7 +16,8 @@ from ..kernel.state import ProofState, Tactics
 from ..theories import restating
 from ..theories.chance import AtEachOutcome
 from ..theories.comparisons import Contradiction, Directly
-from ..theories.induction import COUNTS, SIZES, AlongRecurrence, Induction
+from ..theories.determinant_tangent import DeterminantTangent
+from ..theories.induction import SIZES, AlongRecurrence, Induction, start_of
 from ..theories.jumps import ABS
 from ..theories.optima import AtSomeTerm, holds_optimum
 from ..theories.wholes import AsWholes
@@ -30,6 +32,10 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     if holds_optimum(goal):
         yield from optima.moves(scope, goal)
         return
+    if _quotes_a_cited_side(scope, goal):
+        yield UseLemmas(matching.ROUNDS[0], Directly(), only_cited=True)
+    if goal.relation in ("<=", ">="):
+        yield from _determinant_tangents(scope, goal)
     if is_first := wholes.comes_first(goal):
         yield AsWholes()
     if scope.universals:  # what holds for all values was given for a reason, so it comes first
@@ -48,6 +54,8 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     for side in sides:
         if isinstance(side, tree.Limit):
             yield restating.BeforeTheLimit(on_the_left=side is sides[0])
+    if goal.relation == "=" and all(isinstance(side, tree.Limit) for side in sides):
+        yield from _squeezes(scope)
     if goal.relation == "=":
         yield from _multipliers(scope, goal)
     if goal.relation == "=" and not goal.left.shape.axes:
@@ -67,6 +75,16 @@ def moves(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
         yield Contradiction()
 
 
+def _quotes_a_cited_side(scope: ProofScope, goal: tree.Compare) -> bool:
+    """Then the result is meant to be put in whole, and its sums should not be taken apart."""
+    cited = (each.statement for each in scope.universals if each.are_free and not scope.trail)
+    firsts = (each.parts[0] if isinstance(each, tree.Connect) else each for each in cited)
+    sides = [each.left for each in firsts if isinstance(each, tree.Compare)]
+    sides = [canonical(side) for side in sides if any(map(restating.is_sum, tree.walk(side)))]
+    kinds = set(map(type, sides))
+    return any(canonical(node) in sides for node in tree.walk(goal) if type(node) in kinds)
+
+
 def _along_recurrences(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
     """On each count that picks a member of a family, if a given ties its members together."""
     if any(isinstance(move, AlongRecurrence | Induction) for move in scope.trail):
@@ -78,9 +96,37 @@ def _along_recurrences(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.
         n.indices for n in tree.walk(goal) if type(n) is tree.Member and n.family in recurring
     ]
     counts = tree.free_symbols(*(index for place in places for index in place))
-    yield from (
-        AlongRecurrence(s) for s in tree.free_symbols(goal) if s in counts and s.domain in COUNTS
-    )
+    singly = tree.walk(*(each for each in scope.given if not isinstance(each, tree.ForAll)))
+    known = [index for n in singly if type(n) is tree.Member for index in n.indices]
+    for count in (s for s in tree.free_symbols(goal) if s in counts):
+        first, last = start_of(count, False), start_of(count, True)
+        if last is not None and last in known and first not in known:
+            yield AlongRecurrence(count, downwards=True)
+        elif first is not None:
+            yield AlongRecurrence(count)
+
+
+def _squeezes(scope: ProofScope) -> Iterator[goals.Move]:
+    if not any(
+        isinstance(move, restating.Squeeze | restating.BeforeTheLimit) for move in scope.trail
+    ):
+        for on_the_left in (True, False):
+            yield from (restating.Squeeze(on_the_left, way) for way in ("=", "<=", ">="))
+
+
+def _determinant_tangents(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:
+    """Between two matrices whose log determinants the goal has, at one that it inverts."""
+    if any(isinstance(move, DeterminantTangent) for move in scope.trail):
+        return
+    logs = (n for n in tree.walk(goal) if type(n) is tree.Apply and n.function == "log")
+    measured = {
+        canonical(n.operand): n.operand for n in tree.walk(*logs) if type(n) is tree.Determinant
+    }
+    inverted = {canonical(n.operand) for n in tree.walk(goal) if type(n) is tree.Inverse}
+    for at, other in permutations(measured.values(), 2):
+        is_due = canonical(at) in inverted and at.shape == other.shape
+        if is_due and goals.quoted(scope, goal, at, other):
+            yield DeterminantTangent(at, other)
 
 
 def _without_bounds(scope: ProofScope, goal: tree.Compare) -> Iterator[goals.Move]:

@@ -7,12 +7,13 @@ from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.densities import within
 
 from ..kernel import goals, hypotheses
+from ..kernel.atoms import is_whole
 from ..kernel.certificates import require
-from ..kernel.scope import ProofScope
+from ..kernel.rational import normal
+from ..kernel.scope import ProofScope, finite_ends
 from .restating import is_sum, new_symbol
 
 SIZES = tree.Domain(True, tree.ONE)
-COUNTS = (SIZES, tree.Domain(True, tree.ZERO))
 
 
 @dataclass(frozen=True)
@@ -39,21 +40,24 @@ class Induction(goals.Move):
 
 @dataclass(frozen=True)
 class AlongRecurrence(goals.Move):
-    """It holds at the least count, and at each next one if it does at the one before."""
+    """It holds at one end of a count's range, and passes from each count to its neighbour."""
 
     method = theorem = "induction"
     count: tree.Symbol
+    downwards: bool = False
 
     def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
         count, free = self.count, tree.free_symbols(goal)
-        require(count in free and count.domain in COUNTS and not (count.family or count.form.axes))
+        require(count in free and not (count.family or count.form.axes or count.random))
+        if (start := start_of(count, self.downwards)) is None:
+            return False
+        require(is_whole(normal(scope.lower(start))))
         require(not any(count in tree.free_symbols(other) for other in free if other != count))
-        k = new_symbol(
-            "k", replace(count.domain, upper=tree.Add((count, tree.Negate(tree.ONE)))), goal
-        )
+        low, high = (count, start) if self.downwards else (start, count)
+        k = new_symbol("k", tree.Domain(True, low, tree.Add((high, tree.Negate(tree.ONE)))), goal)
+        neighbours = (k, tree.Add((k, tree.ONE)))[:: -1 if self.downwards else 1]
         first, this, following = (
-            tree.substitute(goal, {count: value})
-            for value in (count.domain.lower or tree.ZERO, k, tree.Add((k, tree.ONE)))
+            tree.substitute(goal, {count: value}) for value in (start, *neighbours)
         )
         known = tree.Connect("and", (*_instances(scope, k), this))
 
@@ -66,6 +70,12 @@ class AlongRecurrence(goals.Move):
             return goals.surely(inner, following)
 
         return goals.surely(scope, first) and goals.by_cases(scope, step)
+
+
+def start_of(count: tree.Symbol, downwards: bool) -> tree.Expr | None:
+    """The end of its range, if it is a whole number and cannot pass that end."""
+    domain = count.domain
+    return finite_ends(domain)[downwards] if domain.integer and not domain.values else None
 
 
 def _instances(scope: ProofScope, k: tree.Symbol) -> Iterator[tree.Statement]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from sympy import Expr
 
 from ..kernel import binders, rewriting, signs
-from ..kernel.atoms import INDEX, Atom, is_whole, kind_of, mentions
+from ..kernel.atoms import INDEX, Atom, Undecided, is_whole, kind_of, mentions
 from ..kernel.certificates import SignMove, admit, less, require
-from ..kernel.rational import normal, reciprocal
+from ..kernel.rational import linear_in, normal, reciprocal
 from ..kernel.sign_sets import NONNEGATIVE, Case, of_product
 from ..kernel.state import ProofState
 from . import equality, powers, sums
@@ -71,6 +71,22 @@ class OneTerm(SignMove):
         require(total.kind is MAX or signs.nonnegative(state, total.body))
         rest = total - rewriting.at(state, total, place)
         return _less_multiple(state, polynomial, wanted, self.multiplier, rest)
+
+
+@dataclass(frozen=True)
+class BothEnds(SignMove):
+    """What is linear in an atom has any sign that it has at two values on either side of it."""
+
+    atom: Atom
+    low: Expr
+    high: Expr
+
+    def premises(self, state: ProofState, polynomial: Expr, wanted: int) -> list[Case]:
+        admit(state, [polynomial], self.atom, self.low, self.high)
+        if not isinstance(self.atom, Atom) or not (line := linear_in(polynomial, self.atom)):
+            raise Undecided("a witness does not fit")
+        between = [(self.atom - self.low, NONNEGATIVE), (self.high - self.atom, NONNEGATIVE)]
+        return [*between, *((line[0] * end + line[1], wanted) for end in (self.low, self.high))]
 
 
 def under_one_sum(state: ProofState, polynomial: Expr, index: Atom) -> tuple[Expr, Expr]:

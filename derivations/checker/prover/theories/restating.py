@@ -62,6 +62,8 @@ def range_of(node: tree.Node) -> Range | None:
         return tree.Reduce, axis.first, axis.last
     if isinstance(node, tree.Integral) and not any(map(infinity, (node.lower, node.upper))):
         return tree.Integral, node.lower, node.upper
+    if isinstance(node, tree.Limit) and is_sum(body := tree.unnamed(node.body)):
+        return None if node.variable in tree.free_symbols(body.index.domain) else range_of(body)
     return None
 
 
@@ -75,6 +77,8 @@ def split(node: tree.Expr, over: Range, index: tree.Symbol) -> tuple[list, list]
     match plain := tree.unnamed(node):
         case tree.Reduce(body=body) | tree.Integral(body=body) if range_of(plain) == over:
             return [tree.substitute(body, {tree.bound_by(plain)[0]: index})], []
+        case tree.Limit(body=body) if range_of(plain) == over:  # then each term must have a limit
+            return mapped(body, lambda part: replace(plain, body=part))
         case tree.Add(terms):
             parts = [split(term, over, index) for term in terms]
             return [s for p in parts for s in p[0]], [r for p in parts for r in p[1]]
@@ -100,16 +104,46 @@ class BeforeTheLimit(goals.Move):
         limit = tree.unnamed(goal.left if self.on_the_left else goal.right)
         if not isinstance(limit, tree.Limit) or goal.relation not in ("<=", ">="):
             return False
-        require((far := infinity(limit.point)) >= 0)
-        below, above = (tree.Add((limit.point, k)) for k in (tree.Negate(tree.ONE), tree.ONE))
-        low, high = (below, limit.point) if limit.side == "below" else (limit.point, above)
-        beyond_one = tree.Domain(limit.variable.domain.integer, tree.ONE)
-        window = beyond_one if far else tree.Domain(False, low, high, True, True)
-        near = new_symbol(limit.variable.name, window, goal)
+        near = new_symbol(limit.variable.name, _windows(limit)[0], goal)
         body = tree.substitute(limit.body, {limit.variable: near})
         before = replace(goal, left=body) if self.on_the_left else replace(goal, right=body)
         exists = tree.Compare("=", limit, limit)
         return goals.establish(scope, tree.Connect("and", (tree.ForAll((near,), before), exists)))
+
+
+@dataclass(frozen=True)
+class Squeeze(goals.Move):
+    """What equals something, or stays between it and its limit, has that limit too."""
+
+    on_the_left: bool  # where the limit that is not yet known stands
+    relation: tree.Relation  # of its body to the other's
+
+    def proves(self, scope: ProofScope, goal: tree.Compare) -> bool:
+        sides = tree.unnamed(goal.left), tree.unnamed(goal.right)
+        own, known = sides if self.on_the_left else sides[::-1]
+        if not (isinstance(own, tree.Limit) and isinstance(known, tree.Limit)):
+            return False
+        require(goal.relation == "=" and self.relation in ("=", "<=", ">=") and not own.shape.axes)
+        require(_windows(own) == _windows(known) and own.side == known.side)
+        parts: list[tree.Statement] = []
+        for window in _windows(own):
+            near = new_symbol(own.variable.name, window, goal)
+            body, bound = (tree.substitute(n.body, {n.variable: near}) for n in (own, known))
+            pairs = [(body, bound)] + [(known, body)] * (self.relation != "=")
+            parts += [tree.ForAll((near,), tree.Compare(self.relation, *pair)) for pair in pairs]
+        scope.state.theorems.append("" if self.relation == "=" else "squeeze")
+        return goals.surely(scope, tree.Connect("and", (*parts, tree.Compare("=", known, known))))
+
+
+def _windows(limit: tree.Limit) -> list[tree.Domain]:
+    """A range of its variable on each side from which the point is approached."""
+    require((far := infinity(limit.point)) >= 0)
+    if far:
+        return [tree.Domain(limit.variable.domain.integer, tree.ONE)]
+    below, above = (tree.Add((limit.point, k)) for k in (tree.Negate(tree.ONE), tree.ONE))
+    ends = {"above": (limit.point, above), "below": (below, limit.point)}
+    sides = (side for side in ends if limit.side in (side, "both"))
+    return [tree.Domain(False, *ends[side], True, True) for side in sides]
 
 
 def with_factorials(root: tree.AnyNode) -> tree.AnyNode:
