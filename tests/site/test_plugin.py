@@ -31,7 +31,7 @@ $$
 \begin{align}
 (z+1)^2 &= (z+1)(z+1) && \text{since $z < z + 1$, <b>surely</b>} \tag{3.27} \label{square} \\
 &= z^2 + 2z \\
-&\quad + 1 && \text{expand}
+&\quad + 1 && \text{expand} \tag{3.28}
 \end{align}
 $$
 So $\eqref{square}$ holds, and $2z = z + z = z \cdot 2$ too.
@@ -89,6 +89,7 @@ def test_notes_need_no_chapters_and_no_translations(notes):
     assert "&lt;b&gt;surely&lt;/b&gt;" in html
     second = html[html.index('id="square-2"') :].partition("dv-details")[0]
     assert second.count('class="dv-row"') == 2
+    assert second.index("(3.28)") < second.rindex('class="dv-row"')  # not within the broken line
     assert not re.search(r"<p>(?:(?!</p>).)*<div", html, re.DOTALL)
 
 

@@ -43,6 +43,10 @@ def derivation(writer: PageWriter, formula: Formula, excerpt: bool = False) -> M
         if begun or not groups:
             groups.append(Group(begun))
         groups[-1].lines.append(_line(writer, formula, row, aligned=any(r.right for r in rows)))
+    for group in groups:  # on a phone a number takes a line, which must not split a broken step
+        tagged = [line for line in group.lines if line.number]
+        if group.steps and len(tagged) == 1 and not tagged[0].left.html:
+            tagged[0].number, group.lines[0].number = "", tagged[0].number
     if labels and not any(row.tag for row in rows):
         groups[0].lines[0].number = writer.document.numbers[labels[0]]
     lines = [line for group in groups for line in group.lines]
