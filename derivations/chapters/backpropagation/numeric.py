@@ -159,6 +159,15 @@ def layer_weight_gradient(delta_l1: np.ndarray, a_l: np.ndarray) -> np.ndarray:
     return np.outer(delta_l1, a_l)
 
 
+@checks("backward-pass-is-exact")
+def backward_pass(phi: Smooth, zs: np.ndarray, Ws: np.ndarray, epsilon: np.ndarray) -> np.ndarray:
+    """Every layer's signals, from the output's. zs has the hidden layers' scores."""
+    signals = [epsilon]
+    for z, next_weights in zip(zs[::-1], Ws[1 : len(zs) + 1][::-1], strict=True):
+        signals.insert(0, hidden_signals(phi, z, next_weights, signals[0]))
+    return np.array(signals)
+
+
 @checks("batch-scores")
 def layer_scores(A: np.ndarray, W: np.ndarray, b: np.ndarray) -> np.ndarray:
     """A row of scores for each row of A. NumPy copies the biases into every row by itself."""

@@ -218,6 +218,24 @@ def layer_bias_gradient(
     return (delta_l1.T * (W_l1 * a_l + b_l1)).diff(b_l1)
 
 
+@checks("backward-pass-is-exact")
+def backward_pass(
+    phi: FunctionClass,
+    zs: IndexedBase,
+    Ws: IndexedBase,
+    deltas: IndexedBase,
+    d: Symbol,
+    L: Symbol,
+    p: Symbol,
+) -> Lambda:
+    """At a hidden layer, differentiates the next layer's weighted scores by each of its own."""
+    q = Dummy("q", integer=True)
+    pull = _total(
+        lambda k: deltas[p + 1, k] * _total(lambda r: Ws[p + 1, k, r] * phi(zs[p, r]), d), d
+    )
+    return Lambda(q, Piecewise((pull.diff(zs[p, q]), p <= L), (deltas[p, q], True)))
+
+
 @checks("batch-scores")
 def batch_score(
     A: IndexedBase, W: IndexedBase, b: IndexedBase, d: Symbol, i: Symbol, k: Symbol

@@ -49,7 +49,7 @@ def mistakes(y: np.ndarray, z: np.ndarray) -> np.ndarray:
     return (np.sign(z) != y).astype(float)
 
 
-@checks("error-below-exponential-loss")
+@checks("error-below-exponential-loss", "adaboost-training-error")
 def training_error(y: np.ndarray, z: np.ndarray) -> float:
     """The share of the examples that are mistakes."""
     return np.mean(mistakes(y, z))
@@ -126,6 +126,12 @@ def mistake_scale(epsilon: float) -> float:
 def right_answer_scale(epsilon: float) -> float:
     """What the weight of a right answer is multiplied by."""
     return np.exp(-best_vote(epsilon)) / least_factor(epsilon)
+
+
+@checks("adaboost-one-round")
+def loss_after_best_vote(y: np.ndarray, z: np.ndarray, h: np.ndarray) -> float:
+    """One round of AdaBoost: finds the rule's weighted error, and lets it vote."""
+    return loss_after_round(y, z, h, best_vote(_weights(y, z) @ (h != y)))
 
 
 @checks("adaboost-training-bound")

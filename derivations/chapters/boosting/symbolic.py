@@ -71,7 +71,7 @@ def mistake(y: IndexedBase, z: IndexedBase, i: Symbol) -> Expr:
     return Piecewise((1, y[i] * z[i] <= 0), (0, True))
 
 
-@checks("error-below-exponential-loss")
+@checks("error-below-exponential-loss", "adaboost-training-error")
 def training_error(y: IndexedBase, z: IndexedBase, m: Symbol) -> Expr:
     """Counts the mistakes, and divides by the number of examples."""
     i = Dummy("i", integer=True)
@@ -159,6 +159,14 @@ def mistake_scale(epsilon: Symbol) -> Expr:
 def right_answer_scale(epsilon: Symbol) -> Expr:
     """The factor on a right answer's loss, over the factor on the whole loss."""
     return exp(-best_vote(epsilon)) / least_factor(epsilon)
+
+
+@checks("adaboost-one-round")
+def loss_after_best_vote(
+    y: IndexedBase, z: IndexedBase, h: IndexedBase, alpha_star: Symbol, m: Symbol
+) -> Expr:
+    """Adds the rule's answers, times the best vote, to the scores, and takes their loss."""
+    return loss_after_round(y, z, h, alpha_star, m)
 
 
 @checks("adaboost-training-bound")

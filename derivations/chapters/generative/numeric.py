@@ -181,6 +181,12 @@ def area_under_likelihood(k: int, k_bar: int) -> float:
     return float(weights @ (q**k * (1 - q) ** k_bar) / 2)
 
 
+@checks("beta-integral-by-parts")
+def area_after_a_miss(k: int, k_bar: int) -> float:
+    """The area under the likelihood, once one more email has lacked the word."""
+    return area_under_likelihood(k, k_bar + 1)
+
+
 @checks("rule-of-succession")
 def posterior_mean_chance(k: int, k_bar: int) -> float:
     """Average the chances, weighted by their likelihood. A factor of q is one more hit."""

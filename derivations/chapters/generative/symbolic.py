@@ -243,6 +243,12 @@ def area_under_likelihood(k: Symbol, k_bar: Symbol) -> Expr:
     return Integral(q**k * (1 - q) ** k_bar, (q, 0, 1))
 
 
+@checks("beta-integral-by-parts")
+def area_after_a_miss(k: Symbol, k_bar: Symbol) -> Expr:
+    """The area under the likelihood, once one more email has lacked the word."""
+    return area_under_likelihood(k, k_bar + 1)
+
+
 @checks("rule-of-succession")
 def posterior_mean_chance(k: Symbol, k_bar: Symbol) -> Expr:
     """Average the chances, weighted by their likelihood. A factor of q is one more hit."""

@@ -79,12 +79,6 @@ def log_of_mean(q: np.ndarray, u: np.ndarray) -> float:
     return np.log(q @ u)
 
 
-@checks("mixture-log-tangent")
-def logarithm(t: float) -> float:
-    """The curve that lies below its tangent at 1."""
-    return np.log(t)
-
-
 @checks("jensen-for-log")
 def jensen_difference(q: np.ndarray, u: np.ndarray) -> float:
     """The mean of the logarithms, less the logarithm of the mean."""
@@ -160,18 +154,18 @@ def component_cost(xs: np.ndarray, r: np.ndarray, mu: np.ndarray, Sigma: np.ndar
     return -r @ (2 * gaussian_log_density(xs, mu, Sigma) + len(mu) * np.log(2 * np.pi))
 
 
-@checks("em-whitened-covariance")
-def covariance_in_new_units(W: np.ndarray, Sigma_hat: np.ndarray) -> np.ndarray:
-    """Maps a factor of the covariance by W, and multiplies the result by its transpose."""
-    factor = W @ np.linalg.cholesky(Sigma_hat)
-    return factor @ factor.T
-
-
 @checks("em-covariance-is-best")
 def excess_covariance_cost(Sigma: np.ndarray, Sigma_hat: np.ndarray) -> float:
     """How much more Sigma costs than the weighted covariance does."""
     ratio = np.linalg.solve(Sigma, Sigma_hat)
     return np.trace(ratio) - len(ratio) - np.linalg.slogdet(ratio)[1]
+
+
+@checks("em-new-bell-is-best")
+def new_bells_gain(xs: np.ndarray, r: np.ndarray, mu: np.ndarray, Sigma: np.ndarray) -> float:
+    """Twice the rise in the weighted log densities, when the M-step's bell replaces this one."""
+    new = gaussian_log_density(xs, weighted_mean(xs, r), weighted_covariance(xs, r))
+    return 2 * r @ (new - gaussian_log_density(xs, mu, Sigma))
 
 
 @checks("em-counts-total")
@@ -186,6 +180,12 @@ def gain_of_other_shares(R: np.ndarray, phi: np.ndarray) -> float:
     return np.sum(R * np.log(phi / R.mean(axis=0)))
 
 
+@checks("em-m-step-gains")
+def objective_gain(R: np.ndarray, phi: np.ndarray, G: np.ndarray, G_hat: np.ndarray) -> float:
+    """How far the bound rises with the new bells, and the mean responsibilities as the shares."""
+    return _bound(R, R.mean(axis=0) * G_hat) - _bound(R, phi * G)
+
+
 @checks("mixture-collapse")
 def collapsing_likelihood(sigma: float) -> float:
     """The likelihood of the three marks, with a bell of width sigma on the mark 2."""
@@ -194,17 +194,29 @@ def collapsing_likelihood(sigma: float) -> float:
 
 
 @checks("k-means-responsibility")
-def round_responsibility(x: np.ndarray, mus: np.ndarray, beta: float, k: int) -> float:
+def round_responsibility(x: np.ndarray, mus: np.ndarray, sigma: float, k: int) -> float:
     """The general E-step, with equal shares and the same round covariance for every component."""
     K, n = mus.shape
-    covariances = np.broadcast_to(np.eye(n) / beta, (K, n, n))
+    covariances = np.broadcast_to(sigma**2 * np.eye(n), (K, n, n))
     return responsibilities(x[None], np.full(K, 1 / K), mus, covariances)[0, k - 1]
 
 
+def _narrow_responsibility(x: np.ndarray, mus: np.ndarray, k: int) -> float:
+    """The E-step, with bells so narrow that the least gap between distances underflows to 0."""
+    gaps = np.diff(np.unique(np.sum((x - mus) ** 2, axis=1)))
+    return round_responsibility(x, mus, np.sqrt(gaps.min(initial=1) / 2000), k)
+
+
 @checks("k-means-limit")
-def bound_at_infinite_sharpness(d: np.ndarray, j: int, k: int) -> float:
-    """A positive difference of distances, scaled to infinity, leaves exp(-inf), which is 0."""
-    return np.exp(-np.inf * (d[k - 1] - d[j - 1]))
+def farther_components_part(x: np.ndarray, mus: np.ndarray, k: int) -> float:
+    """What very narrow bells leave to a component that is not the nearest."""
+    return _narrow_responsibility(x, mus, k)
+
+
+@checks("k-means-nearest")
+def sharers_of_the_example(x: np.ndarray, mus: np.ndarray, j: int) -> float:
+    """One over what very narrow bells give to a nearest component."""
+    return 1 / _narrow_responsibility(x, mus, j)
 
 
 @checks("em-unequal-shares")

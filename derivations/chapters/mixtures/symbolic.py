@@ -6,12 +6,13 @@ from sympy import (
     Derivative,
     Determinant,
     Dummy,
+    Eq,
     Expr,
     IndexedBase,
     Lambda,
-    MatrixExpr,
     MatrixSymbol,
     Mul,
+    Piecewise,
     Rational,
     Sum,
     Symbol,
@@ -19,7 +20,6 @@ from sympy import (
     exp,
     limit,
     log,
-    oo,
     pi,
     sqrt,
 )
@@ -85,12 +85,6 @@ def responsibility(P: IndexedBase, K: Symbol, i: Symbol, k: Symbol) -> Expr:
 def log_of_mean(q: IndexedBase, u: IndexedBase, K: Symbol) -> Expr:
     """The mean comes first, and the logarithm after it."""
     return log(_total(lambda k: q[k] * u[k], K))
-
-
-@checks("mixture-log-tangent")
-def logarithm(t: Symbol) -> Expr:
-    """The curve that lies below its tangent at 1."""
-    return log(t)
 
 
 @checks("jensen-for-log")
@@ -197,17 +191,25 @@ def component_cost(
     return widths + _distances(xs, r, lambda a: mu[a], Sigma, m)
 
 
-@checks("em-whitened-covariance")
-def covariance_in_new_units(W: MatrixSymbol, Sigma_hat: MatrixSymbol) -> MatrixExpr:
-    """The covariance of inputs that have been multiplied by W."""
-    return W * Sigma_hat * W.T
-
-
 @checks("em-covariance-is-best")
 def excess_covariance_cost(Sigma: MatrixSymbol, Sigma_hat: MatrixSymbol) -> Expr:
     """The cost of Sigma, less that of the weighted covariance."""
     other, best = (log(Determinant(S)) + Trace(S.inv() * Sigma_hat) for S in (Sigma, Sigma_hat))
     return other - best
+
+
+@checks("em-new-bell-is-best")
+def new_bells_gain(
+    xs: IndexedBase,
+    r: IndexedBase,
+    mu: IndexedBase,
+    mu_hat: IndexedBase,
+    Sigma: MatrixSymbol,
+    Sigma_hat: MatrixSymbol,
+    m: Symbol,
+) -> Expr:
+    """What the examples pay under any bell, less what they pay under the new one."""
+    return component_cost(xs, r, mu, Sigma, m) - component_cost(xs, r, mu_hat, Sigma_hat, m)
 
 
 @checks("em-counts-total")
@@ -222,6 +224,14 @@ def gain_of_other_shares(N: IndexedBase, phi: IndexedBase, m: Symbol, K: Symbol)
     return _total(lambda k: N[k] * log(phi[k]), K) - _total(lambda k: N[k] * log(N[k] / m), K)
 
 
+@checks("em-m-step-gains")
+def objective_gain(
+    R: IndexedBase, A: IndexedBase, A_hat: IndexedBase, m: Symbol, K: Symbol
+) -> Expr:
+    """The log of each new joint density over the old, weighted by its responsibility."""
+    return _total(lambda i: _total(lambda k: R[i, k] * log(A_hat[i, k] / A[i, k]), K), m)
+
+
 @checks("mixture-collapse")
 def collapsing_likelihood(sigma: Symbol) -> Expr:
     """Multiplies the mixture's densities at the three marks."""
@@ -230,21 +240,33 @@ def collapsing_likelihood(sigma: Symbol) -> Expr:
 
 @checks("k-means-responsibility")
 def round_responsibility(
-    x: IndexedBase, mus: IndexedBase, beta: Symbol, n: Symbol, K: Symbol, k: Symbol
+    x: IndexedBase, mus: IndexedBase, sigma: Symbol, n: Symbol, K: Symbol, k: Symbol
 ) -> Expr:
     """Bayes' rule for equal shares and round bells, each measured against its own peak."""
 
     def height(component: Symbol) -> Expr:
-        return exp(-beta * _total(lambda a: (x[a] - mus[component, a]) ** 2, n) / 2)
+        return exp(-_total(lambda a: (x[a] - mus[component, a]) ** 2, n) / (2 * sigma**2))
 
     return height(k) / _total(height, K)
 
 
+def _limiting_height(extra: Expr) -> Expr:
+    """A narrowing bell's height over a nearer one's, from the gap in their squared distances."""
+    sigma, gap = Dummy("sigma", positive=True), Dummy("gap", positive=True)
+    level, farther = (limit(exp(-each / (2 * sigma**2)), sigma, 0, "+") for each in (0, gap))
+    return Piecewise((level, Eq(extra, 0)), (farther, True))
+
+
 @checks("k-means-limit")
-def bound_at_infinite_sharpness() -> Expr:
-    """The limit of the bound, for any positive difference of squared distances."""
-    beta, difference = Dummy("beta", positive=True), Dummy("d", positive=True)
-    return limit(exp(-beta * difference / 2), beta, oo)
+def farther_components_part(d: IndexedBase, j: Symbol, k: Symbol) -> Expr:
+    """The limit of the bound on the responsibility: its bell's height over the nearer one's."""
+    return _limiting_height(d[k] - d[j])
+
+
+@checks("k-means-nearest")
+def sharers_of_the_example(d: IndexedBase, K: Symbol, j: Symbol) -> Expr:
+    """Adds up the limits of all the bells' heights, each over that of the nearest."""
+    return _total(lambda other: _limiting_height(d[other] - d[j]), K)
 
 
 @checks("em-unequal-shares")

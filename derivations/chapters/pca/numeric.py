@@ -31,7 +31,7 @@ def variance_along(xs: np.ndarray, w: np.ndarray) -> float:
     return np.mean((xs @ w) ** 2)
 
 
-@checks("pca-flat-points")
+@checks("pca-flat-points", "pca-zero-gradient")
 def quotient_gradient(xs: np.ndarray, w: np.ndarray) -> np.ndarray:
     """The variance's gradient, less its part along w: growing longer gains the quotient nothing."""
     pull = 2 * xs.T @ (xs @ w) / len(xs)
@@ -42,6 +42,12 @@ def quotient_gradient(xs: np.ndarray, w: np.ndarray) -> np.ndarray:
 def rayleigh_quotient(xs: np.ndarray, q: np.ndarray) -> float:
     """Scale q to length 1, and take the variance along it."""
     return variance_along(xs, q / np.linalg.norm(q))
+
+
+@checks("pca-eigenvector-is-flat")
+def gradient_at_eigenvector(xs: np.ndarray, q: np.ndarray) -> np.ndarray:
+    """The variance's gradient lies along the eigenvector, so nothing is left of it."""
+    return quotient_gradient(xs, q)
 
 
 @checks("pca-largest-eigenvalue")
@@ -134,10 +140,22 @@ def from_factors(U: np.ndarray, sigma: np.ndarray, V: np.ndarray) -> np.ndarray:
     return (U * sigma) @ V.T
 
 
-@checks("svd-nearest-matrix")
+@checks("svd-nearest-matrix", "svd-least-gap")
 def low_rank_error(X: np.ndarray, W: np.ndarray, Z: np.ndarray) -> float:
     """Rebuild each row of X from its row of Z, and add up the squared errors."""
     return sum(squared_error(x, W, z) for x, z in zip(X, Z, strict=True))
+
+
+@checks("svd-shares-traded")
+def unspent_budget(V: np.ndarray, W: np.ndarray) -> float:
+    """The number of directions, less the shares of all the terms."""
+    return W.shape[1] - total_share(V, W)
+
+
+@checks("svd-truncation-gap")
+def truncation_gap(X: np.ndarray, U: np.ndarray, sigma: np.ndarray, V: np.ndarray, k: int) -> float:
+    """Rebuild X from its first k terms, and add up the squared errors."""
+    return np.sum((X - from_factors(U[:, :k], sigma[:k], V[:, :k])) ** 2)
 
 
 @checks("pseudo-inverse-solves")

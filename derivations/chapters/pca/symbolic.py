@@ -59,7 +59,7 @@ def variance_along(xs: IndexedBase, w: IndexedBase, m: Symbol, n: Symbol) -> Exp
     return Sum(_coordinate(xs, i, w, n) ** 2, (i, 1, m)) / m
 
 
-@checks("pca-flat-points")
+@checks("pca-flat-points", "pca-zero-gradient")
 def quotient_gradient(xs: IndexedBase, w: IndexedBase, m: Symbol, n: Symbol) -> Lambda:
     """Divide the variance by the squared length, and differentiate by each entry of w."""
     entry = Dummy("entry", integer=True)
@@ -71,6 +71,12 @@ def rayleigh_quotient(xs: IndexedBase, q: IndexedBase, m: Symbol, n: Symbol) -> 
     """The mean square of the dot products with q, over its squared length."""
     j = Dummy("j", integer=True)
     return variance_along(xs, q, m, n) / Sum(q[j] ** 2, (j, 1, n))
+
+
+@checks("pca-eigenvector-is-flat")
+def gradient_at_eigenvector(xs: IndexedBase, q: IndexedBase, m: Symbol, n: Symbol) -> Lambda:
+    """Differentiate the quotient by each entry of the eigenvector."""
+    return quotient_gradient(xs, q, m, n)
 
 
 @checks("pca-largest-eigenvalue")
@@ -175,11 +181,28 @@ def from_factors(U: IndexedBase, sigma: IndexedBase, V: IndexedBase, r: Symbol) 
     return Lambda((i, entry), Sum(U[i, j] * sigma[j] * V[entry, j], (j, 1, r)))
 
 
-@checks("svd-nearest-matrix")
+@checks("svd-nearest-matrix", "svd-least-gap")
 def low_rank_error(X: MatrixSymbol, W: MatrixSymbol, Z: MatrixSymbol) -> Expr:
     """The sum of the squared entries of the gap, written as a trace."""
     gap = X - Z * W.T
     return Trace(gap.T * gap)
+
+
+@checks("svd-shares-traded")
+def unspent_budget(V: IndexedBase, W: IndexedBase, n: Symbol, k: Symbol, r: Symbol) -> Expr:
+    """The number of directions, less the shares of all the terms."""
+    j = Dummy("j", integer=True)
+    return k - Sum(share(V, W, j, n, k), (j, 1, r))
+
+
+@checks("svd-truncation-gap")
+def truncation_gap(
+    U: IndexedBase, sigma: IndexedBase, V: IndexedBase, m: Symbol, n: Symbol, k: Symbol, r: Symbol
+) -> Expr:
+    """Square each entry of the terms that are left out, and add up."""
+    i, j, entry = (Dummy(name, integer=True) for name in ("i", "j", "entry"))
+    left_out = Sum(U[i, j] * sigma[j] * V[entry, j], (j, k + 1, r))
+    return Sum(left_out**2, (entry, 1, n), (i, 1, m))
 
 
 @checks("pseudo-inverse-solves")
