@@ -2,7 +2,7 @@
 
 import pickle
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ from derivations.checker.agreement import PendingReading
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import Excerpt, StepResult
 from derivations.checker.executor import failure_of
-from derivations.checker.keys import digest, field_names
+from derivations.checker.keys import PLAIN, digest, field_names
 from derivations.checker.pages.model import Formula, Page, Position
 from derivations.checker.tree.claims import Claim, Lemma
 from derivations.checker.tree.nodes import Symbol
@@ -48,29 +48,39 @@ def renumbered(data: Data) -> Data:
     ranks: dict[int, int] = {}
     done: dict[int, Any] = {}
 
-    def collect(value: Any) -> None:
-        if isinstance(value, (tuple, list)):
-            for part in value:
-                collect(part)
-        elif (names := field_names(value)) is not None and id(value) not in done:
-            done[id(value)] = None
-            if isinstance(value, Symbol):
-                serials.add(value.serial)
-            collect([getattr(value, name) for name in names])
+    def collect(values: Iterable[Any]) -> None:
+        for value in values:
+            if type(value) in PLAIN:
+                continue
+            if isinstance(value, (tuple, list)):
+                collect(value)
+            elif id(value) not in done and (names := field_names(value)) is not None:
+                done[id(value)] = None
+                if isinstance(value, Symbol):
+                    serials.add(value.serial)
+                collect([getattr(value, name) for name in names])
 
     def rebuild(value: Any) -> Any:
+        if type(value) in PLAIN:
+            return value
         if isinstance(value, (tuple, list)):
             return type(value)(map(rebuild, value))
-        if id(value) in done and done[id(value)] is None:
-            parts = {n: rebuild(getattr(value, n)) for n in field_names(value) or ()}
+        if done.get(id(value), value) is None:
+            old = {name: getattr(value, name) for name in field_names(value) or ()}
+            parts = {name: rebuild(part) for name, part in old.items()}
             if isinstance(value, Symbol):
                 parts["serial"] = ranks.get(value.serial, 0)
-            done[id(value)] = type(value)(**parts)
+            is_same = all(map(_is_same, parts.values(), old.values()))
+            done[id(value)] = value if is_same else type(value)(**parts)
         return done.get(id(value), value)
 
-    collect(data)
+    collect([data])
     ranks.update((serial, rank) for rank, serial in enumerate(sorted(serials - {0}), 1))
     return data if all(serial == rank for serial, rank in ranks.items()) else rebuild(data)
+
+
+def _is_same(new: Any, old: Any) -> bool:
+    return new is old or (type(new) is tuple and all(map(_is_same, new, old)))
 
 
 def _pending(page: Page, step: Step, formula: int) -> PendingStep:

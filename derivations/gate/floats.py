@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -89,22 +90,40 @@ def member_spans(
     ]
 
 
-def agrees(expr: tree.Expr, point: Point, value: Any, over: Sequence[tree.Symbol] = ()) -> bool:
-    """Could `value` be the expression's value, computed in floats?"""
-    exact = _enclosure(expr, point, over)
-    expected, given = np.array(_floats(exact)), np.asarray(value)
-    if given.shape != expected.shape or given.dtype.kind not in "biuf" or np.isnan(given).any():
-        return False
-    if not np.isfinite(expected).all():
-        return bool(np.array_equal(given, expected))
-    error = np.abs(given - expected)
-    allowed = RELATIVE_TOLERANCE * np.abs(expected) + _widths(exact)
-    if (error <= allowed).all():
-        return True
-    for spread in (_sensitivity, _cancellation):
-        with contextlib.suppress(NoValue):
-            allowed = allowed + spread(expr, point, over, exact)
-    return bool((error <= allowed).all())
+@dataclass(eq=False)
+class Target:
+    """An expression at a point, to which code is held. Each part is worked out once."""
+
+    expr: tree.Expr
+    point: Point
+    over: Sequence[tree.Symbol] = ()
+
+    @cached_property
+    def _exact(self) -> Value:
+        return _enclosure(self.expr, self.point, self.over)
+
+    @cached_property
+    def value(self) -> Any:
+        return _floats(self._exact)
+
+    @cached_property
+    def _spread(self) -> Any:
+        total = 0
+        for spread in (_sensitivity, _cancellation):
+            with contextlib.suppress(NoValue):
+                total = total + spread(self.expr, self.point, self.over, self._exact)
+        return total
+
+    def allows(self, value: Any) -> bool:
+        """Could `value` be the expression's value, computed in floats?"""
+        expected, given = np.array(self.value), np.asarray(value)
+        if given.shape != expected.shape or given.dtype.kind not in "biuf" or np.isnan(given).any():
+            return False
+        if not np.isfinite(expected).all():
+            return bool(np.array_equal(given, expected))
+        error = np.abs(given - expected)
+        allowed = RELATIVE_TOLERANCE * np.abs(expected) + _widths(self._exact)
+        return bool((error <= allowed).all() or (error <= allowed + self._spread).all())
 
 
 def _sensitivity(expr: tree.Expr, point: Point, over: Sequence[tree.Symbol], exact: Value) -> Any:

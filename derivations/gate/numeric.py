@@ -17,7 +17,7 @@ from derivations.checker.tree.chance import OUTCOME, draws
 from derivations.checker.tree.sizes import number
 from derivations.gate.chains import EqualLines, Line, Parameter
 from derivations.gate.errors import Mismatch, running
-from derivations.gate.floats import agrees, evaluate, evaluate_family, member_spans
+from derivations.gate.floats import Target, evaluate, evaluate_family, member_spans
 from derivations.gate.outcomes import CHANCES, list_outcomes
 from derivations.gate.report import Comparison
 
@@ -43,7 +43,8 @@ def compare(
     if draws(OUTCOME, *(line.value for line in lines)):
         over = (OUTCOME, *over)
     calls = list(_calls(function, chain, lines, taken))
-    return [_compare_line(line.value, lines, calls, over) for line in lines]
+    targets = [[Target(line.value, call.point, over) for line in lines] for call in calls]
+    return [_compare_line(place, calls, targets) for place in range(len(lines))]
 
 
 def _free_indices(
@@ -116,16 +117,17 @@ def _argument(name: Parameter, point: Point) -> Any:
 
 
 def _compare_line(
-    line: tree.Expr, lines: Sequence[Line], calls: Sequence[Call], over: Sequence[tree.Symbol]
+    place: int, calls: Sequence[Call], targets: Sequence[Sequence[Target]]
 ) -> Comparison:
+    """`targets` has all the lines, at the point of each call."""
     errors, sensitive = [], False
-    for call in calls:
+    for call, lines in zip(calls, targets, strict=True):
         with suppress(NoValue):
-            shown = np.asarray(evaluate(line, call.point, over), dtype=float)
-            if not _agree(line, lines, call.point, call.result, over):
+            shown = np.asarray((line := lines[place]).value, dtype=float)
+            if not _agree(line, lines, call.result):
                 return Comparison("fails", message=_difference(call, shown))
             errors.append(_error(shown, call.result))
-            sensitive = sensitive or not _agree(line, lines, call.point, _planted(shown), over)
+            sensitive = sensitive or not _agree(line, lines, _planted(shown))
     if len(errors) < FEWEST_POINTS:
         raise Mismatch(f"a line has a value at only {len(errors)} of the {POINTS} points tried")
     if not sensitive:
@@ -133,17 +135,10 @@ def _compare_line(
     return Comparison("agrees", points=len(errors), largest_error=max(errors))
 
 
-def _agree(
-    line: tree.Expr, lines: Sequence[Line], point: Point, value: Any, over: Sequence[tree.Symbol]
-) -> bool:
+def _agree(line: Target, lines: Sequence[Target], value: Any) -> bool:
     """A line such as `0` shows no scale for rounding errors, so an equal line may lend its own."""
-    if agrees(line, point, value, over):
-        return True
-    shown = evaluate(line, point, over)
-    return any(
-        agrees(other.value, point, value, over) and agrees(other.value, point, shown, over)
-        for other in lines
-        if other.value is not line
+    return line.allows(value) or any(
+        other.allows(value) and other.allows(line.value) for other in lines if other is not line
     )
 
 

@@ -14,6 +14,9 @@ from derivations.checker.executor import failure_of
 
 STACK_BYTES = 128 * 1024 * 1024
 RECURSION_DEPTH = 10_000
+# CPython maps memory for its frames 16 KB at a time, and unmaps it on return, which is slow for a
+# recursion that goes to and fro. One large frame at the bottom leaves as much room above it.
+FRAME_WORDS = 2**17
 
 
 def main() -> None:
@@ -30,6 +33,7 @@ def main() -> None:
     pickle.dump(os.getpid(), replies)
     replies.flush()
     jobs: SimpleQueue[bytes] = SimpleQueue()
+    _work.__code__ = _work.__code__.replace(co_stacksize=FRAME_WORDS)
     threading.Thread(target=_work, args=(jobs, replies), daemon=True).start()
     try:
         while True:

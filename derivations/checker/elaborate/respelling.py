@@ -48,11 +48,12 @@ def _with_words(context: Context, factors: Row) -> list[Syntax]:
 def _between_bounds(context: Context, row: Row) -> Row:
     """[F]_a^b and F |_a^b are F at b, less F at a, if F has one letter that could be a variable."""
     for place, factor in enumerate(row):
-        lower, upper = factor.script("sub"), factor.script("sup")
+        if not ((lower := factor.script("sub")) and (upper := factor.script("sup"))):
+            continue
         operand = row[:place] if factor.name == "|" else [factor.base] * (factor.base.text == "[ ]")
         names = {name for each in operand for name in each.letters() if not word_of(name)} - _FIXED
         names = {name for name in names if not context.is_function(Syntax("name", name))}
-        if lower and upper and lower.kind != "relation" and len(names) == 1:
+        if lower.kind != "relation" and len(names) == 1:
             inside, name = bracketed(joined("product", operand)), Syntax("name", min(names))
             if factor.name != "|" and context.scope.named(name.text):
                 if context.probing().read(inside).shape.axes:

@@ -1,7 +1,7 @@
 """Terms as the text of SymPy expressions, to show them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from sympy import Expr, Symbol
 
@@ -21,6 +21,12 @@ def _plain(latex: str) -> str:
     return re.sub(r"\W+", "_", name.replace("*", "star")).strip("_") or "x"
 
 
+@lru_cache(maxsize=1024)
+def _printed(term: Expr) -> str:
+    """Neighbouring steps have most of their parts in common."""
+    return str(term)
+
+
 def as_text(term: Expr) -> str:
     if sum(1 for _ in zip(descend(term), range(LONGEST_TEXT), strict=False)) > LONGEST_TEXT // 3:
         return "…"
@@ -34,7 +40,7 @@ def as_text(term: Expr) -> str:
     def text_of(part: Expr) -> str:
         if part.is_Integer:
             return str(part.p)
-        return of_atom(part).name if isinstance(part, Atom) else str(shown(part))
+        return of_atom(part).name if isinstance(part, Atom) else _printed(shown(part))
 
     @cache
     def of_atom(atom: Atom) -> Symbol:

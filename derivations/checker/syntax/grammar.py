@@ -17,7 +17,7 @@ _FRAMES = {"lbrace", "rbrace", "frac", "binom", "forall", "open", "close", "begi
 _LEAVES = {"RELATION": "relates", "SUB": "lbrace", "SUP": "lbrace", "ROOT": "frac"}
 
 
-@dataclass(frozen=True)
+@dataclass  # never changed, but a frozen one is slow to make
 class Syntax:
     """`kind` is a rule of the grammar, or a token's kind in lower case. Equal where it reads so."""
 
@@ -140,9 +140,9 @@ def _unwrapped(child: Any) -> Syntax:
 
 
 def _node(rule: str, children: list[Any]) -> Any:
-    from lark import Tree
-
     if rule.startswith("_"):  # Lark splices these into their parents
+        from lark import Tree
+
         return Tree(rule, children)
     parts = [_unwrapped(child) for child in children]
     if rule == "items" and len(parts) == 1:

@@ -31,7 +31,7 @@ _SOUND = re.compile(r"(?<!\\)(?:\\\\)*\\[A-Za-z]")
 _UNICODE_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slow to make
 class Piece:
     """A character, a command, or (with the text `{`) a group."""
 

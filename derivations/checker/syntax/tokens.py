@@ -37,7 +37,7 @@ _LABELLED_ARROWS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one is slow to make
 class Token:
     """A token of kind BAD holds the reason why it cannot be read."""
 
@@ -159,7 +159,7 @@ class _Tokenizer:
 
     def _word(self, queue: deque[Piece]) -> Token | None:
         first = queue[0]
-        if "".join(piece.text for piece in islice(queue, 3)) == "s.t":
+        if first.text == "s" and "".join(piece.text for piece in islice(queue, 3)) == "s.t":
             *_, last = (queue.popleft() for _ in "s.t")
             return _token("PROSE", "subject to", first, last)
         if first.text.isalpha() and not first.text.isascii():

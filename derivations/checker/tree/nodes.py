@@ -485,6 +485,7 @@ class Independent(Statement):
 
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 _PLAIN = {Symbol, Number, Domain, Shape, Axis, Named, Add, Negate, Multiply, Divide, Power}
+_ATOMIC = {str, bool, int, type(None)}
 _LONG_WALK = 60
 _last_long_walk: tuple[tuple[Node, ...], list[Node]] = (), []
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -535,12 +536,13 @@ def _in_order(roots: tuple[Node, ...]) -> list[Node]:
     path: list[tuple[Node | None, Iterator[Any]]] = [(None, iter(roots))]
     while path:  # no recursion: a chain of definitions may be deep
         for value in path[-1][1]:
-            if isinstance(value, Node):
-                if type(value) is Number:
-                    found[id(value)] = value
-                elif id(value) not in found:
-                    path.append((value, iter(vars(value).values())))
-                    break
+            if (kind := type(value)) in _ATOMIC or id(value) in found:
+                continue
+            if kind is Number or value is SCALAR or value is REALS:
+                found[id(value)] = value
+            elif isinstance(value, Node):
+                path.append((value, iter(value.__dict__.values())))
+                break
             elif isinstance(value, tuple) and value:
                 path.append((None, iter(value)))
                 break

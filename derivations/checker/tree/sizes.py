@@ -46,7 +46,7 @@ def linear(expr: t.Expr) -> dict[t.Expr, Fraction]:
     """The coefficient of each term; that of `ONE` is the constant."""
     match expr := known(expr):
         case t.Number(value):
-            return _combined((value, {t.ONE: Fraction(1)}))
+            return {t.ONE: value} if value else {}
         case t.Named(_, value):
             return linear(value)
         case t.Negate(operand):

@@ -21,6 +21,9 @@ CLAIMS = [
     ([*NAMES, r"e^x + x = y^2 + 2"], r"e^x - 3 = y^2 - x"),
     ([*NAMES, r"x + y = 1", r"t \in [0, x]"], r"t + y \le 1"),
     ([*NAMES, r"x + y = 1"], r"y = 1 - x"),
+    (ON_A_CURVE, r"(z + 1)^2 = z^2 + 2 z + 1"),
+    (ON_A_CURVE, r"(z + 1)^2 = z^2 + 1"),
+    ([*ON_A_CURVE, r"w \in \{0, 1\}", "w + w = 1"], r"z + z = 2 z"),
 ]
 
 
@@ -33,7 +36,7 @@ def test_a_trial_is_the_same_whatever_came_before_it(monkeypatch):
         return [sample(claim(*case)) for case in cases]
 
     alone = [trials([case])[0] for case in CLAIMS]
-    assert [at for at, trial in enumerate(alone) if trial.outcome != "holds"] == [2, 4, 5]
+    assert [at for at, trial in enumerate(alone) if trial.outcome != "holds"] == [2, 4, 5, 9, 10]
     unshared = len(searches)
     assert trials(CLAIMS) == alone
     assert len(searches) - unshared < unshared

@@ -60,13 +60,15 @@ def plus(*terms: Expr) -> Expr:
 def raised(base: Expr, exponent: Expr | int) -> Expr:
     if type(exponent) is not int and not exponent.is_Integer:  # type: ignore[union-attr]
         return base**exponent
-    k = int(exponent)
+    k = exponent if isinstance(exponent, int) else exponent.p
     if k == 1 or (k and type(base) in _BASES):
         return _power(base, k)
     if k and type(base) is Mul:
         return times(*(raised(part, k) for part in base.args))
     if k and _is_whole_power(base):
         return _power(base.base, k * base.exp.p)
+    if k and base.is_Rational and base.p:
+        return _number(base.p**k, base.q**k) if k > 0 else _number(base.q**-k, base.p**-k)
     return base**k
 
 

@@ -116,14 +116,14 @@ class Atom(Symbol):
         atom._assumptions_orig = _PLAIN._assumptions_orig
         atom.kind, atom.head, atom.parts, atom.binds = kind, head, parts, binds
         atom.serial, atom.relation = serial, None
-        below = [*binds, *(inner for part in parts for inner in atoms_of(part))]
+        below = [*binds, *[inner for part in parts for inner in atoms_of(part)]]
         reached = frozenset[Atom]().union(*[inner.inside for inner in below])
         if binds:
             reached = frozenset([a for a in reached if a.inside.isdisjoint(binds)])
         atom.inside = reached | {atom}
         own = frozenset(getattr(head, "variables", ()))
-        atom.variables = own.union(*(inner.variables for inner in below))
-        atom.height = max((inner.height for inner in below), default=0) + bool(binds)
+        atom.variables = own.union(*[inner.variables for inner in below])
+        atom.height = max([0, *[inner.height for inner in below]]) + bool(binds)
         return atom
 
     # SymPy's own comparison, by content, would take most of a proof's time.
@@ -184,7 +184,7 @@ def inside(term: Expr) -> frozenset[Atom]:
 
 
 def mentions(term: Expr, *atoms: Atom) -> bool:
-    return not inside(term).isdisjoint(atoms)
+    return not (term.inside if type(term) is Atom else inside(term)).isdisjoint(atoms)
 
 
 @lru_cache(maxsize=8192)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 from types import MappingProxyType
+from weakref import WeakValueDictionary
 
 from sympy import Expr, PrecisionExhausted, Rational, S
 
@@ -19,6 +20,13 @@ from .state import ProofState, proposals
 Bounds = dict[Expr, bool]  # polynomials that are at least 0, and whether they are more
 Vector = Mapping[Hashable, int]
 MOST_BOUNDS = 40
+
+
+class _Name:
+    """Stands for one monomial in every vector, and is far quicker to hash."""
+
+
+_names: WeakValueDictionary[Expr, _Name] = WeakValueDictionary()
 
 
 def sign_from_facts(state: ProofState, polynomial: Expr) -> int:
@@ -107,7 +115,7 @@ def combination(
 
 
 def _adds_up(target: Vector, vectors: Sequence[Vector], weights: Mapping[int, Fraction]) -> bool:
-    rest = defaultdict[Hashable, int | Fraction](int, target)
+    rest = defaultdict[Hashable, int | Fraction](int, target.items())
     for place, weight in weights.items():
         if not (place in range(len(vectors)) and type(weight) is Fraction and weight >= 0):
             return False
@@ -121,7 +129,9 @@ def _vector(polynomial: Expr, strict: bool = False) -> Vector:
     """The coefficients of a positive multiple, as whole numbers."""
     parts = monomials(polynomial)
     scale = lcm(*(number.q for number in parts.values()))
-    vector: dict[Hashable, int] = {key: n.p * scale // n.q for key, n in parts.items()}
+    vector: dict[Hashable, int] = {
+        _names.setdefault(monomial, _Name()): n.p * scale // n.q for monomial, n in parts.items()
+    }
     return MappingProxyType(vector | {"strict": 1} if strict else vector)
 
 

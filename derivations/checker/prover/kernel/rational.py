@@ -156,6 +156,10 @@ def _reduce_powers(numerator: Expr, denominator: Factors) -> Expr | None:
     return None if unchanged else times(top, *bottom)
 
 
+_ratio = lru_cache(maxsize=1024)(QQ.dtype)
+_rational = lru_cache(maxsize=1024)(Rational)
+
+
 @cache
 def _ring(size: int) -> PolyRing:
     return PolyRing([f"g{place}" for place in range(size)], QQ)
@@ -229,14 +233,15 @@ class _Field:
 
     def _expanded(self, term: Expr) -> PolyElement | None:
         """Of a term that is a sum of monomials as it stands."""
-        polynomial = self.ring.zero
+        polynomial, one = self.ring.zero, QQ.one
         for monomial in Add.make_args(term):
-            number, powers = QQ.one, [0] * self.ring.ngens
+            number, powers = one, [0] * self.ring.ngens
             for factor in Mul.make_args(monomial):
                 if type(factor) is Atom:
                     powers[self.place[factor]] += self.scale[factor]
                 elif factor.is_Rational:
-                    number *= QQ.dtype(factor.p, factor.q)
+                    ratio = _ratio(factor.p, factor.q)
+                    number = ratio if number is one else number * ratio
                 elif factor.is_Pow and type(atom := factor.base) is Atom and factor.exp.p > 0:
                     powers[self.place[atom]] += factor.exp.p * self.scale[atom] // factor.exp.q
                 else:
@@ -262,7 +267,7 @@ class _Field:
         def monomial(powers: tuple[int, ...], number: Any) -> Expr:
             pairs = zip(self.atoms, powers, strict=False)
             parts = [_root_power(atom, k, self.scale[atom]) for atom, k in pairs if k]
-            return times(Rational(number.numerator, number.denominator), *parts)
+            return times(_rational(number.numerator, number.denominator), *parts)
 
         return plus(*(monomial(*item) for item in polynomial.items()))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
+from operator import is_
 from typing import Any
 
 from sympy import Expr
@@ -124,10 +125,10 @@ class _Rebuild:
     def term(self, term: Expr) -> Expr:
         if isinstance(term, Atom):
             return self.atom(term)
-        if not term.args:
+        if not (old := term.args):
             return term
-        parts = [self.term(part) for part in term.args]
-        if all(new is old for new, old in zip(parts, term.args, strict=True)):
+        parts = [self.term(part) for part in old]
+        if all(map(is_, parts, old)):
             return term
         if not term.is_Pow:
             return (plus if term.is_Add else times)(*parts)

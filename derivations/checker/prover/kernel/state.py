@@ -150,11 +150,11 @@ class ProofState:
     def intern(self, kind: Kind, head: Any, *parts: Expr, binds: Indices = ()) -> Atom:
         self.spend()
         key = (kind, head, parts, binds)
-        if key not in self.store.atoms:
+        if (atom := self.store.atoms.get(key)) is None:
             atom = Atom(*key)
             atom.relation = kind.relation(self, atom)
             self.store.atoms[key] = atom
-        return self.store.atoms[key]
+        return atom
 
     def index(self, first: Expr, last: Expr, continuous: bool = False, bound: bool = True) -> Atom:
         """An index that nothing mentions yet."""

@@ -9,6 +9,7 @@ from sympy import Add, Expr, Mul, S
 from derivations.checker.tree import nodes as tree
 
 from ..kernel import facts, rewriting, signs
+from ..kernel.assembly import minus, times
 from ..kernel.atoms import Undecided, is_ground, is_moving, of_kind
 from ..kernel.rational import fraction, normal
 from ..kernel.scope import Place, ProofScope, as_scalar
@@ -34,7 +35,7 @@ def _condition(scope: ProofScope, condition: tree.Statement) -> tuple[Expr, list
         return 1 - Mul(*(1 - p[0] for p in parts)), [], [case for p in parts for case in p[2]]
     if not isinstance(condition, tree.Compare) or condition.left.shape.axes:
         raise Undecided("no rule for a condition of this kind")
-    gap = scope.lower(condition.left) - scope.lower(condition.right)
+    gap = minus(scope.lower(condition.left), scope.lower(condition.right))
     if is_moving(gap):
         scope.require(gap, condition.left, "!=", condition.right)
         gap = rewriting.at_the_point(scope.state, gap)
@@ -62,7 +63,7 @@ def _guarded(
     # No divisor may be 0 where the weight is, or clearing it would lose that case.
     top, below = fraction(value)
     safe = [(b if signs.nonzero(scope.state, b) else weight * (b - 1) + 1, k) for b, k in below]
-    return weight * (value if tuple(safe) == below else top * Mul(*(b**-k for b, k in safe)))
+    return times(weight, value if tuple(safe) == below else top * Mul(*(b**-k for b, k in safe)))
 
 
 def cases(scope: ProofScope, node: tree.Cases, place: Place) -> Expr:

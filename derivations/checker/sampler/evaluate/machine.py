@@ -252,10 +252,11 @@ def _folded(plan: Plan) -> Plan:
 def _remembering(plan: Plan, known: Facts) -> Plan:
     free, size, token = known.free, known.size, object()  # a name shares its value's plan
     mark = id(token)
+    unbound = (mark, *[id(None)] * len(free))
 
     def remembered(machine: Machine) -> Value:
-        inputs = [*map(machine.bound.get, free)]
-        name = (mark, *map(id, inputs))
+        inputs = [*map(machine.bound.get, free)] if machine.bound else None
+        name = (mark, *map(id, inputs)) if inputs else unbound
         if (found := machine._memory.get(name)) is None:
             machine.charge(size)
             value = machine.arithmetic.bounded(plan(machine))

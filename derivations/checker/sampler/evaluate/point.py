@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from derivations.checker.sampler.evaluate.machine import Machine, Rules
-from derivations.checker.sampler.evaluate.structure import Variable, variable_of
+from derivations.checker.sampler.evaluate.structure import Variable
 from derivations.checker.sampler.evaluate.worlds import World
 from derivations.checker.sampler.numbers import abstract
 from derivations.checker.sampler.numbers.arithmetic import entries, plain, sign, whole
@@ -25,6 +25,7 @@ from derivations.checker.sampler.numbers.intervals import Interval, Rational, ce
 from derivations.checker.tree.nodes import Axis, Expr, Number, Shape, Symbol
 
 MOST_ENTRIES = 2_500
+ANY_REAL = Range()
 
 
 @dataclass
@@ -43,20 +44,22 @@ class Point:
     world: World = field(default_factory=World, repr=False)
 
     def get(self, symbol: Symbol, indices: tuple[int, ...] = ()) -> Value:
-        variable = variable_of(symbol, indices)
-        if variable not in self.values:
-            label = "" if self.style.manner == "tied" and not symbol.domain.integer else variable
-            self.values[variable] = self._seeded(symbol, f"{self.seed} {label}")
+        variable = (symbol.name, symbol.serial, *indices)
+        if (value := self.values.get(variable)) is None:
+            value = self.values[variable] = self._seeded(symbol, variable)
             self.symbols[variable] = symbol
-        return self.values[variable]
+        return value
 
-    def _seeded(self, symbol: Symbol, seed: str) -> Value:
+    def _seeded(self, symbol: Symbol, variable: Variable) -> Value:
         style = self.style
+        label = "" if style.manner == "tied" and not symbol.domain.integer else variable
         if symbol.parameters:
-            return self.draw(symbol, Random(seed), style)
+            return self.draw(symbol, Random(f"{self.seed} {label}"), style)
         marks = style.landmarks if style.manner == "landmark" else ()
         shape, within = self.shape_of(symbol), self.range_of(symbol)
-        return _seeded_numbers(seed, style.manner, style.scale, marks, shape, within, self.turn)
+        return _seeded_numbers(
+            self.seed, label, style.manner, style.scale, marks, shape, within, self.turn
+        )
 
     def changed(self, values: Mapping[Variable, Value]) -> Point:
         granted = {name: read for name, read in self.granted.items() if read.isdisjoint(values)}
@@ -106,7 +109,11 @@ class Point:
         """An irrational end is moved inward a little."""
         domain = symbol.domain
         if domain.lower is None and domain.upper is None:
-            return Range(domain.integer, values=domain.values)
+            return (
+                Range(domain.integer, values=domain.values)
+                if domain.integer or domain.values
+                else ANY_REAL
+            )
         ends = []
         for end, inward in ((domain.lower, math.ceil), (domain.upper, math.floor)):
             value = None if end is None else self._exactly(end)
@@ -155,9 +162,10 @@ class Point:
         return abstract.Function(middle, tuple(outputs), shape, within.lower, within.upper)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _seeded_numbers(
-    seed: str,
+    seed: int,
+    label: object,
     manner: Manner,
     scale: Rational,
     landmarks: tuple[Rational, ...],
@@ -167,7 +175,7 @@ def _seeded_numbers(
 ) -> Value:
     """The steps of a page draw the same names from the same seeds."""
     style = Style(manner, scale=scale, landmarks=landmarks)
-    value = _numbers(Random(seed), style, shape, within, turn)
+    value = _numbers(Random(f"{seed} {label}"), style, shape, within, turn)
     if shape:
         value.flags.writeable = False
     return value

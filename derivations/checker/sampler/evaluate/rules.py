@@ -257,13 +257,36 @@ def _combined(machine: Machine, node: tree.Reduce, terms: list[Value]) -> Value:
     return np.zeros(shape, machine.arithmetic.dtype) if shape else 0
 
 
-def _cases(machine: Machine, node: tree.Cases) -> Value:
-    for condition, value in node.branches:
-        if is_certainly(machine, condition):
-            return machine.value(value)
-    if node.otherwise is None:
-        raise Undefined("no case applies")
-    return machine.value(node.otherwise)
+def _cases(node: tree.Cases, plan: Planner) -> Plan:
+    branches = [(_condition(test, plan), plan(value)) for test, value in node.branches]
+    otherwise = None if node.otherwise is None else plan(node.otherwise)
+
+    def cases(machine: Machine) -> Value:
+        for holds, value in branches:
+            if holds(machine):
+                return value(machine)
+        if otherwise is None:
+            raise Undefined("no case applies")
+        return otherwise(machine)
+
+    return cases
+
+
+def _condition(test: tree.Statement, plan: Planner) -> Plan:
+    """Each entry of an identity or a diagonal matrix asks whether two indices are equal."""
+    match test:
+        case tree.Compare("=", tree.Symbol() as one, tree.Symbol() as other):
+            left, right = plan(one), plan(other)
+        case _:
+            return lambda machine: is_certainly(machine, test)
+
+    def are_equal(machine: Machine) -> bool:
+        first, second = left(machine), right(machine)
+        return (
+            first == second if type(first) is type(second) is int else is_certainly(machine, test)
+        )
+
+    return are_equal
 
 
 def _derivative(machine: Machine, node: tree.Derivative) -> Value:
@@ -294,7 +317,7 @@ RULES: Rules = Known(
         tree.Eigenvalues: _eliminating(spectra.eigenvalues),
         tree.Norm: _norm,
         tree.Reduce: _reduce,
-        tree.Cases: _as_it_goes(_cases),
+        tree.Cases: _cases,
         tree.Derivative: _as_it_goes(_derivative),
         tree.Draw: _as_it_goes(variables.draw),
         tree.Expectation: _as_it_goes(means.expectation),

@@ -115,7 +115,12 @@ class Function:
 
 
 def _dot(weights: Sequence[int], values: Sequence[Value]) -> Value:
-    return sum(v if w == 1 else w * v for w, v in zip(weights, values, strict=True) if w)
+    total = None
+    for weight, value in zip(weights, values, strict=True):
+        if weight:
+            term = value if weight == 1 else weight * value
+            total = term if total is None else total + term
+    return 0 if total is None else total
 
 
 def _sum(terms: Sequence[tuple[Fraction | int, str]]) -> str:

@@ -2,7 +2,8 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from random import Random
 
 import numpy as np
@@ -22,11 +23,12 @@ from derivations.checker.sampler.search.requirements import (
     is_about_counters,
     requirements,
 )
-from derivations.checker.sampler.search.sharing import SharedSearch
+from derivations.checker.sampler.search.sharing import SharedSearch, keep, kept, spelled
 from derivations.checker.tree import nodes as tree
 from derivations.checker.tree.claims import Claim
 
 WORK_FOR_A_POINT = 400_000
+EARLY_COUNTS = 50  # later tries at the sizes also go by the claim's own constants
 MENDING_ORDER = {"search": 0, "succ": 1, "succeq": 1, "=": 3}  # later ones disturb fewer
 
 
@@ -58,6 +60,7 @@ class Setting:
         has_series = any(map(tree.is_series, tree.walk(*nodes, *self.near)))
         self.levels_off = has_series and _only_pick_members(quantified, assumptions)
         self.spent = 0
+        self._counting = spelled(self.on_counters, self.counters), self._own_sizes
         self._shared = SharedSearch(self.symbols, self.near)
         self._good_counters: list[dict[Variable, int]] = []
 
@@ -81,18 +84,42 @@ class Setting:
         return None
 
     def complete(self, point: Point) -> Point | None:
-        if not self.far:
-            return point
-        for attempt in range(4):
-            fresh = point.changed({})
-            fresh.seed += 7919 * attempt
-            fresh.style = Style("simple")
-            if _draw(fresh, tree.free_symbols(*self.far)):
-                found, work = _meet(fresh, self.far, frozenset(point.values))
-                self.spent += work
-                if found:
-                    return found
-        return None
+        for group, symbols, shared in self._far_groups:
+            found = (self._meet_far(point, group, symbols, shared, attempt) for attempt in range(4))
+            if (more := next(filter(None, found), None)) is None:
+                return None
+            point = replace(point.changed({}), style=Style("simple"))
+            point.values |= more.values
+            point.symbols |= more.symbols
+            point.granted |= more.granted
+            point.estimated |= more.estimated
+        return point
+
+    @cached_property
+    def _far_groups(self) -> list[tuple[list[tree.Statement], Sequence[tree.Symbol], SharedSearch]]:
+        """Each is met alone, since one step's distant assumptions are most of the next one's."""
+        groups = [(group, tree.free_symbols(*group)) for group in _groups(self.far)]
+        return [(group, symbols, SharedSearch(symbols, group)) for group, symbols in groups]
+
+    def _meet_far(
+        self,
+        point: Point,
+        group: Sequence[tree.Statement],
+        symbols: Sequence[tree.Symbol],
+        shared: SharedSearch,
+        attempt: int,
+    ) -> Point | None:
+        start = replace(point.changed({}), style=Style("simple"), seed=point.seed + 7919 * attempt)
+        if shared.is_possible:  # a group has only the counters in common with the rest
+            start.symbols = {variable_of(symbol): symbol for symbol in self.counters}
+            start.values = {name: point.values[name] for name in start.symbols}
+            start.granted, start.estimated = {}, False
+        locked = frozenset(start.values)
+        if not _draw(start, symbols):
+            return None
+        found, work = shared.result(start, partial(_meet, start, group, locked))
+        self.spent += work
+        return found
 
     def allows(self, point: Point) -> bool:
         """Does a point that was moved still meet the assumptions that bear on the nodes?"""
@@ -119,22 +146,39 @@ class Setting:
             self.spent += meter.spent
 
     def _count(self, point: Point, known: dict[Variable, int] | None) -> bool:
-        """Give values to the sizes and indices, by rejection."""
+        """Give values to the sizes and indices."""
+        if known or not self.counters:
+            return self._tries_to_count(point, known) > 0
+        key = self._counting, point.style.manner, point.style.sizes, point.seed, point.turn
+        if (values := kept(key)) is not None:
+            point.values = dict(values)
+            self._settle(point)
+            return True
+        tries = self._tries_to_count(point, None)
+        if 0 < tries <= EARLY_COUNTS and len(point.values) == len(self.counters):
+            keep(key, dict(point.values))
+        return tries > 0
+
+    def _settle(self, point: Point) -> None:
+        point.symbols = {variable_of(symbol): symbol for symbol in self.counters}
+        point.horizon = min(max((2, *point.values.values())), 40) + 2
+        point.constant_from = point.horizon if self.levels_off else None
+
+    def _tries_to_count(self, point: Point, known: dict[Variable, int] | None) -> int:
+        """By rejection. 0 if every try fails."""
         random, meter = Random(point.seed) if self.counters else None, Meter()
         for attempt in range(80 if self.counters else 1):
             point.values = dict(known or {})
             try:
                 if random and not known:
                     self._draw_counters(point, random, attempt)
-                point.symbols = {variable_of(symbol): symbol for symbol in self.counters}
-                point.horizon = min(max((2, *point.values.values())), 40) + 2
-                point.constant_from = point.horizon if self.levels_off else None
+                self._settle(point)
                 wanted = requirements(point, self.on_counters, meter)
                 if all(each.judge(point, meter) is Truth.TRUE for each in wanted):
-                    return True
+                    return attempt + 1
             except (Undefined, Imprecise):
                 continue
-        return False
+        return 0
 
     def _draw_counters(self, point: Point, random: Random, attempt: int) -> None:
         style, sizes = point.style, self._sizes
@@ -148,7 +192,7 @@ class Setting:
                 value = max(next(pool), low) if low else next(pool) - (style.sizes != "distinct")
                 if attempt >= 12:
                     value = (low or 0) + random.randint(0, attempt // 6)
-            if attempt >= 50 and random.random() < 0.5:
+            if attempt >= EARLY_COUNTS and random.random() < 0.5:
                 marks = [int(mark) for mark in style.landmarks if mark < 200] or [8]
                 value = random.choice(marks) + random.randint(-1, 2)
             if not within.holds(value):
@@ -235,15 +279,27 @@ def _fits(old: Point, new: Point, wanted: Sequence[Requirement], meter: Meter) -
     return all(each.judge(new, meter) >= Truth.LIKELY for each in affected)
 
 
+def _names(*roots: tree.Node) -> set[Variable]:
+    return {variable_of(s) for s in tree.free_symbols(*roots) if not is_counter(s)}
+
+
+def _groups(assumptions: Sequence[tree.Statement]) -> list[list[tree.Statement]]:
+    """No two have a symbol in common, but for counters. Each keeps the order of the page."""
+    groups: list[tuple[set[Variable], list[int]]] = []
+    for place, names in enumerate(map(_names, assumptions)):
+        joined = [group for group in groups if group[0] & names]
+        groups = [group for group in groups if not group[0] & names]
+        places = sorted([place, *(at for _, own in joined for at in own)])
+        groups.append((names.union(*(own for own, _ in joined)), places))
+    return [[assumptions[at] for at in places] for _, places in groups]
+
+
 def _connected(
     nodes: Sequence[tree.Node], assumptions: Sequence[tree.Statement]
 ) -> list[tree.Statement]:
     """Those that share a symbol with the nodes, or with one that does. Sizes connect nothing."""
 
-    def names(*roots: tree.Node) -> set[Variable]:
-        return {variable_of(s) for s in tree.free_symbols(*roots) if not is_counter(s)}
-
-    reached, mentioned = names(*nodes), [names(assumption) for assumption in assumptions]
+    reached, mentioned = _names(*nodes), list(map(_names, assumptions))
     while more := [group for group in mentioned if group & reached and not group <= reached]:
         reached = reached.union(*more)
     return [a for a, group in zip(assumptions, mentioned, strict=True) if group & reached]

@@ -9,7 +9,7 @@ from derivations.checker.sampler.evaluate.structure import Variable, facts, is_c
 from derivations.checker.sampler.numbers.duals import Value
 from derivations.checker.tree import nodes as tree
 
-MOST_KEPT = 2_000
+MOST_KEPT = 4_000
 
 
 class _Found(NamedTuple):
@@ -19,7 +19,17 @@ class _Found(NamedTuple):
     estimated: bool = False
 
 
-_kept: dict[Hashable, _Found] = {}
+_kept: dict[Hashable, Any] = {}
+
+
+def kept(key: Hashable) -> Any:
+    return _kept.get(key)
+
+
+def keep(key: Hashable, value: Any) -> None:
+    if len(_kept) >= MOST_KEPT:
+        _kept.clear()
+    _kept[key] = value
 
 
 class SharedSearch:
@@ -37,7 +47,7 @@ class SharedSearch:
             self.symbols = {variable_of(symbol): symbol for symbol in seen}
             self.counters = [name for name, symbol in self.symbols.items() if is_counter(symbol)]
             self.statements = [id(node) for node in nodes if isinstance(node, tree.Statement)]
-            self.name = _spelled([*assumptions, *seen], self.symbols)
+            self.name = spelled(assumptions, seen)
 
     def result(
         self, start: Point, search: Callable[[], tuple[Point | None, int]]
@@ -51,12 +61,10 @@ class SharedSearch:
             *(start.seed, start.turn, start.horizon, start.constant_from),
             *map(start.values.get, self.counters),
         )
-        if (found := _kept.get(key)) is not None:
+        if (found := kept(key)) is not None:
             return self._restored(start, found), found.work
         point, work = search()
-        if len(_kept) >= MOST_KEPT:
-            _kept.clear()
-        _kept[key] = self._stored(point, work)
+        keep(key, self._stored(point, work))
         return point, work
 
     def _stored(self, point: Point | None, work: int) -> _Found:
@@ -97,11 +105,12 @@ def _sees_all(symbols: Sequence[tree.Symbol], nodes: Sequence[tree.Node]) -> boo
     )
 
 
-def _spelled(roots: Sequence[tree.Node], free: dict[Variable, tree.Symbol]) -> str:
+def spelled(statements: Sequence[tree.Statement], symbols: Sequence[tree.Symbol]) -> str:
     """One name for all that are evaluated alike: bound symbols may have other serials.
 
     Where a machine goes by a node's identity, a copy is not the same as a second use.
     """
+    roots, free = (*statements, *symbols), set(map(variable_of, symbols))
     numbers: dict[int, int] = {}
     lines: dict[str, int] = {}
     bound: dict[Variable, int] = {}
@@ -118,4 +127,4 @@ def _spelled(roots: Sequence[tree.Node], free: dict[Variable, tree.Symbol]) -> s
         is_unique = isinstance(node, tree.Statement) or facts(node).remembered
         line = repr((type(node).__name__, is_unique and len(lines), *map(spell, parts.values())))
         numbers[id(node)] = lines.setdefault(line, len(lines))
-    return hashed(repr((*lines, spell(tuple(roots)))))
+    return hashed(repr((*lines, spell(roots))))
