@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -9,10 +10,11 @@ from itertools import islice
 from derivations.checker.evidence import Trial
 from derivations.checker.guesses import Answer
 from derivations.checker.infer import averages, equations, slips, terms
+from derivations.checker.infer.declaring import Reading
 from derivations.checker.infer.equations import Variant
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.slips import Repair
-from derivations.checker.infer.testing import Attempt, attempts, confirmed, glance, peeled
+from derivations.checker.infer.testing import Attempt, Bench, peeled
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.tree.claims import Claim
@@ -20,7 +22,7 @@ from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
 
 VARIANTS_A_STEP, VARIANTS_IN_PASSING = 8, 3
-REPAIRS_A_STEP = 60
+REPAIRS_A_STEP, REPAIR_WORK = 80, 150_000  # the second, beyond what any step may spend
 
 
 def answer(question: Question, without: Sequence[int] = ()) -> Answer:
@@ -37,7 +39,7 @@ def answer(question: Question, without: Sequence[int] = ()) -> Answer:
 
 class _Search:
     def __init__(self, question: Question, without: Sequence[int]) -> None:
-        self.question, self.lexicon = question, dict(question.lexicon)
+        self.question, self.bench = question, Bench(dict(question.lexicon))
         self.equations = [each for each in question.equations if each.source not in without]
         self.premises = [each for each in question.premises if each.source not in without]
         self.failed: list[tuple[Variant, Attempt]] = []
@@ -58,6 +60,11 @@ class _Search:
         for variant in islice(equations.variants(sides, offered), most):
             if found := self._tested(variant):
                 return found
+        if question.of_laws:
+            guess = (r"p \text{ one joint law}",)
+            each = Attempt(Reading((question.of_laws,), True, guess), True)
+            if held := self.bench.confirmed(each):
+                return _answer(Variant(sides), each, *held)
         failed = list(self.failed)
         for variant in self._consequences():
             if found := self._tested(variant):
@@ -67,9 +74,11 @@ class _Search:
             if _may_need_signs(variant) and (found := self._tested(variant, is_narrow=True)):
                 return found
         is_peeled = sides != (question.left, question.right)
-        return self._slip(is_peeled) or Answer("open", message=self.obstacle)
+        return self._slip(is_peeled) or self._misfit(sides) or Answer("open", message=self.obstacle)
 
     def _tested(self, variant: Variant, is_narrow: bool = False) -> Answer | None:
+        if self.bench.is_spent:
+            return None
         if variant.sides[0] == variant.sides[1] and variant.used and self.question.relation == "=":
             return Answer("holds", sources=variant.sources)
         if any(terms.is_atomic(side) and _is_stray(side, variant) for side in variant.sides):
@@ -77,14 +86,13 @@ class _Search:
                 averages.is_moment(side) or side.kind == "fraction" for side in variant.sides
             ):
                 return None  # nothing tells its value
-        found = attempts(variant.sides, self.question.relation, self.lexicon, is_narrow)
+        found = self.bench.attempts(variant.sides, self.question.relation, is_narrow)
         if isinstance(found, Unreadable):
             self.obstacle = self.obstacle or found.message
             return None
         for each in found:
-            outcome = confirmed(each)
-            if not isinstance(outcome, bool):
-                return _answer("holds", variant, each, *outcome)
+            if held := self.bench.confirmed(each):
+                return _answer(variant, each, *held)
             if not is_narrow:
                 self.failed.append((variant, each))
         return None
@@ -109,73 +117,95 @@ class _Search:
 
     def _is_a_condition(self, sides: Sequence[Syntax]) -> bool:
         """Anything solves an identity."""
-        found = attempts(sides, "=", self.lexicon)
-        return not isinstance(found, Unreadable) and glance(found[0].reading.claims[0]) is False
+        found = self.bench.attempts(sides, "=")
+        return not isinstance(found, Unreadable) and not self.bench.confirmed(found[0])
 
     def _slip(self, is_peeled: bool) -> Answer | None:
+        """A failure counts only where the page claims it, and one small edit undoes it."""
         question = self.question
-        near = [p for p in self.failed if set(p[0].sources) <= set(question.near)]
+        near = [pair for pair in self.failed if set(pair[0].sources) <= set(question.near)]
         if question.standing == "open" or not near:
             return None
-        # A counterexample should meet as many of the page's definitions as it can.
-        variant, each = min(near, key=lambda p: (len(p[0].unexplained), -min(len(p[0].sources), 1)))
-        if len(variant.unexplained) > (2 if question.standing == "restated" else 1) or (
-            _only_names(Variant((question.left, question.right))) and not variant.used
-        ):
+        variant, each = min(near, key=lambda pair: _fairness(pair[0]))
+        is_name = question.left.kind == "term" and not terms.is_call(question.left)
+        is_defined = is_name and not variant.used
+        if is_defined or len(variant.unexplained) > 1 + (question.standing == "restated"):
             return None
         if narrow := self._tested(variant, is_narrow=True):
             needs = [guess for guess in narrow.guesses if guess not in each.reading.guesses]
             return Answer("open", message=f"it holds if {' and '.join(f'${n}$' for n in needs)}")
-        if (repair := self._repair(variant, each)) is None:
+        kinds = slips.OF_NAMES if variant.unexplained else slips.KINDS
+        if (repair := self._repair(variant, kinds)) is None:
             return None
-        old, new = terms.shown(repair.old), terms.shown(repair.new)
-        advice = f"check the {repair.kind}: the step holds with `{new}` in place of `{old}`"
         claim = each.reading.claims[0]
         trial = sample(claim, example=False)
         is_sure = each.is_faithful and each.reading.is_complete and not is_peeled
-        is_sure = is_sure and trial.outcome == "refuted"
-        found = _answer("fails" if is_sure else "doubtful", variant, each, claim, trial)
-        return replace(found, repair=advice)
+        found = _answer(variant, each, claim, trial)
+        outcome = "fails" if is_sure and trial.outcome == "refuted" else "doubtful"
+        return replace(found, outcome=outcome, repair=repair.advice)  # type: ignore[arg-type]
 
-    def _repair(self, variant: Variant, failed: Attempt) -> Repair | None:
-        question = self.question
-        own = peeled((question.left, question.right))
-        edits = [
-            (1, each) for each in islice(slips.repairs(own[1], variant.sides[0]), REPAIRS_A_STEP)
-        ]
-        if question.standing == "restated":
-            edits += [(1, each) for each in slips.miscopied(own[1], variant.sides[0])]
-        if question.left == question.first and not terms.is_atomic(question.left):
-            edits += [(0, e) for e in islice(slips.repairs(own[0], own[1]), REPAIRS_A_STEP // 3)]
-        for at, repair in edits:
-            sides = (own[0], repair.side) if at else (repair.side, own[1])
+    def _misfit(self, sides: tuple[Syntax, Syntax]) -> Answer | None:
+        """No typing fits, and one transposition makes it both fit and hold."""
+        if self.question.standing != "working" or self.failed:
+            return None
+        error = self.bench.attempts(sides, "=")
+        if not (isinstance(error, Unreadable) and error.kind == "shape"):
+            return None
+        if (repair := self._repair(Variant(sides), ["transpose"])) is None:
+            return None
+        message = "its shapes fit under no guess: " + re.sub(r" of \?( × \?)?", "", error.message)
+        return Answer("fails", repair=repair.advice, message=message)
+
+    def _repair(self, variant: Variant, kinds: Sequence[str]) -> Repair | None:
+        self.bench.work = -REPAIR_WORK
+        for sides, repair in self._edits(variant, kinds):
+            if self.bench.is_spent:
+                break
+            redone = equations.redone(sides, variant.used)
             if sides[0] == sides[1]:
                 continue  # any equation holds once one side is a copy of the other
-            redone = equations.redone(sides, variant.used)
-            if redone[0] == redone[1]:
+            if redone[0] == redone[1] or self._holds(redone) and not self._is_emptied(redone):
                 return repair
-            found = attempts(redone, "=", self.lexicon)
-            for each in () if isinstance(found, Unreadable) else found:
-                claim = each.reading.claims[0]
-                if glance(claim) and not isinstance(confirmed(each), bool):
-                    return repair
         return None
 
+    def _edits(
+        self, variant: Variant, kinds: Sequence[str]
+    ) -> Iterator[tuple[tuple[Syntax, Syntax], Repair]]:
+        question = self.question
+        left, right = peeled((question.left, question.right))
+        model = variant.sides[0] if terms.is_atomic(left) else left
+        found = slips.miscopied(right, model) if question.standing == "restated" else ()
+        for each in (*found, *islice(slips.repairs(right, model, kinds), REPAIRS_A_STEP)):
+            yield (left, each.side), each
+        if question.left == question.first and not terms.is_atomic(left):
+            for each in islice(slips.repairs(left, right, kinds), REPAIRS_A_STEP // 3):
+                yield (each.side, right), each
 
-def _answer(outcome: str, variant: Variant, each: Attempt, claim: Claim, trial: Trial) -> Answer:
-    reading = to_text(claim.statement)
-    return Answer(outcome, reading, each.reading.guesses, variant.sources, trial)  # type: ignore[arg-type]
+    def _holds(self, sides: Sequence[Syntax]) -> bool:
+        found = self.bench.attempts(sides, "=")
+        return not isinstance(found, Unreadable) and any(map(self.bench.confirmed, found))
+
+    def _is_emptied(self, sides: Sequence[Syntax]) -> bool:
+        """An edit that makes both sides vanish undoes no slip."""
+        return terms.ZERO not in sides and self._holds((sides[1], terms.ZERO))
+
+
+def _fairness(variant: Variant) -> tuple[int, int]:
+    """A counterexample should meet the page's definitions, and have no name that is a mystery."""
+    is_written_out = variant.used and all(
+        terms.is_atomic(each.left) and not terms.is_atomic(each.right) for each in variant.used
+    )
+    return len(variant.unexplained), 0 if is_written_out else 1 + len(variant.used)
+
+
+def _answer(variant: Variant, each: Attempt, claim: Claim, trial: Trial) -> Answer:
+    return Answer("holds", to_text(claim.statement), each.reading.guesses, variant.sources, trial)
 
 
 def _is_stray(side: Syntax, variant: Variant) -> bool:
     other = variant.sides[side is variant.sides[0]]
     keys = {terms.plain(terms.letter_of(each)).lower() for each in terms.terms_in(other)}
     return side.kind == "term" and terms.plain(terms.letter_of(side)).lower() not in keys
-
-
-def _only_names(variant: Variant) -> bool:
-    left, right = variant.sides
-    return left.kind == "term" and not terms.is_call(left) and left not in equations.atoms_in(right)
 
 
 def _gap(sides: Sequence[Syntax]) -> Syntax:

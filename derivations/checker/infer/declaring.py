@@ -69,6 +69,14 @@ def read(statement: Syntax, typing: Typing, lexicon: Lexicon) -> Reading:
     return Reading(claims, len(claims) == len(found), tuple(dict.fromkeys(names.guesses)))
 
 
+def has_slices(statement: Syntax, typing: Typing) -> bool:
+    """Whether some x_i is a vector, and X a matrix beside it."""
+    forms = {(letter_of(e), stem(e)): typing.forms.get(stem(e)) for e in terms.terms_in(statement)}
+    matrices = {letter for (letter, _), form in forms.items() if form == MATRIX}
+    vectors = (letter for (letter, key), form in forms.items() if form == VECTOR and "_" in key)
+    return any(matrices.intersection(holders(letter)) for letter in vectors)
+
+
 def _close_sizes(context: Context, *roots: t.Node) -> None:
     """A size that nothing ties is any natural number."""
     nodes = list(t.walk(*roots))
@@ -326,11 +334,12 @@ class _Names:
             for e in (p for a in arguments for p in a.walk())
         ):
             return False
-        is_moved = any(_depends(each, moving) for each in arguments for moving in self._moving)
+        under = (by for by, body in self._operands if set(calls) & set(terms.terms_in(body)))
+        movers = self._moving.difference(self._by).union(under)
+        is_moved = any(_depends(each, moving) for each in arguments for moving in movers)
         is_marked = any(each.kind == "prime" for c in calls for each in head_of(c).scripts)
         is_worked = any(each.kind != "term" or is_call(each) for each in arguments)
-        is_under = any(body == each for _, body in self._operands for each in calls)
-        return bool(is_moved or is_marked or is_worked or is_under or self._hidden.get(stem(call)))
+        return bool(is_moved or is_marked or is_worked or self._hidden.get(stem(call)))
 
     def assumptions(self, statements: Sequence[t.Statement]) -> Iterator[t.Statement]:
         algebra = self.context.algebra

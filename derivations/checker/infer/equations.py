@@ -61,7 +61,8 @@ class Variant:
         left, right = (_names(side) for side in self.sides)
         parts = self.sides[0].walk()
         is_worked = any(word_of(each.name) == "lim" or terms.variables_of(each) for each in parts)
-        return right - left if is_worked else left ^ right
+        vanished = {each for each in left - right if is_worked and not each.startswith("∂")}
+        return self.strays - vanished
 
 
 def key_of(atom: Syntax) -> str:

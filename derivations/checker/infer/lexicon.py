@@ -122,7 +122,7 @@ def stated(left: Syntax, sign: str, right: Syntax) -> Entry | None:
         return _member_of(right)
     if right.text == "0" and sign in (r"\succ", r"\succeq"):
         return Entry(MATRIX, True, traits=("definite",))
-    if right.text == "0" and sign in (">", r"\ge"):
+    if right.text == "0" and sign in (">", r"\ge") and not terms.is_call(left):
         return Entry(domain=POSITIVE if sign == ">" else _NONNEGATIVE)
     if sign == "=" and right.base == left and kinds.is_transposed(right):
         return Entry(MATRIX, True, traits=("symmetric",))

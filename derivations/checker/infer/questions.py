@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from derivations.checker.elaborate import prose_names
-from derivations.checker.elaborate.claims import attempt
+from derivations.checker.elaborate.claims import attempt, guessed_claim
+from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.passages import passages_of
-from derivations.checker.elaborate.patterns import split_argument
+from derivations.checker.elaborate.patterns import INDEX_LETTERS, split_argument
 from derivations.checker.infer import averages, terms
 from derivations.checker.infer.equations import Equation, atoms_in, key_of, value_at
 from derivations.checker.infer.lexicon import Entry, Lexicons, Mention, stated
@@ -20,8 +21,10 @@ from derivations.checker.pages.model import Page
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.laws import usage_of
 from derivations.checker.syntax.runs import letters
 from derivations.checker.syntax.source import Macro
+from derivations.checker.tree.claims import Claim
 
 CHAINS_A_TERM, CHAINS_A_STEP = 3, 24
 AHEAD = 4  # chains, among which a name may be explained after its use
@@ -46,6 +49,7 @@ class Question:
     lexicon: tuple[tuple[str, Entry], ...]
     equations: tuple[Equation, ...]  # the nearest first
     premises: tuple[Equation, ...]
+    of_laws: Claim | None  # what it says if each p(…) in it comes from one joint law
     near: tuple[int, ...]  # the sources that it can contradict: those of its own section
 
 
@@ -193,9 +197,16 @@ def _posed(
         standing = "restated" if meaning else _standing(chain, link, left, is_first)
         question = Question(
             *(left, sign, right, line.sides[0] or left, standing, is_passing),
-            *(tuple(lexicon.items()), equations, before, near),
+            *(tuple(lexicon.items()), equations, before, _of_laws(chain, link), near),
         )
         yield Posed(question, link, chain, tuple(each.chain for each in sources))
+
+
+def _of_laws(chain: Chain, link: Link) -> Claim | None:
+    usage = usage_of([chain])
+    context = replace(new_context(INDEX_LETTERS), laws=usage)
+    read = guessed_claim(context, link) if usage.is_used else None
+    return read.claim if read and read.claim.theorems else None
 
 
 def _is_named(side: Syntax) -> bool:

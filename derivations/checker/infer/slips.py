@@ -31,14 +31,22 @@ class Repair:
     new: Syntax
     side: Syntax  # with the repair made
 
+    @property
+    def advice(self) -> str:
+        old, new = terms.shown(self.old), terms.shown(self.new)
+        if self.kind == "term":
+            return f"a term is missing: the step holds with `{new.removeprefix(old).strip()}` added"
+        return f"check the {self.kind}: the step holds with `{new}` in place of `{old}`"
 
-def repairs(side: Syntax, other: Syntax) -> Iterator[Repair]:
+
+def repairs(side: Syntax, other: Syntax, kinds: Sequence[str]) -> Iterator[Repair]:
     """The kinds take turns. What the `other` side has just as it is, is tried last."""
     shared = set(other.walk())
-    parts = sorted(_parts(side), key=shared.__contains__)
+    inside = {id(each) for part in side.walk() if part in shared for each in part.parts}
+    parts = sorted(_parts(side), key=lambda part: (id(part) in inside, part in shared))
     found = [
-        [(kind, *change) for part in parts for change in slip(part, side, other)]
-        for kind, slip in _SLIPS.items()
+        [(kind, *change) for part in parts for change in _SLIPS[kind](part, side, other)]
+        for kind in kinds
     ]
     seen = {side}
     for kind, old, new in (each for turn in zip_longest(*found) for each in turn if each):
@@ -67,7 +75,7 @@ def _put(side: Syntax, new: Syntax, places: Sequence[Syntax]) -> Syntax:
 def _parts(syntax: Syntax) -> Iterator[Syntax]:
     """All that is a value: no name's own marks, and no operator's."""
     yield syntax
-    if syntax.kind == "term":
+    if terms.is_atomic(syntax):
         inner = terms.arguments_of(syntax)
     elif syntax.kind == "scripted":
         is_limit = syntax.name.endswith("{lim}")
@@ -162,10 +170,14 @@ def _indices(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
 def _transposes(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
     if part.kind == "scripted" and (power := part.script("sup")) and power.text in terms.TRANSPOSES:
         yield part, part.base
-    elif (
-        part.kind == "term" and terms.is_capital(terms.letter_of(part)) and not terms.is_call(part)
-    ):
+    elif _may_be_an_array(part):
         yield part, bracketed(scripted(part, [script("sup", terms.name(r"\top"))]))
+
+
+def _may_be_an_array(part: Syntax) -> bool:
+    letters = [terms.letter_of(each) for each in terms.terms_in(part) if not terms.is_call(each)]
+    is_array = any(terms.is_capital(each) or terms.is_bold(each) for each in letters)
+    return part.kind in ("term", "group") and is_array
 
 
 _SLIPS = {
@@ -177,6 +189,8 @@ _SLIPS = {
     "index": _indices,
     "transpose": _transposes,
 }
+KINDS = tuple(_SLIPS)
+OF_NAMES = ("term", "index")  # no other can make up for a name that one side lacks
 
 
 def stray_index(sides: Sequence[Syntax]) -> tuple[str, str] | None:

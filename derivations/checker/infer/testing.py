@@ -13,14 +13,16 @@ from derivations.checker.elaborate.claims import attempt
 from derivations.checker.evidence import Trial
 from derivations.checker.infer import kinds, terms
 from derivations.checker.infer.averages import Averaging
-from derivations.checker.infer.declaring import Reading, Typing, read
+from derivations.checker.infer.declaring import Reading, Typing, has_slices, read
 from derivations.checker.infer.kinds import MATRIX, NUMBER, VECTOR
 from derivations.checker.infer.lexicon import Entry, Lexicon
 from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
+from derivations.checker.sampler.evaluate.point import Point
+from derivations.checker.sampler.evaluate.structure import is_equation
 from derivations.checker.sampler.evaluate.truth import truth
-from derivations.checker.sampler.numbers.arithmetic import FLOATS
+from derivations.checker.sampler.numbers.arithmetic import EXACT, FLOATS
 from derivations.checker.sampler.numbers.draws import Style
-from derivations.checker.sampler.numbers.errors import NoLimit, NoValue, Unknown
+from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Unknown
 from derivations.checker.sampler.search.points import Setting
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -30,7 +32,9 @@ from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.errors import Unreadable
 
 MOST_TYPINGS, MOST_READINGS = 16, 4
-GLANCES, GLANCE_WORK = 4, 60_000
+GLANCES, GLANCE_WORK = 6, 60_000
+COSTLY, FEW_POINTS = 1_000, 4  # the work of one point, past which so few must do
+WORK_A_STEP, WORK_A_PIECE = 150_000, 12  # in nodes evaluated; a piece of syntax is read
 
 
 @dataclass(frozen=True)
@@ -38,41 +42,73 @@ class Attempt:
     """One relation, read under the first guess that fits."""
 
     reading: Reading
-    typing: Typing
     is_faithful: bool  # a counterexample to it is one to what the page says
 
 
-def attempts(
-    sides: Sequence[Syntax], relation: str, lexicon: Lexicon, is_narrow: bool = False
-) -> list[Attempt] | Unreadable:
-    averaging = Averaging(lexicon)
-    left, right = averaging.opened(sides)
-    statement = joined("relation", [left, Syntax("relates", relation), right])
-    return read_somehow(statement, lexicon, is_narrow, averaging)
+class Bench:
+    """All that is tried for one step. Its work is counted, so that no step holds up a chapter."""
 
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.work = lexicon, 0
 
-def read_somehow(
-    statement: Syntax, lexicon: Lexicon, is_narrow: bool, averaging: Averaging
-) -> list[Attempt] | Unreadable:
-    errors = []
-    for typing in islice(_typings(statement, lexicon, is_narrow), MOST_TYPINGS):
-        reading = attempt(read, statement, typing, lexicon)
-        has_columns = isinstance(reading, Unreadable) or "a column of" in "".join(reading.guesses)
-        found = [(reading, typing)]
-        if has_columns and MATRIX in typing.forms.values() and VECTOR in typing.forms.values():
-            turned = replace(typing, by_rows=True)
-            found.append((attempt(read, statement, turned, lexicon), turned))
-        if fitting := [(r, each) for r, each in found if isinstance(r, Reading)]:
-            random = tuple(rf"{each} \text{{ random}}" for each in averaging.random)
-            return [
-                Attempt(replace(r, guesses=(*random, *r.guesses)), each, averaging.is_faithful)
-                for r, each in fitting
-            ]
-        assert isinstance(reading, Unreadable)
-        errors.append(reading)
-        if not (reading.misfit or reading.name == "T"):
-            break
-    return errors[0]
+    @property
+    def is_spent(self) -> bool:
+        return self.work > WORK_A_STEP
+
+    def attempts(
+        self, sides: Sequence[Syntax], relation: str, is_narrow: bool = False
+    ) -> list[Attempt] | Unreadable:
+        """Under the first typing that fits: with x_i as a column of X, and as a row."""
+        averaging, errors = Averaging(self.lexicon), []
+        left, right = averaging.opened(sides)
+        statement = joined("relation", [left, Syntax("relates", relation), right])
+        random = tuple(rf"{each} \text{{ random}}" for each in averaging.random)
+        for typing in islice(_typings(statement, self.lexicon, is_narrow), MOST_TYPINGS):
+            readings = [self._read(statement, typing)]
+            if has_slices(statement, typing):
+                readings.append(self._read(statement, replace(typing, by_rows=True)))
+            if fitting := [each for each in readings if isinstance(each, Reading)]:
+                named = (replace(each, guesses=(*random, *each.guesses)) for each in fitting)
+                return [Attempt(each, averaging.is_faithful) for each in named]
+            errors += [each for each in readings[:1] if isinstance(each, Unreadable)]
+            if self.is_spent or not (errors[-1].misfit or errors[-1].name == "T"):
+                break
+        return errors[0]
+
+    def _read(self, statement: Syntax, typing: Typing) -> Reading | Unreadable:
+        self.work += WORK_A_PIECE * sum(1 for _ in statement.walk())
+        return attempt(read, statement, typing, self.lexicon)
+
+    def confirmed(self, each: Attempt) -> tuple[Claim, Trial] | None:
+        """The first usual reading that holds."""
+        for claim in each.reading.claims[:MOST_READINGS]:
+            before = self.work
+            if self.is_spent or _is_idle(claim.statement) or not self._glance(claim, 0):
+                continue
+            if self.work - before > COSTLY and is_equation(claim.statement):
+                # An equation that is false is so nearly everywhere.
+                if all(self._glance(claim, turn) for turn in range(1, FEW_POINTS)):
+                    return claim, Trial("holds", FEW_POINTS)
+                continue
+            if (trial := sample(claim, example=False)).outcome == "holds":
+                return claim, trial
+            self.work += WORK_A_STEP // 4
+        return None
+
+    def _glance(self, claim: Claim, turn: int) -> bool:
+        """Whether it holds at the first point at which it has a value."""
+        setting = Setting([claim.statement], [each.statement for each in claim.assumptions])
+        meter, found = Meter(GLANCE_WORK), Truth.UNKNOWN
+        with np.errstate(all="raise"):
+            for seed in range(turn * GLANCES + 1, (turn + 1) * GLANCES + 1):
+                with suppress(NoValue, Unknown, ArithmeticError, RecursionError):
+                    point = setting.point(Style("generic", 3 if turn == 1 else 2), seed)
+                    if point and (point := setting.complete(point)):
+                        found = _truth_at(point, claim.statement, meter)
+                if found != Truth.UNKNOWN:
+                    break
+        self.work += meter.spent + setting.spent
+        return found > Truth.UNKNOWN
 
 
 def _typings(statement: Syntax, lexicon: Lexicon, is_narrow: bool) -> Iterator[Typing]:
@@ -97,36 +133,11 @@ def _typings(statement: Syntax, lexicon: Lexicon, is_narrow: bool) -> Iterator[T
             yield Typing(arrays_only, is_narrow)
 
 
-def glance(claim: Claim) -> bool | None:
-    """Whether it holds at a first point or two, in floats. None if it has no value there."""
-    setting = Setting([claim.statement], [each.statement for each in claim.assumptions])
-    held = 0
-    with np.errstate(all="raise"):
-        for seed in range(1, GLANCES + 1):
-            with suppress(NoValue, Unknown, ArithmeticError, RecursionError):
-                point = setting.point(Style("generic", 2 + seed % 2), seed)
-                if point and (point := setting.complete(point)):
-                    try:
-                        found = truth(Machine(point, FLOATS, Meter(GLANCE_WORK)), claim.statement)
-                    except NoLimit:
-                        return False
-                    if found < Truth.UNKNOWN:
-                        return False
-                    held += found > Truth.UNKNOWN
-            if held > 1:
-                break
-    return True if held else None
-
-
-def confirmed(each: Attempt) -> tuple[Claim, Trial] | bool:
-    """The reading that holds. Or else whether all of them fail."""
-    fails = True
-    for claim in each.reading.claims[:MOST_READINGS]:
-        seems = False if _is_idle(claim.statement) else glance(claim)
-        if seems and (trial := sample(claim, example=False)).outcome == "holds":
-            return claim, trial
-        fails &= seems is False
-    return fails
+def _truth_at(point: Point, statement: t.Statement, meter: Meter) -> Truth:
+    try:
+        return truth(Machine(point, FLOATS, meter), statement)
+    except Imprecise:  # as a limit is
+        return truth(Machine(point, EXACT, meter), statement)
 
 
 def _is_idle(statement: t.Statement) -> bool:
