@@ -137,6 +137,8 @@ class _Search:
         kinds = slips.OF_NAMES if variant.unexplained else slips.KINDS
         if (repair := self._repair(variant, kinds)) is None:
             return None
+        if repair.kind == "term" and not _comes_back(variant, question.later):
+            return None  # it may have been dropped as zero
         claim = each.reading.claims[0]
         trial = sample(claim, example=False)
         is_sure = each.is_faithful and each.reading.is_complete and not is_peeled
@@ -188,6 +190,12 @@ class _Search:
     def _is_emptied(self, sides: Sequence[Syntax]) -> bool:
         """An edit that makes both sides vanish undoes no slip."""
         return terms.ZERO not in sides and self._holds((sides[1], terms.ZERO))
+
+
+def _comes_back(variant: Variant, later: Sequence[Syntax]) -> bool:
+    """Whether the names that a step loses stand in its chain again."""
+    lost = variant.unexplained
+    return bool(lost) and any(lost <= equations.names_in(side) for side in later)
 
 
 def _fairness(variant: Variant) -> tuple[int, int]:

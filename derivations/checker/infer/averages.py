@@ -56,7 +56,7 @@ class Averaging:
             return []
         inside = [e for mean in means for e in terms.terms_in(mean.parts[1]) if not is_moment(e)]
         outside = terms.terms_in(*(terms.rebuilt(s, _blanked) for s in sides))
-        under = {str(head_of(mean).script("sub")).split(r" \sim")[0] for mean in means}
+        under = {_averaged(head_of(mean).script("sub")) for mean in means}
         values = [e for e in dict.fromkeys(inside) if not terms.is_call(e) and not _is_count(e)]
         stated = [e for e in values if str(e) in under or "random" in self._entry(e).traits]
         is_likely = [
@@ -170,6 +170,13 @@ def is_moment(each: Syntax) -> bool:
     if (word := word_of(letter).lower() or letter) in _SPREADS:
         return [s.text for s in items[1::2]] == [","] * (word == "cov") or len(items) == 1
     return letter in EXPECTATIONS and len(items) == 1
+
+
+def _averaged(under: Syntax | None) -> str:
+    """The z of E_z, E_{z ~ q} and E_{q(z | x)}."""
+    subject = under.listed("relation")[0].listed("product")[-1] if under else None
+    inside = subject.inside("( )") if subject else None
+    return str(inside.listed("items")[0] if inside else subject)
 
 
 def _may_be_a_function(mean: Syntax) -> bool:

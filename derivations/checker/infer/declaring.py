@@ -38,6 +38,7 @@ from derivations.checker.tree.sizes import Hole, filled, known, open_axis
 _NATURAL = t.Domain(True, t.ONE)
 _COUNTS = frozenset("mnN")
 _DENSITIES = frozenset([*"pqP", r"\mathcal{N}", r"\mathbb{P}", r"\pi"])
+_TAKES = "→"  # then the ranks of its arguments: one letter may name several functions
 _SLOT = name("◌")  # where a family's name has an index
 
 
@@ -280,9 +281,9 @@ class _Names:
     def _declare(
         self, label: str, indices: int, form: Form, entry: Entry, parameters: Sequence[Form] = ()
     ) -> None:
-        formals = cycle("ijkl")
+        formals, spelled = cycle("ijkl"), label.partition(_TAKES)[0]
         shown = terms.shown(
-            name(re.sub(re.escape(_SLOT.text), lambda _: next(formals), label))
+            name(re.sub(re.escape(_SLOT.text), lambda _: next(formals), spelled))
         ).strip()
         trait = next((each for each in ("definite", "symmetric") if each in entry.traits), "")
         trait = trait or "definite" * (terms.plain(label.partition("_")[0]) == r"\Sigma")
@@ -314,10 +315,10 @@ class _Names:
         bare = terms.term(scripted(head.base, [s for s in head.scripts if s.kind != "prime"]))
         label, indices = self._label(bare)
         arguments = [*arguments_of(call), *self._hidden.get(stem(call), ())]
-        label += " " * len(arguments)  # one letter may name functions of several arities
+        forms = [kinds.form_of(each, self.typing.forms) for each in arguments]
+        forms += [NUMBER] * len(indices)
+        label += _TAKES + "".join(str(form.rank) for form in forms)
         if label not in self.symbols:
-            forms = [kinds.form_of(each, self.typing.forms) for each in arguments]
-            forms += [NUMBER] * len(indices)
             self._declare(label, 0, self._form(call), entry, forms)
         written = [*map(self.written, arguments), *map(self._index, indices)]
         return product([scripted(name(label), primes), bracketed(terms.commas(written))])

@@ -52,13 +52,13 @@ class Variant:
     @cached_property
     def strays(self) -> frozenset[str]:
         """The names on one side only."""
-        left, right = (_names(side) for side in self.sides)
+        left, right = (names_in(side) for side in self.sides)
         return left ^ right
 
     @property
     def unexplained(self) -> frozenset[str]:
         """The same, but for those that a derivative or a limit may have made vanish."""
-        left, right = (_names(side) for side in self.sides)
+        left, right = (names_in(side) for side in self.sides)
         parts = self.sides[0].walk()
         is_worked = any(word_of(each.name) == "lim" or terms.variables_of(each) for each in parts)
         vanished = {each for each in left - right if is_worked and not each.startswith("∂")}
@@ -82,7 +82,7 @@ def atoms_in(syntax: Syntax) -> Iterator[Syntax]:
 
 
 @lru_cache(256)
-def _names(side: Syntax) -> frozenset[str]:
+def names_in(side: Syntax) -> frozenset[str]:
     limits = (each.script("sub") for each in side.walk() if word_of(each.name) == "lim")
     ends = {letter for each in limits if each for letter in each.listed("relation")[0].letters()}
     bound, found = terms.bound_letters(side) | ends, set()
@@ -189,6 +189,9 @@ def value_at(equation: Equation, atom: Syntax) -> Syntax | None:
     binding: Binding = {}
     if _matches(equation.left, atom, equation.indices, binding):
         return _instance(equation.right, binding)
+    if is_call(equation.left) and atom == term(head_of(equation.left)):
+        is_plain = all(each.kind == "term" for each in arguments_of(equation.left))
+        return equation.right if is_plain else None  # f, for f(x)
     if not (is_call(atom) and is_call(equation.left) and len(arguments_of(atom)) == 1):
         return None
     head = head_of(atom)

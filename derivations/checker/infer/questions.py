@@ -44,6 +44,7 @@ class Question:
     relation: str
     right: Syntax
     first: Syntax  # the side that opens its chain
+    later: tuple[Syntax, ...]  # the sides after it
     standing: Standing
     is_passing: bool  # inline, with no word to say that it follows
     lexicon: tuple[tuple[str, Entry], ...]
@@ -196,7 +197,15 @@ def _posed(
         near = tuple(n for n, own in enumerate(sources) if own.section in (line.section, -1))
         standing = "restated" if meaning else _standing(chain, link, left, is_first)
         question = Question(
-            *(left, sign, right, line.sides[0] or left, standing, is_passing),
+            *(
+                left,
+                sign,
+                right,
+                line.sides[0] or left,
+                tuple(filter(None, line.sides[at + 2 :])),
+                standing,
+                is_passing,
+            ),
             *(tuple(lexicon.items()), equations, before, _of_laws(chain, link), near),
         )
         yield Posed(question, link, chain, tuple(each.chain for each in sources))
@@ -323,7 +332,7 @@ def _standing(chain: Chain, link: Link, left: Syntax, is_first: bool) -> Standin
         return (
             "working" if all(each.relation.text in ("=", ":=") for each in chain.links) else "open"
         )
-    is_supposed = words.CONDITIONAL.search(sentence.lead) or words.NAMING.search(sentence.lead)
+    is_supposed = words.CONDITIONAL.search(sentence.before) or words.NAMING.search(sentence.lead)
     if is_supposed or words.DEMANDED.search(sentence.lead):
         return "open"
     is_derived = terms.differentiated(left) or (

@@ -152,13 +152,15 @@ def derivative_variables(*roots: Syntax) -> list[Syntax]:
 
 def bound_by(factor: Syntax) -> list[Syntax]:
     r"""What a \sum or a \prod runs over: the i of i = 1, the i and j of 1 ≤ i < j ≤ n."""
-    under = factor.script("sub") if factor.name in REDUCTIONS else None
+    is_extreme = word_of(factor.name) in ("max", "min")
+    under = factor.script("sub") if factor.name in REDUCTIONS or is_extreme else None
     found: list[Syntax] = []
     for item in under.listed("items")[::2] if under else ():
         parts = item.listed("relation")
         subjects = parts[2:-1:2] if len(parts) > 3 else parts[:1]
         found += [each for subject in subjects for each in subject.listed("product")]
-    return list(dict.fromkeys(each for each in found if each.kind == "term"))
+    found = [each for each in dict.fromkeys(found) if each.kind == "term"]
+    return [each for each in found if not is_extreme or head_of(each).text in (*"ijkl",)]
 
 
 def bound_letters(*roots: Syntax) -> set[str]:

@@ -20,6 +20,7 @@ _SIGNS = SIGNS | {"|", ":", "*", "+", "-", r"\circ", r"\cdot", word_name("arg"),
 _CONSTANTS = ("e", r"\pi", "I", r"\mathbf{I}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbb{1}")
 _USUAL_FUNCTIONS = frozenset([*"fghpqlFGJLP", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi"])
 _SPECIAL = (r"\Gamma", word_name("Beta"))
+_NORMAL = r"\mathcal{N}"
 _BRACKETS = ("( )", "[ ]")
 
 
@@ -107,7 +108,7 @@ def tidied(syntax: Syntax, habits: Habits) -> Syntax:
         if len(above) == 2 and terms.unwrapped(above[1]).kind == "term":
             above[1] = terms.unwrapped(above[1])
         return terms.fraction(product(above), product(below))
-    if syntax.kind in ("product", "scripted", "name"):
+    if syntax.kind in ("product", "scripted", "name") or syntax.text == r"\langle \rangle":
         return product(_as_fraction(_row(syntax.listed("product"), habits)))
     inner = terms.with_parts(syntax, lambda part: tidied(part, habits))
     is_idle = inner.kind == "group" and terms.unwrapped(inner).kind == "term"
@@ -132,9 +133,13 @@ def _row(
             done.append(
                 scripted(part, _powers([s for s in factor.scripts if s.kind != "sub"], habits))
             )
+        elif factor.base.text == r"\langle \rangle" and factor.base.parts[0].kind != "items":
+            done.append(_as_mean(factor, habits))
         elif not factor.name:
             base = tidied(factor.base, habits)
             done.append(joined("scripted", [base, *_powers(factor.scripts, habits)]))
+        elif factor.name in terms.REDUCTIONS:
+            done.append(scripted(factor.base, [tidied(each, habits) for each in factor.scripts]))
         elif _is_built_in(factor, inside):
             done.append(joined("scripted", [factor.base, *_powers(factor.scripts, habits)]))
             is_function = (operator := operator_of(factor)) is None or operator.family == "function"
@@ -154,6 +159,13 @@ def _row(
     return done
 
 
+def _as_mean(factor: Syntax, habits: Habits) -> Syntax:
+    """⟨x⟩_p is E_p[x]."""
+    head = scripted(terms.name(r"\mathbb{E}"), [s for s in factor.scripts if s.kind == "sub"])
+    call = term(head, Syntax("group", "[ ]", (tidied(factor.base.parts[0], habits),)))
+    return scripted(call, _powers([s for s in factor.scripts if s.kind != "sub"], habits))
+
+
 def _is_built_in(factor: Syntax, inside: Syntax | None) -> bool:
     if factor.name in INDICATORS and inside and inside.kind == "relation":
         return True
@@ -161,6 +173,8 @@ def _is_built_in(factor: Syntax, inside: Syntax | None) -> bool:
         is_identity = "I" in factor.name or "1" in factor.name
         is_called = factor.name == r"\pi" and bool(inside and inside.kind == "items")
         return not is_called and (is_identity or not factor.script("sub"))
+    if factor.name == _NORMAL and inside:
+        return len(inside.listed("items")) == 5 and inside.parts[1].text in (";", r"\mid")
     is_special = factor.name in _SPECIAL and inside is not None and not factor.scripts
     return factor.name in _SIGNS or is_special or operator_of(factor) is not None
 
@@ -172,7 +186,7 @@ def _takes(factor: Syntax, bracket: Syntax, habits: Habits) -> bool:
     rows = list(_rows(bracket.parts[0]))
     pairs = (pair for row in rows for pair in zip(row, [*row[1:], None], strict=True))
     is_factor = any(a.name and _key(a) == _key(factor) and _clue(a, b) == "alone" for a, b in pairs)
-    is_factor = is_factor and bracket.parts[0].kind != "items"  # as in p(1 - p)
+    is_factor = is_factor and bracket.parts[0].kind == "sum"  # as in p(1 - p)
     is_array = terms.is_bold(factor.name) and bracket.parts[0].kind == "sum"
     is_factor = (
         is_factor or is_array or (_is_raised(factor) and factor.name not in _USUAL_FUNCTIONS)
