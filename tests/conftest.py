@@ -31,6 +31,13 @@ def gates_cache():
     return GATES_CACHE
 
 
+@pytest.hookimpl(tryfirst=True)  # before the report copies the properties
+def pytest_runtest_makereport(item, call):
+    """So that a JUnit file tells a shared fixture from the first test that waits for it."""
+    if call.when == "setup" and call.duration > 1:
+        item.user_properties.append(("setup", round(call.duration, 2)))
+
+
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(items):
     """With several processes, what shares a costly fixture stays in one of them."""

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from threading import Lock
 from typing import Any
 
@@ -65,9 +66,12 @@ class Gate:
             return sorted(self._texts)
         return [self.name(Path(file)) for file in find_files([self.docs])]
 
-    def prepare_outlines(self) -> None:
-        """Start on several pages at once, to keep every core busy."""
-        for file in self.files:
+    def prepare_outlines(self, is_shared: bool = False) -> None:
+        """Start on several pages at once, to keep every core busy.
+
+        Processes that share the work each go in another order, and find the rest in the cache.
+        """
+        for file in Random().sample(self.files, len(self.files)) if is_shared else self.files:
             self._threads.submit(self.outline, file)
 
     def prepare_steps(self, files: Iterable[str]) -> None:

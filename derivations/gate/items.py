@@ -40,7 +40,7 @@ class GatePlugin:
     def pytest_collection(self, session: pytest.Session) -> None:
         asked = (session.config.invocation_params.dir / arg for arg in session.config.args)
         if any(self.docs.is_relative_to(path) for path in asked):
-            self.gate.prepare_outlines()
+            self.gate.prepare_outlines(is_shared=hasattr(session.config, "workerinput"))  # xdist
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Any:

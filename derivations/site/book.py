@@ -28,6 +28,7 @@ _FLAGS = (
     "--no-pdf-header-footer",
     "--generate-pdf-document-outline",
 )
+_UNPAINTED = "<style>article { visibility: hidden; }</style>"  # laid out the same, in less time
 _ARTICLE = re.compile(r"<article\b.*?</article>", re.DOTALL)
 _STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="([^"]*)">')
 _ATTRIBUTE = re.compile(r' (href|src|id)="([^"]*)"')
@@ -113,7 +114,10 @@ def print_books(site: Path, output: Path, browser: str) -> list[Path]:
             if not edition["chapters"]:
                 raise SiteError("No page names a `chapter` in its front matter: the book is empty.")
             # Chromium has no `target-counter`, so a first print finds where the chapters begin.
-            draft = _print(book_html(copy, language, **edition), scratch, browser)
+            unpainted = book_html(copy, language, **edition).replace(
+                "<body", _UNPAINTED + "<body", 1
+            )
+            draft = _print(unpainted, scratch, browser)
             html = book_html(copy, language, **edition, pages=_first_pages(draft))
             books.append(output / f"book-{language}.pdf")
             books[-1].write_bytes(_print(html, scratch, browser))

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from derivations.runtime.pool import core_count
-from tests.benchmarks import command, growth, in_browser, proving, release, serving
+from tests.benchmarks import command, growth, in_browser, proving, release, serving, suite
 from tests.benchmarks.measure import ROOT
 
 ROWS = {
@@ -22,13 +22,15 @@ ROWS = {
     "pages": command.more_pages,
     "chain": command.longer_chain,
     "browser": in_browser.warm_check,
+    "suite": suite.cold,
 }
+USUAL = [name for name in ROWS if name != "suite"]  # that one takes most of an hour
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
-    names = parser.parse_args().rows or ROWS
+    names = parser.parse_args().rows or USUAL
     if unknown := set(names) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
     compileall.compile_dir(ROOT / "derivations", quiet=1)  # as pip has done for SymPy

@@ -17,18 +17,28 @@ RAW_TEX = r"""() => {
   return body.textContent.match(/.{0,30}(\\[A-Za-z(\[]|\$|[\ue000\ue001]).{0,30}/g) ?? [];
 }"""
 # The typeset glyphs are hidden from readers of the screen, and are most of each page's nodes.
+# A class keeps their size, since axe studies each element that has a style of its own.
 AXE = """async () => {
-  document.querySelectorAll("mjx-math, math").forEach((math) => {
+  const all = [...document.querySelectorAll("mjx-math, math")];
+  const names = new Map();
+  const sizes = all.map((math) => {
     const { width, height } = math.getBoundingClientRect();
-    math.dataset.size = `width:${width}px;height:${height}px`;
+    return `width:${width}px!important;height:${height}px!important`;
   });
-  document.querySelectorAll("mjx-math, math").forEach((math) => {
-    math.style.cssText = math.dataset.size;
+  all.forEach((math, at) => {
+    if (!names.has(sizes[at])) names.set(sizes[at], `size-${names.size}`);
+    math.removeAttribute("style");
+    math.classList.add(names.get(sizes[at]));
     math.replaceChildren(math.matches("math") ? math.textContent : "");
   });
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  const sheet = document.head.appendChild(document.createElement("style"));
+  sheet.textContent = [...names].map(([size, name]) => `.${name}{${size}}`).join("");
+  const isMild = ({ impact }) => impact === "minor" || impact === "moderate";
+  const mild = axe._audit.rules.filter(isMild).map(({ id }) => [id, { enabled: false }]);
+  const rules = Object.fromEntries(mild);
+  const { violations } = await axe.run({ resultTypes: ["violations"], rules });
   return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .filter((violation) => !isMild(violation))
     .map(({ id, nodes }) => `${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)}`);
 }"""
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"

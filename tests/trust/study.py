@@ -48,7 +48,8 @@ def outcome(runner, mutant):
     names = mutant.step, mutant.mutation.kind
     if not steps or steps[-1].id != mutant.step:
         return Outcome(*names, "", "unread", "unchecked")
-    step, result = steps[-1], PageCheck(runner, page).decide(pending_steps(page, steps))[-1]
+    check = PageCheck(runner, page, examples=False)
+    step, result = steps[-1], check.decide(pending_steps(page, steps))[-1]
     if not step.claim:
         truth = "misshapen" if result.verdict == "refuted" else "unread"
         return Outcome(*names, step.latex, truth, result.verdict)
