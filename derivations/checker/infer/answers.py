@@ -22,6 +22,7 @@ from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
 
 VARIANTS_A_STEP, VARIANTS_IN_PASSING = 8, 3
+LONG_SIDE = 12  # pieces of syntax; a shorter one may be a condition
 REPAIRS_A_STEP, REPAIR_WORK = 80, 150_000  # the second, beyond what any step may spend
 
 
@@ -41,6 +42,7 @@ class _Search:
     def __init__(self, question: Question, without: Sequence[int]) -> None:
         self.question, self.bench = question, Bench(dict(question.lexicon))
         self.equations = [each for each in question.equations if each.source not in without]
+        self.equations += equations.conventions((question.left, question.right), self.equations)
         self.premises = [each for each in question.premises if each.source not in without]
         self.failed: list[tuple[Variant, Attempt]] = []
         self.obstacle = ""
@@ -79,7 +81,11 @@ class _Search:
     def _tested(self, variant: Variant, is_narrow: bool = False) -> Answer | None:
         if self.bench.is_spent:
             return None
-        if variant.sides[0] == variant.sides[1] and variant.used and self.question.relation == "=":
+        if (
+            variant.sides[0] == variant.sides[1]
+            and variant.sources
+            and self.question.relation == "="
+        ):
             return Answer("holds", sources=variant.sources)
         if any(terms.is_atomic(side) and _is_stray(side, variant) for side in variant.sides):
             if not any(
@@ -135,16 +141,51 @@ class _Search:
             needs = [guess for guess in narrow.guesses if guess not in each.reading.guesses]
             return Answer("open", message=f"it holds if {' and '.join(f'${n}$' for n in needs)}")
         kinds = slips.OF_NAMES if variant.unexplained else slips.KINDS
-        if (repair := self._repair(variant, kinds)) is None:
-            return None
-        if repair.kind == "term" and not _comes_back(variant, question.later):
+        repair = self._repair(variant, kinds)
+        if repair and repair.kind == "term" and not _comes_back(variant, question.later):
             return None  # it may have been dropped as zero
+        if repair is None and not self._is_only_algebra():
+            return None
         claim = each.reading.claims[0]
         trial = sample(claim, example=False)
         is_sure = each.is_faithful and each.reading.is_complete and not is_peeled
         found = _answer(variant, each, claim, trial)
         outcome = "fails" if is_sure and trial.outcome == "refuted" else "doubtful"
-        return replace(found, outcome=outcome, repair=repair.advice)  # type: ignore[arg-type]
+        return replace(found, outcome=outcome, repair=repair.advice if repair else "")  # type: ignore[arg-type]
+
+    def _is_only_algebra(self) -> bool:
+        """Whether it rearranges plain numbers, of which the page says nothing that could help."""
+        question = self.question
+        sides = question.left, question.right
+        names = set(terms.terms_in(*sides))
+        is_tied = any(
+            names & set(terms.terms_in(each.left)) for each in self.equations + self.premises
+        )
+        is_plain = all(
+            terms.head_of(each).kind == "name"
+            or len(names) > 2
+            and not terms.is_call(each)
+            and str(terms.head_of(each).script("sub")).isdigit()
+            for each in names
+        )
+        is_plain = is_plain and not any("{" in terms.letter_of(each) for each in names)
+        parts = [each for side in sides for each in side.walk()]
+        is_exact = not any("." in each.text for each in parts if each.kind == "number")
+        is_rounded = any(each.name in (r"\dots", r"\infty", r"\int", r"\sum") for each in parts)
+        is_long = min(sum(1 for _ in side.walk()) for side in sides) >= LONG_SIDE
+        is_worked = question.standing == "working" and not Variant(sides).strays
+        has_arrays = any(
+            each.reading.guesses
+            for _, each in self.failed[:1]
+            if any("vector" in g or "matrix" in g for g in each.reading.guesses)
+        )
+        return (
+            is_worked
+            and is_plain
+            and is_exact
+            and is_long
+            and not (is_tied or is_rounded or has_arrays)
+        )
 
     def _misfit(self, sides: tuple[Syntax, Syntax]) -> Answer | None:
         """No typing fits, and one transposition makes it both fit and hold."""
@@ -207,7 +248,9 @@ def _fairness(variant: Variant) -> tuple[int, int]:
 
 
 def _answer(variant: Variant, each: Attempt, claim: Claim, trial: Trial) -> Answer:
-    return Answer("holds", to_text(claim.statement), each.reading.guesses, variant.sources, trial)
+    usual = [f"{e.left} = {e.right}" for e in variant.used if e.source == equations.CONVENTION]
+    guesses = (*usual, *each.reading.guesses)
+    return Answer("holds", to_text(claim.statement), guesses, variant.sources, trial)
 
 
 def _is_stray(side: Syntax, variant: Variant) -> bool:

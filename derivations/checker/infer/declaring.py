@@ -273,6 +273,7 @@ class _Names:
         return self._value(str(terms.rebuilt(syntax, blank)), indices, form, entry)
 
     def _value(self, label: str, indices: list[Syntax], form: Form, entry: Entry) -> Syntax:
+        label = f" {label}" if label.endswith((")", "]")) else label  # no operator, by now
         if label not in self.symbols:
             self._declare(label, len(indices), form, entry)
         picks = [self._index(each) for each in indices]
@@ -405,11 +406,13 @@ def _may_count(mark: Mark) -> bool:
 
 
 def _size_letters(statement: Syntax) -> set[str]:
-    """Those in the bounds of a sum, and in the size of an identity."""
+    """Those in the bounds of a sum, the size of an identity, and the last power of a run."""
     heads = (
         each for each in statement.walk() if each.name in (*terms.REDUCTIONS, "I", r"\mathbf{I}")
     )
-    found = (each for head in heads for each in terms.terms_in(*head.scripts))
+    runs = (e for e in statement.walk() if terms.DOTS in e.parts and e.kind in ("sum", "product"))
+    powers = [each for run in runs for each in run.parts[-1].walk() if each.kind == "sup"]
+    found = terms.terms_in(*(each for head in heads for each in head.scripts), *powers)
     return {head_of(each).text for each in found if head_of(each).text and not is_call(each)}
 
 

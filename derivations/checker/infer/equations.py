@@ -28,6 +28,7 @@ from derivations.checker.syntax.spellings import word_of
 MOST_VARIANTS = 40  # that are written out, to choose the few that are tested
 LARGEST = 900  # pieces of syntax in a variant
 _FORMAL = "u'"  # no page can write it
+CONVENTION = -1  # the source of what no line says
 RIVALS = 3  # equations for one term
 Binding = dict[Syntax, Syntax]
 
@@ -47,7 +48,7 @@ class Variant:
 
     @property
     def sources(self) -> tuple[int, ...]:
-        return tuple(sorted({each.source for each in self.used}))
+        return tuple(sorted({each.source for each in self.used} - {CONVENTION}))
 
     @cached_property
     def strays(self) -> frozenset[str]:
@@ -63,6 +64,22 @@ class Variant:
         is_worked = any(word_of(each.name) == "lim" or terms.variables_of(each) for each in parts)
         vanished = {each for each in left - right if is_worked and not each.startswith("∂")}
         return self.strays - vanished
+
+
+def conventions(sides: Sequence[Syntax], given: Sequence[Equation]) -> Iterator[Equation]:
+    """Where the page does not say what x̄ is, it is the mean of the x_i that the step sums."""
+    found = terms.terms_in(*sides)
+    heads = (e for side in sides for e in side.walk() if e.name == r"\sum" and e.script("sup"))
+    head = next(heads, None)
+    for mean in dict.fromkeys(each for each in found if head_of(each).text.startswith(r"\bar{")):
+        if head and terms.bound_by(head) and mean not in (each.left for each in given):
+            index = [head_of(each) for each in terms.bound_by(head)]
+            member = term(
+                scripted(name(head_of(mean).text[5:-1]), [script("sub", terms.commas(index))])
+            )
+            if member in found and (count := head.script("sup")):
+                value = product([terms.fraction(terms.ONE, count), head, member])
+                yield Equation(mean, value, CONVENTION)
 
 
 def key_of(atom: Syntax) -> str:

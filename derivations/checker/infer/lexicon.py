@@ -33,7 +33,7 @@ _AFTER = re.compile(
     r"\s*(?:(?:is|are|be|denotes?) (?:[\w-]+ ){0,4}?(?!of |the \w+ of)"
     r"|均?(?:为|是|表示)[^，。；的]{0,8}的?)"
     r"(?:positive.definite |symmetric |random |正定|对称|随机|列)*"
-    r"(?:matri\w+|vectors?|scalars?|variables?|symmetric|definite|矩阵|方阵|向量|标量|变量)"
+    r"(?:matri\w+|vectors?|scalars?|variables?|symmetric|definite|矩阵|方阵|向量|标量|变量)(?![的中])"
 )
 
 

@@ -246,8 +246,14 @@ def _is_known(named: Syntax, above: Sequence[_Line]) -> bool:
 
 def _declares(left: Syntax, sign: str, right: Syntax) -> bool:
     """As x > 0 and x = (x_1, …, x_n) do."""
-    is_listed = right.base.kind in ("group", "grid") and right.mentions(r"\dots")
+    is_listed = _is_spelled_out(right) and right.mentions(r"\dots")
     return left.kind == "term" and bool(is_listed or stated(left, sign, right))
+
+
+def _is_spelled_out(side: Syntax) -> bool:
+    """As a tuple, a set or an array with dots is."""
+    inner = side.base.parts[0] if side.base.kind == "group" else side.base
+    return inner.kind == "items" or (inner.kind == "grid" and inner.mentions(r"\dots"))
 
 
 def _defines(chain: Chain) -> bool:
@@ -277,10 +283,12 @@ def _offered(
     found: list[tuple[_Line, Equation]] = []
     waiting, seen = [atom for side in sides for atom in atoms_in(side)], set()
     factors = {each for side in sides for each in side.walk()}
+    has_dots = any(side.mentions(r"\dots") for side in sides)
     usable = [
         (other, each)
         for other in others
         for each in other.equations
+        if has_dots or not _is_spelled_out(each.right)
         if {each.left, each.right} != set(sides) or len(other.sides) > 2
         if _is_near(other, line) or other.chain.formula.display or any(each.right.letters())
     ]
@@ -330,7 +338,11 @@ def _standing(chain: Chain, link: Link, left: Syntax, is_first: bool) -> Standin
         return "open"
     if not is_first:
         return (
-            "working" if all(each.relation.text in ("=", ":=") for each in chain.links) else "open"
+            "working"
+            if all(
+                each.relation.text in ("=", ":=") for each in chain.links[: chain.links.index(link)]
+            )
+            else "open"
         )
     is_supposed = words.CONDITIONAL.search(sentence.before) or words.NAMING.search(sentence.lead)
     if is_supposed or words.DEMANDED.search(sentence.lead):
@@ -339,7 +351,11 @@ def _standing(chain: Chain, link: Link, left: Syntax, is_first: bool) -> Standin
         terms.is_call(left) and "'" in str(terms.head_of(left))
     )
     if is_derived or not _is_named(left):
-        return "working" if chain.formula.display or sentence.asserts or is_derived else "open"
+        return (
+            "working"
+            if chain.formula.display or chain.links[1:] or sentence.asserts or is_derived
+            else "open"
+        )
     is_anew = words.INTRODUCED.search(sentence.lead)
     is_drawn = words.ASSERTED.search(sentence.before) or len(chain.links) > 1
     return "restated" if is_drawn and letters(link.right.tokens) and not is_anew else "open"

@@ -152,7 +152,14 @@ def _symbols(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
             for e in shared
             if terms.is_bold(terms.letter_of(e)) == terms.is_bold(terms.letter_of(part))
         )
-        yield from ((part, each) for each in alike if each != part and not terms.is_call(each))
+        yield from ((part, each) for each in alike if not _are_kin(each, part))
+
+
+def _are_kin(one: Syntax, other: Syntax) -> bool:
+    """As x and x̂ are: the page may tie them in a way that it does not write."""
+    letters = [terms.letter_of(each) for each in (one, other)]
+    is_decorated = letters[0] != letters[1] and len({*map(terms.plain, letters)}) == 1
+    return one == other or terms.is_call(one) or is_decorated
 
 
 def _indices(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:

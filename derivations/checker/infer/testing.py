@@ -71,7 +71,9 @@ class Bench:
                 named = (replace(each, guesses=(*random, *each.guesses)) for each in fitting)
                 return [Attempt(each, averaging.is_faithful) for each in named]
             errors += [each for each in readings[:1] if isinstance(each, Unreadable)]
-            if self.is_spent or not (errors[-1].misfit or errors[-1].name == "T"):
+            if self.is_spent or not (
+                errors[-1].misfit or errors[-1].name == "T" or "matrix" in errors[-1].message
+            ):
                 break
         return errors[0]
 
@@ -120,8 +122,11 @@ def _typings(statement: Syntax, lexicon: Lexicon, is_narrow: bool) -> Iterator[T
     likely = drawn | {key: e.form for key, e in entries.items() if e.form is not None}
     page, own = (each | kinds.by_use([statement], each) for each in (likely, drawn | sure))
     alone = drawn | kinds.by_use([statement], drawn)
-    arrays = {key for key, form in alone.items() if form.rank}
+    turned = (each.base for each in statement.walk() if kinds.is_transposed(each))
+    arrays = {*drawn, *(terms.stem(each) for each in turned if each.kind == "term")}
     guesses = [page, own, alone]
+    if not arrays and not any(form.rank for form in sure.values()):
+        guesses.append({})  # R^{-1} may be a number's
     for key in sorted(found.keys() - sure.keys(), key=lambda key: (page.get(key) != MATRIX, key)):
         is_capital = terms.is_capital(terms.letter_of(found[key]))
         for form in (VECTOR, *[MATRIX] * is_capital, *[NUMBER] * (key not in arrays)):

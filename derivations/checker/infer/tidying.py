@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.elaborate.operators import operator_of
@@ -20,7 +22,9 @@ _SIGNS = SIGNS | {"|", ":", "*", "+", "-", r"\circ", r"\cdot", word_name("arg"),
 _CONSTANTS = ("e", r"\pi", "I", r"\mathbf{I}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbb{1}")
 _USUAL_FUNCTIONS = frozenset([*"fghpqlFGJLP", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi"])
 _SPECIAL = (r"\Gamma", word_name("Beta"))
+_T = terms.name("T")
 _NORMAL = r"\mathcal{N}"
+_WORD = re.compile(r"(?:[A-Z][a-z]{2,}|[A-Z]{3,}|LL|KL)$")
 _BRACKETS = ("( )", "[ ]")
 
 
@@ -30,12 +34,16 @@ class Habits:
 
     functions: frozenset[str] = frozenset()  # by `_key`
     raised_indices: frozenset[str] = frozenset()  # as the k of ∂E/∂y^k
+    counts_with_t: bool = False  # so that c^T is a power
 
 
 def habits_of(sides: Iterable[Syntax]) -> Habits:
     clues: defaultdict[str, Counter[str]] = defaultdict(Counter)
     raised: set[str] = set()
+    shifts_t = transposes = False
     for side in sides:
+        shifts_t |= any(_T in each.parts for each in side.walk() if each.kind == "sum")
+        transposes |= any(_is_inner_product(row) for row in _rows(side))
         for row in _rows(side) if side.parts else ():
             for factor, after in zip(row, [*row[1:], None], strict=True):
                 if factor.name:
@@ -44,7 +52,13 @@ def habits_of(sides: Iterable[Syntax]) -> Habits:
             powers = (each.script("sup") for each in below if each.script("sub"))
             raised |= {each.text for each in powers if each and each.kind == "name"}
     functions = frozenset(key for key, found in clues.items() if _is_function(key, found))
-    return Habits(functions, frozenset(raised) - {*TRANSPOSES})
+    return Habits(functions, frozenset(raised) - {*TRANSPOSES}, shifts_t and not transposes)
+
+
+def _is_inner_product(row: Sequence[Syntax]) -> bool:
+    """As x^T y is, and G^T R^{-T} is not."""
+    pairs = ((a.script("sup"), b) for a, b in pairwise(row))
+    return any(up == _T and after.name and not after.script("sup") for up, after in pairs)
 
 
 def _rows(syntax: Syntax) -> Iterator[list[Syntax]]:
@@ -87,17 +101,24 @@ def _is_function(key: str, clues: Counter[str]) -> bool:
 
 
 def _joined_names(row: Sequence[Syntax]) -> list[Syntax]:
-    """Δw is one name, and so are capitals that spell a word, as in MSE(θ)."""
-    row = with_increments(row, lambda text: text.startswith(r"\Delta"))
-    end = next((at for at, each in enumerate(row) if each.base.text == "( )"), 0)
-    start = end
-    while start and row[start - 1].kind == "name" and row[start - 1].text.isupper():
-        start -= 1
-    letters = "".join(each.text for each in row[start:end])
-    is_word = len(letters) > 2 or (len(letters) == 2 and len(set(letters)) == 1)
-    if is_word and letters.isalpha() and row[end].base.parts[0].kind in ("name", "scripted"):
-        return [*row[:start], replace(row[start], text=word_name(letters)), *row[end:]]
-    return row
+    """Δw is one name, and so are letters that spell a word before a bracket, as in MSE(θ)."""
+    done: list[Syntax] = []
+    for factor in with_increments(row, lambda text: text.startswith(r"\Delta")):
+        count = 0
+        while (
+            count < len(done)
+            and done[-count - 1].kind == "name"
+            and done[-count - 1].text.isalpha()
+        ):
+            count += 1
+        run = done[len(done) - count :] if factor.base.text in _BRACKETS else []
+        if word := _WORD.search("".join(each.text for each in run)):
+            letters = done[-len(word[0]) :]
+            if word[0].isupper() or all(a.end == b.start for a, b in pairwise(letters)):
+                if not word[0].isupper() or factor.base.parts[0].kind != "sum":
+                    done[-len(letters) :] = [replace(letters[0], text=word_name(word[0]))]
+        done.append(factor)
+    return done
 
 
 def tidied(syntax: Syntax, habits: Habits) -> Syntax:
@@ -108,8 +129,8 @@ def tidied(syntax: Syntax, habits: Habits) -> Syntax:
         if len(above) == 2 and terms.unwrapped(above[1]).kind == "term":
             above[1] = terms.unwrapped(above[1])
         return terms.fraction(product(above), product(below))
-    if syntax.kind in ("product", "scripted", "name") or syntax.text == r"\langle \rangle":
-        return product(_as_fraction(_row(syntax.listed("product"), habits)))
+    if syntax.kind in ("product", "scripted", "name") or _is_mean(syntax):
+        return product(_as_fraction(_with_gradients(_row(syntax.listed("product"), habits))))
     inner = terms.with_parts(syntax, lambda part: tidied(part, habits))
     is_idle = inner.kind == "group" and terms.unwrapped(inner).kind == "term"
     return terms.unwrapped(inner) if is_idle else inner
@@ -133,7 +154,7 @@ def _row(
             done.append(
                 scripted(part, _powers([s for s in factor.scripts if s.kind != "sub"], habits))
             )
-        elif factor.base.text == r"\langle \rangle" and factor.base.parts[0].kind != "items":
+        elif _is_mean(factor.base):
             done.append(_as_mean(factor, habits))
         elif not factor.name:
             base = tidied(factor.base, habits)
@@ -157,6 +178,10 @@ def _row(
             head, powers = _split(factor, habits, is_function=False)
             done.append(joined("scripted", [term(head), *_powers(powers, habits)]))
     return done
+
+
+def _is_mean(syntax: Syntax) -> bool:
+    return syntax.text == r"\langle \rangle" and syntax.parts[0].kind != "items"
 
 
 def _as_mean(factor: Syntax, habits: Habits) -> Syntax:
@@ -195,7 +220,8 @@ def _takes(factor: Syntax, bracket: Syntax, habits: Habits) -> bool:
 
 
 def _powers(scripts: Sequence[Syntax], habits: Habits) -> list[Syntax]:
-    return [each if _is_transposition(each) else tidied(each, habits) for each in scripts]
+    kept = [each for each in scripts if _is_transposition(each) and not habits.counts_with_t]
+    return [each if each in kept else tidied(each, habits) for each in scripts]
 
 
 def _is_transposition(each: Syntax) -> bool:
@@ -228,6 +254,21 @@ def _is_label(factor: Syntax, slot: str, power: Syntax, habits: Habits) -> bool:
     if terms.is_bold(factor.name) and not terms.is_capital(factor.name):
         return True  # a vector has no power
     return power.text in habits.raised_indices and factor.script("sub") is not None
+
+
+def _with_gradients(row: list[Syntax]) -> list[Syntax]:
+    r"""\nabla f(x) is by x, and stays so once a formula is put in for f."""
+    done: list[Syntax] = []
+    for factor in row:
+        arguments = terms.arguments_of(factor.base)
+        is_plain = [each.kind for each in arguments] == ["term"] and not terms.is_call(arguments[0])
+        if done and done[-1].text == r"\nabla" and is_plain:
+            above, below = (product([terms.PARTIAL, each]) for each in (factor.base, *arguments))
+            slope = terms.fraction(above, below)
+            done[-1] = scripted(bracketed(slope), factor.scripts) if factor.scripts else slope
+        else:
+            done.append(factor)
+    return done
 
 
 def _as_fraction(row: list[Syntax]) -> list[Syntax]:
