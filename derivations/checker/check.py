@@ -105,38 +105,21 @@ class PageCheck:
         return grade(results, [step.pitfall for step in steps])
 
     def _guessed(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:
-        """In the page's order, so that nothing is confirmed by a line that was found wrong."""
         executor, page, notation = self.executor, self.page, self.notation
-        places = {
-            (steps[at].formula, steps[at].offset): at
-            for at in guesses.open_to_guesses(page, notation, results)
-        }
-        if not places:
+        places = [(step.formula, step.offset) for step in steps]
+        if not (opened := guesses.open_to_guesses(page, notation, results)):
             return results
         job = executor.submit(stages.questions, page, notation, seconds=executor.page_seconds)
         if isinstance(questions := self._outcome(job), JobFailed):
-            return results
+            return guesses.excused(results, opened, questions)
 
-        def ask(asked: guesses.PendingQuestion, without: tuple[int, ...] = ()) -> Future[Any]:
+        def ask(asked: guesses.PendingQuestion, without: tuple[int, ...]) -> Future[Any]:
             job = executor.submit(stages.answer, asked.question, without, key=(asked.key, without))
             if self.watch:
                 self.watch(job)
             return job
 
-        refuted = {
-            (s.formula, s.offset)
-            for s, r in zip(steps, results, strict=True)
-            if r.verdict == "refuted"
-        }
-        wrong = {asked.chain for asked in questions if asked.place in refuted}
-        results, jobs = list(results), [(q, ask(q)) for q in questions if q.place in places]
-        for asked, job in jobs:
-            without = tuple(at for at, each in enumerate(asked.sources) if each.chain in wrong)
-            if isinstance(data := self._outcome(ask(asked, without) if without else job), dict):
-                answer, at = restore(guesses.Answer, data), places[asked.place]
-                results[at] = guesses.answered(results[at], asked, answer)
-                wrong |= {asked.chain} if answer.outcome in ("fails", "doubtful") else set()
-        return results
+        return guesses.guessed(results, places, opened, questions, ask, self._outcome)
 
     def _read(self, step: StepResult, fallen: list[str], reading: PendingReading) -> StepResult:
         trials, proofs = self._start({reading.key: reading.claim})

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
-from derivations.checker.evidence import StepResult, Trial
+from derivations.checker.evidence import Excerpt, StepResult, Trial, restore
+from derivations.checker.executor import JobFailed
 from derivations.checker.pages.model import Page, Position
-from derivations.checker.verdicts import SEVERITIES
+from derivations.checker.verdicts import SEVERITIES, excuse
 
 Place = tuple[int, int]  # a formula's number on its page, and a relation's offset in it
 
@@ -25,6 +27,7 @@ class Source:
 class PendingQuestion:
     place: Place
     position: Position
+    excerpt: Excerpt
     chain: int
     sources: tuple[Source, ...]
     question: bytes  # pickled
@@ -63,7 +66,44 @@ def open_to_guesses(
     ]
 
 
-def answered(step: StepResult, asked: PendingQuestion, answer: Answer) -> StepResult:
+def guessed(
+    results: Sequence[StepResult],
+    places: Sequence[Place],
+    opened: Sequence[int],
+    questions: Sequence[PendingQuestion],
+    ask: Callable[[PendingQuestion, tuple[int, ...]], Future[Any]],
+    outcome: Callable[[Future[Any]], Any],
+) -> list[StepResult]:
+    """In the page's order, so that nothing is confirmed by a line that was found wrong."""
+    found, steps = list(results), {places[at]: at for at in opened}
+    refuted = {place for place, s in zip(places, results, strict=True) if s.verdict == "refuted"}
+    wrong = {asked.chain for asked in questions if asked.place in refuted}
+    after_a_slip = None
+    for asked, job in [(each, ask(each, ())) for each in questions if each.place in steps]:
+        without = tuple(at for at, each in enumerate(asked.sources) if each.chain in wrong)
+        data, at = outcome(ask(asked, without) if without else job), steps[asked.place]
+        if isinstance(data, JobFailed):
+            found = excused(found, [at], data)
+            continue
+        answer = restore(Answer, data)
+        is_slip = answer.outcome in ("fails", "doubtful")
+        if not (is_slip and after_a_slip == asked.chain):  # one wrong line spoils two steps
+            found[at] = _answered(found[at], asked, answer)
+        wrong |= {asked.chain} if is_slip else set()
+        after_a_slip = asked.chain if is_slip else None
+    return found
+
+
+def excused(results: Sequence[StepResult], at: Sequence[int], why: JobFailed) -> list[StepResult]:
+    """Those of these steps that are unchecked say that no guess was made."""
+    found = list(results)
+    for each in (each for each in at if found[each].verdict == "unchecked"):
+        message = f"{found[each].message}; {excuse('a guess at it', why)}"
+        found[each] = replace(found[each], message=message)
+    return found
+
+
+def _answered(step: StepResult, asked: PendingQuestion, answer: Answer) -> StepResult:
     if answer.outcome == "open":
         return step
     others = _listed([asked.sources[at].name for at in answer.sources])
@@ -84,6 +124,7 @@ def answered(step: StepResult, asked: PendingQuestion, answer: Answer) -> StepRe
         step,
         line=asked.position.line,
         column=asked.position.column,
+        excerpt=asked.excerpt,
         role="step" if step.role in ("remark", "definition") else step.role,
         verdict=verdict,
         severity=SEVERITIES[verdict],

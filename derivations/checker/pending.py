@@ -92,7 +92,7 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
         message=step.note,
         reading=step.reading,
         uses=step.uses,
-        excerpt=_excerpt(step.formula, *step.span),
+        excerpt=excerpt_of(step.formula, *step.span),
     )
     blocks = [block.start for block in step.formula.blocks if block.kind == "pitfall"]
     pitfall = blocks[-1] if blocks and step.role == "pitfall" else None
@@ -103,7 +103,7 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
             verdict="refuted" if problem.kind == "shape" else "unchecked",
             message=problem.message,
             undeclared=problem.name if problem.kind == "undeclared" else "",
-            excerpt=_excerpt(step.formula, offset, offset + 1),
+            excerpt=excerpt_of(step.formula, offset, offset + 1),
         )
     if step.claim:  # until a proof shows which assumptions it needs, a step rests on them all
         result = replace(result, assumes=tuple(given.latex for given in step.claim.assumptions))
@@ -137,7 +137,7 @@ def _offset(formula: Formula, at: Position) -> int:
     return bisect_left(range(len(formula.latex)), at, key=formula.position)
 
 
-def _excerpt(formula: Formula, start: int, stop: int, reach: int = 200) -> Excerpt:
+def excerpt_of(formula: Formula, start: int, stop: int, reach: int = 200) -> Excerpt:
     latex = formula.latex
     first = max(latex.rfind("\n", 0, start) + 1, start - reach)
     text = latex[first : start + reach].split("\n")[0]

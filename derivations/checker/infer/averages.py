@@ -16,7 +16,6 @@ from derivations.checker.infer.terms import (
     EQUALS,
     MINUS,
     ONE,
-    TWO,
     arguments_of,
     closed,
     head_of,
@@ -102,8 +101,8 @@ class Averaging:
             for each in (first, *others)
         ]
         is_array = any(self._entry(each).form for each in self.random)
-        if not (is_array or others):
-            return self._mean(scripted(centred[0], [script("sup", TWO)]))
+        if not is_array:
+            return self._mean(product([centred[0], centred[-1]]))
         turned = scripted(centred[-1], [script("sup", name(r"\top"))])
         return self._mean(product([centred[0], turned]))
 

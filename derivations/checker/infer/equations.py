@@ -50,6 +50,12 @@ class Variant:
     def sources(self) -> tuple[int, ...]:
         return tuple(sorted({each.source for each in self.used} - {CONVENTION}))
 
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return tuple(
+            f"{each.left} = {each.right}" for each in self.used if each.source == CONVENTION
+        )
+
     @cached_property
     def strays(self) -> frozenset[str]:
         """The names on one side only."""

@@ -3,11 +3,17 @@
 import pickle
 from collections.abc import Sequence
 
+from derivations.checker.evidence import Excerpt
 from derivations.checker.guesses import PendingQuestion, Source
 from derivations.checker.infer.questions import questions
 from derivations.checker.keys import digest
 from derivations.checker.pages.model import Page
-from derivations.checker.syntax.chains import Chain
+from derivations.checker.pending import excerpt_of
+from derivations.checker.syntax.chains import Chain, Link
+
+
+def _excerpt(link: Link) -> Excerpt:
+    return excerpt_of(link.right.formula, link.relation.start, link.right.tokens[-1].end)
 
 
 def pending_questions(page: Page, notation: Sequence[Page]) -> list[PendingQuestion]:
@@ -29,6 +35,7 @@ def pending_questions(page: Page, notation: Sequence[Page]) -> list[PendingQuest
         PendingQuestion(
             (formulas[id(formula := posed.link.right.formula)], posed.link.relation.start),
             formula.position(posed.link.relation.start),
+            _excerpt(posed.link),
             number(posed.chain),
             tuple(map(source, posed.sources)),
             pickle.dumps(posed.question),

@@ -30,13 +30,15 @@ class Repair:
     old: Syntax
     new: Syntax
     side: Syntax  # with the repair made
+    is_left: bool = False
 
     @property
     def advice(self) -> str:
         old, new = terms.shown(self.old), terms.shown(self.new)
+        where = " on the left" * self.is_left
         if self.kind == "term":
             return f"a term is missing: the step holds with `{new.removeprefix(old).strip()}` added"
-        return f"check the {self.kind}: the step holds with `{new}` in place of `{old}`"
+        return f"check the {self.kind}: the step holds with `{new}` in place of `{old}`{where}"
 
 
 def repairs(side: Syntax, other: Syntax, kinds: Sequence[str]) -> Iterator[Repair]:
@@ -125,6 +127,8 @@ def _exponents(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
     if part.kind == "scripted" and (power := part.script("sup")) and not part.name:
         if not any(power.letters()):
             yield part, part.base
+    elif _may_be_an_array(part):
+        return  # H H = H may be a property, and no slip
     elif part.kind in ("term", "group") and not any(
         e.base is part for e in side.walk() if e.scripts
     ):
@@ -206,9 +210,8 @@ def stray_index(sides: Sequence[Syntax]) -> tuple[str, str] | None:
         for at, factor in enumerate(row):
             own = {terms.letter_of(each) for each in terms.bound_by(factor)}
             later = row[at + 1 :]
-            is_used = sum(letter in own for letter in sides[-1].letters()) > sum(
-                letter in own for letter in factor.letters()
-            )
+            loose = (e for e in sides[-1].listed("sum") if not own & terms.bound_letters(e))
+            is_used = any(own.intersection(each.letters()) for each in (*later, *loose))
             if len(own) != 1 or is_used or not factor.script("sup"):
                 continue
             marks = (m.syntax.text for e in terms.terms_in(*later) for m in terms.marks_in(e))

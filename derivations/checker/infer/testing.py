@@ -20,7 +20,7 @@ from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
 from derivations.checker.sampler.evaluate.point import Point
 from derivations.checker.sampler.evaluate.structure import is_equation
 from derivations.checker.sampler.evaluate.truth import truth
-from derivations.checker.sampler.numbers.arithmetic import EXACT, FLOATS
+from derivations.checker.sampler.numbers.arithmetic import EXACT, FLOATS, entries
 from derivations.checker.sampler.numbers.draws import Style
 from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Unknown
 from derivations.checker.sampler.search.points import Setting
@@ -33,6 +33,7 @@ from derivations.checker.tree.errors import Unreadable
 
 MOST_TYPINGS, MOST_READINGS = 16, 4
 GLANCES, GLANCE_WORK = 6, 60_000
+ROUNDING = 1e-8
 COSTLY, FEW_POINTS = 1_000, 4  # the work of one point, past which so few must do
 WORK_A_STEP, WORK_A_PIECE = 150_000, 12  # in nodes evaluated; a piece of syntax is read
 
@@ -139,10 +140,16 @@ def _typings(statement: Syntax, lexicon: Lexicon, is_narrow: bool) -> Iterator[T
 
 
 def _truth_at(point: Point, statement: t.Statement, meter: Meter) -> Truth:
-    try:
-        return truth(Machine(point, FLOATS, meter), statement)
-    except Imprecise:  # as a limit is
-        return truth(Machine(point, EXACT, meter), statement)
+    """Floats will do, unless they cannot find a limit, or tell a rounding error from a gap."""
+    with suppress(Imprecise):
+        machine = Machine(point, FLOATS, meter)
+        found = truth(machine, statement)
+        if found > Truth.UNKNOWN or not isinstance(statement, t.Compare):
+            return found
+        left, right = (entries(machine.value(side)) for side in (statement.left, statement.right))
+        if any(abs(a - b) > ROUNDING for a, b in zip(left, right, strict=True)):
+            return found
+    return truth(Machine(point, EXACT, meter), statement)
 
 
 def _is_idle(statement: t.Statement) -> bool:

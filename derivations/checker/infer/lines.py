@@ -1,0 +1,109 @@
+"""A page as a list of chains in the syntax of terms, and the equations that each states."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from derivations.checker.elaborate.claims import attempt
+from derivations.checker.elaborate.ledger import role_of
+from derivations.checker.elaborate.passages import passages_of
+from derivations.checker.infer import terms
+from derivations.checker.infer.equations import Equation, atoms_in
+from derivations.checker.infer.lexicon import Mention
+from derivations.checker.infer.tidying import Habits, habits_of, tidied
+from derivations.checker.pages.model import Page
+from derivations.checker.syntax import words
+from derivations.checker.syntax.chains import Chain, Side
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.source import Macro
+
+
+@dataclass(eq=False)
+class Line:
+    """A chain, with each side that can be parsed in the syntax of terms."""
+
+    chain: Chain
+    section: int
+    sides: list[Syntax | None]
+    equations: list[Equation]
+
+    @property
+    def paragraph(self) -> int:
+        return self.chain.formula.paragraph
+
+
+def lines_of(page: Page, notation: Sequence[Page]) -> tuple[list[Line], Habits]:
+    chains = list(_chains(page, notation))
+    parsed = {side: _parsed(side) for _, chain in chains for side in _sides(chain)}
+    habits = habits_of(filter(None, parsed.values()))
+    tidy = {side: tidied(syntax, habits) for side, syntax in parsed.items() if syntax}
+    lines = [Line(c, section, [tidy.get(s) for s in _sides(c)], []) for section, c in chains]
+    indices = terms.bound_letters(*tidy.values()) | {*"ijklt"}
+    for line in lines:
+        line.equations = list(_equations(line, indices))
+    return lines, habits
+
+
+def _chains(page: Page, notation: Sequence[Page]) -> Iterator[tuple[int, Chain]]:
+    macros: dict[str, Macro] = {}
+    names: set[str] = set()
+    starts = [heading.line for heading in page.headings]
+    for each in (*notation, page):
+        for passage in passages_of(each.formulas, macros, names):
+            line = passage.formula.position().line
+            if each is page or passage.formula.is_given:
+                section = bisect_right(starts, line) if each is page else -1
+                yield from ((section, chain) for chain in passage.chains)
+
+
+def _sides(chain: Chain) -> list[Side]:
+    if not chain.links:
+        return [chain.whole]
+    return [chain.links[0].left, *(link.right for link in chain.links)]
+
+
+def _parsed(side: Side) -> Syntax | None:
+    syntax = attempt(getattr, side, "syntax")
+    return syntax if isinstance(syntax, Syntax) else None
+
+
+def mentions_in(line: Line) -> Iterator[Mention]:
+    formula, sides = line.chain.formula, line.sides
+    if not line.chain.links and sides[0]:
+        yield Mention(formula, line.section, sides[0])
+    for link, left, right in zip(line.chain.links, sides, sides[1:], strict=False):
+        if left and right:
+            *names, last = left.listed("items")
+            relation = joined("relation", [last, Syntax("relates", link.relation.text), right])
+            yield Mention(formula, line.section, joined("items", [*names, relation]))
+
+
+def _equations(line: Line, indices: set[str]) -> Iterator[Equation]:
+    """Between the ends of a chain, and from each name in it to its last and first formula."""
+    chain = line.chain
+    signs = [link.relation.text for link in chain.links]
+    count = next((at for at, sign in enumerate(signs) if sign not in ("=", ":=")), len(signs))
+    sides = [each for each in line.sides[: count + 1] if each and each.kind != "items"]
+    lead = chain.sentence.lead
+    is_supposed = words.AT.search(lead) or (
+        words.SUPPOSES.search(lead) and not words.NAMING.search(lead)
+    )
+    is_limited = words.DENIED.search(lead) or (is_supposed and not chain.formula.display)
+    is_wrong = role_of(chain.formula) == "pitfall"
+    if chain.place == "constraint" or len(sides) < 2 or is_limited or is_wrong:
+        return
+    for left in sides:
+        if terms.is_atomic(left) or (left in (sides[0], sides[-1]) and any(left.letters())):
+            others = [each for each in sides if each != left]
+            formulas = [each for each in others if not terms.is_atomic(each)] or others
+            own = tuple(sorted(indices.intersection(_marked_letters(left))))
+            for right in dict.fromkeys([*formulas[-1:], *formulas[:1], *others[:1]]):
+                if left not in atoms_in(right):
+                    yield Equation(left, right, 0, own if terms.is_atomic(left) else ())
+
+
+def _marked_letters(syntax: Syntax) -> Iterator[str]:
+    marks = (mark for each in terms.terms_in(syntax) for mark in terms.marks_in(each))
+    return (letter for mark in marks for letter in mark.syntax.letters())

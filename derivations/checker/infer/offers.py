@@ -1,0 +1,97 @@
+"""Which other lines of a page a step may rest on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from derivations.checker.infer import terms
+from derivations.checker.infer.equations import Equation, atoms_in, key_of, value_at
+from derivations.checker.infer.lines import Line
+from derivations.checker.syntax.grammar import Syntax
+
+CHAINS_A_TERM, CHAINS_A_STEP = 3, 24
+AHEAD = 4  # chains, among which a name may be explained after its use
+PREMISES = 2  # equations above it, from which one may follow
+NEARBY = 2  # paragraphs, for which a name keeps a number that the prose gave it
+_WHERE = re.compile(r"[\s,，。.]*(?:where|here|with|其中|这里|式中)", re.IGNORECASE)
+
+
+def is_known(named: Syntax, above: Sequence[Line]) -> bool:
+    atom = named if terms.is_atomic(named) else named.base
+    return any(
+        each.left == named
+        or (
+            terms.is_atomic(each.left)
+            and key_of(each.left) == key_of(atom)
+            and value_at(each, atom)
+        )
+        for line in above
+        for each in line.equations
+    )
+
+
+def explanations(line: Line, above: Sequence[Line], later: Sequence[Line]) -> list[Line]:
+    """The definitions of new names that follow it, after "where"."""
+    if not _WHERE.match(line.chain.formula.after):
+        return []
+    following = [each for each in later if each.chain.formula is not line.chain.formula]
+    return [each for each in following[:AHEAD] if _is_new_name(each, line, above)]
+
+
+def _is_new_name(later: Line, line: Line, above: Sequence[Line]) -> bool:
+    name = later.sides[0]
+    is_name = name and name.kind == "term" and name != line.sides[0]
+    return bool(name and is_name and "'" not in str(name) and not is_known(name, above))
+
+
+def offered_to(
+    sides: Sequence[Syntax], line: Line, others: Sequence[Line]
+) -> list[tuple[Line, Equation]]:
+    """The equations about its terms, and about the terms of those."""
+    found: list[tuple[Line, Equation]] = []
+    waiting, seen = [atom for side in sides for atom in atoms_in(side)], set()
+    factors = {each for side in sides for each in side.walk()}
+    has_dots = any(side.mentions(r"\dots") for side in sides)
+    usable = [
+        (other, each)
+        for other in others
+        for each in other.equations
+        if has_dots or not is_spelled_out(each.right)
+        if {each.left, each.right} != set(sides) or len(other.sides) > 2
+        if _is_near(other, line) or other.chain.formula.display or any(each.right.letters())
+    ]
+    by_key: dict[str, list[tuple[Line, Equation]]] = {}
+    for other, each in usable:
+        if terms.is_atomic(each.left):
+            by_key.setdefault(key_of(each.left), []).append((other, each))
+        elif other.section == line.section and factors.issuperset(each.left.listed("product")):
+            found.append((other, each))
+            waiting += atoms_in(each.right)
+    while waiting and len({other for other, _ in found}) < CHAINS_A_STEP:
+        if (atom := waiting.pop(0)) in seen:
+            continue
+        seen.add(atom)
+        about = [p for p in by_key.get(key_of(atom), ()) if value_at(p[1], atom) is not None]
+        nearest = list(dict.fromkeys(other for other, _ in about))
+        del nearest[CHAINS_A_TERM - 1 : -1]  # the first is likely to be its definition
+        for pair in (each for each in about if each[0] in nearest and each not in found):
+            found.append(pair)
+            waiting += atoms_in(pair[1].right)
+    return found
+
+
+def _is_near(other: Line, line: Line) -> bool:
+    return other.section == line.section and abs(line.paragraph - other.paragraph) <= NEARBY
+
+
+def is_spelled_out(side: Syntax) -> bool:
+    """As a tuple, a set or an array with dots is."""
+    inner = side.base.parts[0] if side.base.kind == "group" else side.base
+    return inner.kind == "items" or (inner.kind == "grid" and inner.mentions(r"\dots"))
+
+
+def premises_of(line: Line, above: Sequence[Line]) -> list[Line]:
+    same = (each for each in above if each.section == line.section)
+    shown = [e for e in same if e.chain.formula.display and e.chain.links[-1].relation.text == "="]
+    return shown[:PREMISES]

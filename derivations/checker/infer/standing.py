@@ -1,0 +1,78 @@
+"""Whether a relation is claimed, as far as its form and its sentence tell."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from derivations.checker.elaborate import prose_names
+from derivations.checker.elaborate.patterns import split_argument
+from derivations.checker.infer import averages, terms
+from derivations.checker.infer.lexicon import stated
+from derivations.checker.infer.offers import is_spelled_out
+from derivations.checker.syntax import words
+from derivations.checker.syntax.chains import Chain, Link, Side
+from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.runs import is_range, is_setting, letters, sides
+
+# working:  a later link of a chain, or a relation between two formulas that the page asserts
+# restated: it gives a name a formula, and the words before it say that this follows
+# open:     it may be a definition, an assumption or an equation to solve
+Standing = Literal["working", "restated", "open"]
+
+
+def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
+    sentence, before = chain.sentence, chain.links[: chain.links.index(link)]
+    is_limited = chain.doubt or link.perhaps or not all(map(_is_a_definition, link.conditions))
+    if is_limited or link.relation.text != "=" or words.DENIED.search(sentence.lead):
+        return "open"
+    if before or chain.earlier:
+        return "working" if all(each.relation.text in ("=", ":=") for each in before) else "open"
+    is_supposed = words.CONDITIONAL.search(sentence.before) or words.NAMING.search(sentence.lead)
+    if is_supposed or words.DEMANDED.search(sentence.lead):
+        return "open"
+    is_primed = terms.is_call(left) and "'" in str(terms.head_of(left))
+    if is_primed or terms.differentiated(left):
+        return "working"
+    if not _is_named(left) or averages.is_moment(left):
+        is_posed = not chain.links[1:] and words.DEMANDED.search(sentence.text)
+        return "open" if is_posed or is_passing(chain) else "working"
+    is_drawn = words.ASSERTED.search(sentence.before) or chain.links[1:]
+    is_anew = words.INTRODUCED.search(sentence.lead)
+    return "restated" if is_drawn and letters(link.right.tokens) and not is_anew else "open"
+
+
+def _is_a_definition(condition: Side) -> bool:
+    tokens = condition.tokens
+    return is_setting(tokens) and not is_range(tokens) and bool(letters(sides(tokens)[1]))
+
+
+def is_passing(chain: Chain) -> bool:
+    """Whether it stands alone in the prose, with no word to say that it follows."""
+    return not (chain.formula.display or chain.sentence.asserts or chain.links[1:])
+
+
+def only_introduces(chain: Chain, link: Link, left: Syntax, right: Syntax) -> bool:
+    """As x > 0, x = (x_1, …, x_n), "let x = …" and a passing x = 0 do."""
+    sign, is_listed = link.relation.text, is_spelled_out(right) and right.mentions(r"\dots")
+    if left.kind == "term" and (is_listed or stated(left, sign, right)):
+        return True
+    if not names_a_value(left, sign):
+        return False
+    is_announced = prose_names.is_announced(chain) and not words.ASSERTED.search(
+        chain.sentence.lead
+    )
+    is_announced = is_announced or words.keyword(chain.sentence.lead) == ("IF", "where")
+    is_set = is_passing(chain) and not any(right.letters())
+    return is_set or (is_announced and link is chain.links[0] and not chain.earlier)
+
+
+def names_a_value(left: Syntax, sign: str) -> bool:
+    """Whether it would be a definition, were its left side new."""
+    return sign == "=" and _is_named(left) and left.kind != "fraction"
+
+
+def _is_named(side: Syntax) -> bool:
+    values = (split_argument(each)[1] for each in terms.arguments_of(side))
+    if any(each.kind not in ("term", "number") or terms.is_call(each) for each in values):
+        return averages.is_moment(side)
+    return terms.is_atomic(side) or (side.base.kind == "term" and str(side.script("sup")) == "2")
