@@ -47,9 +47,7 @@ class Answer:
     message: str = ""
 
 
-def open_to_guesses(
-    page: Page, notation: Sequence[Page], results: Sequence[StepResult]
-) -> list[int]:
+def open_to_guesses(page: Page, results: Sequence[StepResult]) -> list[int]:
     """Which results a guess may replace. A page that declares, or passes, keeps all its own."""
     verdicts = {step.verdict for step in results} - {"skipped"}
     if (
@@ -62,7 +60,7 @@ def open_to_guesses(
         at
         for at, step in enumerate(results)
         if step.role != "pitfall"
-        if (step.undeclared if notation else step.verdict in ("unchecked", "skipped"))
+        if step.verdict in ("unchecked", "skipped")
     ]
 
 

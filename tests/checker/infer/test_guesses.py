@@ -247,7 +247,7 @@ def test_a_page_with_a_given_is_not_guessed_at():
         r"If $a < 1$, then $$\lim_{x \to 0} x^{a - 1} + b = \infty$$",
         "$$f(x) = x^2 + b$$\n\nNow consider\n\n$$f(x) = 2 x^2 + b$$",
         r"$$\theta_j := \theta_j + \alpha (y - h) x_j$$",
-        r"$$\frac{\partial E}{\partial w} = \frac{\partial E}{\partial y} \frac{\partial y}{\partial v}$$",
+        r"$$\frac{dE}{dw} = \frac{dE}{dy} \frac{dy}{dv}$$",
     ],
 )
 def test_what_may_rest_on_more_than_was_read_is_neither_refuted_nor_confirmed(text):
