@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from derivations.checker.evidence import StepResult
 from derivations.checker.pages.model import Formula, Position, UnreadableFile
-from derivations.reports.review import Review
+from derivations.reports.review import Review, holds_under_a_guess
 from derivations.runtime.files import read_text
 
 _MARK = r"(?i:derivations\s*[:：]\s*ignore)(?!-?\w)"
@@ -35,7 +35,7 @@ def with_comments(review: Review) -> tuple[Review, list[str]]:
     for file, steps in by_file.items():
         # A side that cannot be read belongs to two steps, and is reported once.
         findings: defaultdict[tuple[Position, str], list[int]] = defaultdict(list)
-        for at, step in steps.items():
+        for at, step in sorted(steps.items(), key=lambda item: holds_under_a_guess(item[1])):
             findings[Position(step.line, step.column), step.message].append(at)
         for comment in sorted(_comments(file)):
             if found := next((k for k in findings if comment.start <= k[0] <= comment.end), None):

@@ -1,15 +1,18 @@
 """What the reports for people have in common: which steps to show, and what to say of each."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from derivations.checker.evidence import Instance, StepResult
-from derivations.reports.review import Review, rank
+from derivations.reports.review import Review, holds_under_a_guess, level
 
 NO_STEPS = "no step was found: a step is a relation in a display formula, or in an inline chain"
 LONGEST_DETAIL = 600
+REPAIR = "check the "  # how a suggestion begins that names an edit after which the step holds
+TO_DECLARE = "`derivations init` writes the guesses down as declarations; --verbose shows each step"
 IGNORED = {"comment": "ignored by a comment", "baseline": "in the baseline"}
 
 
@@ -30,15 +33,39 @@ def distinct(steps: Iterable[StepResult]) -> list[StepResult]:
     return list({(s.file, s.line, s.column, s.message): s for s in steps}.values())
 
 
-def findings(review: Review) -> Iterator[StepResult]:
-    """What is amiss, the gravest first. An undeclared name is shown where it first occurs."""
-    steps = sorted(review.amiss.values(), key=rank)
-    uses = Counter(step.undeclared for step in steps if step.severity == "warning")
+class Findings(NamedTuple):
+    """What is amiss, in the order in which an author should look at it."""
+
+    singly: list[StepResult]  # mistakes, likely mistakes, and steps that lack a condition
+    guessed: list[list[StepResult]]  # those that hold under a guess, by file
+    unchecked: list[StepResult]
+
+
+def sorted_out(review: Review) -> Findings:
+    mistakes, likely, conditional, unchecked = (list[StepResult]() for _ in range(4))
+    guessed: defaultdict[str, list[StepResult]] = defaultdict(list)
+    for step in review.amiss.values():
+        if level(step) == "refuted":
+            mistakes.append(step)
+        elif step.verdict == "conditional":
+            (guessed[step.file] if step.is_guessed else conditional).append(step)
+        else:
+            (likely if step.suggestion.startswith(REPAIR) else unchecked).append(step)
+    return Findings(distinct([*mistakes, *likely, *conditional]), [*guessed.values()], unchecked)
+
+
+def once_a_name(steps: Sequence[StepResult]) -> Iterator[StepResult]:
+    """An undeclared name is shown where it first occurs."""
+    uses = Counter(step.undeclared for step in steps)
     for step in distinct(steps):
-        if step.severity == "error" or (step.severity == "warning" and not step.undeclared):
+        if not step.undeclared:
             yield step
-        elif step.undeclared in uses and step.undeclared:
+        elif step.undeclared in uses:
             yield standing_for(step, uses.pop(step.undeclared))
+
+
+def under_a_guess(count: int) -> str:
+    return f"{counted(count, 'step')} hold{'s' * (count == 1)} under guessed types"
 
 
 def standing_for(step: StepResult, count: int) -> StepResult:
@@ -87,7 +114,8 @@ def _excused(review: Review, verdict: str) -> str:
     steps = review.report.steps
     meant = sum(step.verdict == verdict == "refuted" and step.severity == "ok" for step in steps)
     ignored = (IGNORED[by] for at, by in review.ignored.items() if steps[at].verdict == verdict)
-    counts = Counter({"in pitfalls": meant}) + Counter(ignored)
+    guessed = sum(step.verdict == verdict and holds_under_a_guess(step) for step in steps)
+    counts = Counter({"in pitfalls": meant, "under a guess": guessed}) + Counter(ignored)
     return f" ({', '.join(f'{n} {why}' for why, n in counts.items())})" if counts else ""
 
 

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from derivations.checker.evidence import StepResult
-from derivations.reports.findings import details, findings, harmless, tally
+from derivations.reports.causes import other_places
+from derivations.reports.findings import (
+    TO_DECLARE,
+    details,
+    harmless,
+    once_a_name,
+    sorted_out,
+    tally,
+    under_a_guess,
+)
 from derivations.reports.review import Review
 
 STEP_KEYS = (
@@ -30,20 +39,27 @@ def _plain(step: StepResult) -> dict[str, Any]:
     data = {key: getattr(step, key) for key in STEP_KEYS}
     if found := step.counterexample:
         data["counterexample"] = {"values": found.values, "left": found.left, "right": found.right}
-    return data | {"uses": step.uses, "theorems": step.theorems}
+    return data | {"uses": step.uses, "theorems": step.theorems, "guessed": step.is_guessed}
 
 
 def github_lines(review: Review) -> Iterator[str]:
     for error in review.report.errors:
         yield f"::error::{harmless(error).translate(_IN_MESSAGE)}"
-    for step in findings(review):
-        place = {"file": step.file, "line": step.line, "col": step.column, "title": step.verdict}
-        properties = ",".join(
-            f"{name}={harmless(str(value)).translate(_IN_PROPERTY)}"
-            for name, value in place.items()
-        )
-        lines = [harmless(step.message), harmless(step.latex[:600])]
-        lines += [f"{name}: {text}" for name, text in details(step)]
-        message = "\n".join(filter(None, lines)).translate(_IN_MESSAGE)
-        yield f"::{step.severity} {properties}::{message}"
+    found = sorted_out(review)
+    for step in (*found.singly, *once_a_name(found.unchecked)):
+        lines = [step.message, step.latex[:600], *map(": ".join, details(step))]
+        yield _annotation(step.severity, step, lines)
+    for group in found.guessed:  # GitHub shows ten of each kind, so these take no warning's place
+        places = other_places(group)
+        lines = [under_a_guess(len(group)), places and f"also at: {places}", TO_DECLARE]
+        yield _annotation("notice", group[0], lines)
     yield tally(review)
+
+
+def _annotation(kind: str, step: StepResult, lines: list[str]) -> str:
+    place = {"file": step.file, "line": step.line, "col": step.column, "title": step.verdict}
+    properties = ",".join(
+        f"{name}={harmless(str(value)).translate(_IN_PROPERTY)}" for name, value in place.items()
+    )
+    message = "\n".join(map(harmless, filter(None, lines))).translate(_IN_MESSAGE)
+    return f"::{kind} {properties}::{message}"

@@ -12,10 +12,16 @@ IgnoredBy = Literal["comment", "baseline"]
 LEVELS: tuple[Level, ...] = get_args(Level)  # the gravest first
 
 
+def holds_under_a_guess(step: StepResult) -> bool:
+    return step.is_guessed and step.verdict == "conditional"
+
+
 def level(step: StepResult) -> Level:
     """Of a step that is amiss. A pitfall without a counterexample is as grave as a mistake."""
     if step.severity == "error":
         return "refuted"
+    if holds_under_a_guess(step):
+        return "unchecked"  # it lacks only declarations, and is no graver for being confirmed
     return "conditional" if step.verdict == "conditional" else "unchecked"
 
 

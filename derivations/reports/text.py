@@ -8,15 +8,17 @@ from derivations.checker.evidence import Excerpt, StepResult
 from derivations.reports.causes import best_declaration, by_cause, other_places
 from derivations.reports.findings import (
     IGNORED,
+    TO_DECLARE,
     counted,
     details,
-    distinct,
     grounds,
     harmless,
+    sorted_out,
     standing_for,
     tally,
+    under_a_guess,
 )
-from derivations.reports.review import Review, level, rank
+from derivations.reports.review import Review
 
 Line = list[tuple[str, str]]  # pieces of text, each with its style
 
@@ -43,11 +45,18 @@ def _every_step(review: Review) -> Iterator[Line]:
 
 
 def _findings(review: Review) -> Iterator[Line]:
-    amiss = sorted(review.amiss.values(), key=rank)
-    for step in distinct(step for step in amiss if level(step) != "unchecked"):
+    found = sorted_out(review)
+    for step in found.singly:
         yield from _step_lines(step)
         yield []
-    for group in by_cause(step for step in amiss if level(step) == "unchecked"):
+    for group in found.guessed:
+        yield _heading(replace(group[0], label=None, message=under_a_guess(len(group))))
+        if places := other_places(group):
+            yield _detail(("also at", harmless(places)))
+    if found.guessed:
+        yield _detail(("hint", TO_DECLARE))
+        yield []
+    for group in by_cause(found.unchecked):
         yield from _step_lines(standing_for(group[0], len(group)))
         if places := other_places(group):
             yield _detail(("also at", harmless(places)))
@@ -56,7 +65,7 @@ def _findings(review: Review) -> Iterator[Line]:
     if tested := [step for step in steps if step.verdict == "tested" and step.severity == "ok"]:
         yield from map(_heading, tested)
         yield []
-    if best := best_declaration(amiss):
+    if best := best_declaration(found.unchecked):
         step, gain = best
         advice = f"Declare {step.undeclared} first: {counted(gain, 'more step')} can then be read."
         yield [(harmless(advice), "bold")]

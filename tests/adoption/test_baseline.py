@@ -122,3 +122,11 @@ def test_a_bad_call_leaves_it_alone(check, call, complaint):
     before = BASELINE.read_bytes()
     run = check(call)
     assert run.code == 2 and complaint in run.err and BASELINE.read_bytes() == before
+
+
+def test_a_guessed_step_is_excused_until_it_is_found_wrong(check):
+    page, call = Path("a.md"), "a.md --baseline a.json --format json"
+    page.write_text("The square is $g(x) = x^2$, so\n\n$$ g'(x) = 2x $$")
+    assert check(f"{call} --update-baseline").amiss == [("conditional", "baseline")]
+    edit("x^2", "-x^2", page)
+    assert check(call).amiss == [("refuted", None)]

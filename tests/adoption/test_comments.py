@@ -54,3 +54,9 @@ def test_the_manuals_steps_are_ignored_and_never_shown_as_proved(check, page):
 def test_a_comment_with_nothing_to_ignore_is_noted_and_reaches_no_further(check):
     Path("a.md").write_text(f"{GIVEN}{HTML}\n$$x + x = 2x$$\n\nAnd\n\n$${WRONG}$$")
     assert check("a.md")[::2] == (1, "note: a.md:3: this comment has nothing to ignore\n")
+
+
+def test_a_comment_takes_a_mistake_before_a_step_that_holds_under_a_guess(check):
+    chain = "(x + 1)^2 = (x + 1)(x + 1) = x^2 - 2x + 1"
+    Path("a.md").write_text(f"<!-- derivations: ignore -->\n$$ {chain} $$")
+    assert check("a.md --format json").amiss == [("conditional", None), ("refuted", "comment")]

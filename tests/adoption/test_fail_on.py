@@ -22,3 +22,9 @@ def test_the_exit_code_at_each_level(check, text, codes):
     runs = [check(f"a.md {call}") for call in CALLS]
     assert [run.code for run in runs] == codes
     assert len({run.out for run in runs}) == 1
+
+
+@pytest.mark.parametrize(("sign", "codes"), [("+", [3, 3, 0, 0, 0]), ("-", [1, 1, 1, 1, 0])])
+def test_a_guess_that_holds_is_as_mild_as_an_unchecked_step(check, sign, codes):
+    Path("a.md").write_text(f"$$(x + 1)^2 = x^2 {sign} 2x + 1$$")
+    assert [check(f"a.md {call}").code for call in CALLS] == codes

@@ -115,11 +115,14 @@ def test_a_lost_page_or_anchor_is_noticed(tmp_path):
     assert lost(tmp_path, "zh/sigmoid/") == ["zh/sigmoid/#odds-2"]
 
 
-def test_todays_public_surface():
+def test_todays_public_surface(capsys):
     """What is added here is promised from the next release on, so add it on purpose."""
     names = ["Instance", "Report", "StepResult", "Verdict", "check", "check_text"]
     assert derivations.__all__ == names
     assert list(inspect.signature(derivations.check_text).parameters) == ["text", "notation"]
+    main(["check", "wrong.md", "--format", "json"])
+    (step,) = json.loads(capsys.readouterr().out)["steps"]
+    assert list(step) == [*STEP_KEYS.split(), "uses", "theorems", "guessed", "ignored"]
     assert [name for name, _ in DerivationsPlugin.config_class._schema] == [
         "chapters",
         "notation",

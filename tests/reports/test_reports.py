@@ -115,3 +115,41 @@ def test_a_run_that_passes_by_leniency_is_not_green():
     for review in (Review(report, {0: "comment"}), Review(report, fail_on="never")):
         *_, [(_, style)] = text_lines(review)
         assert (review.exit_code, style) == (0, "bold yellow")
+
+
+GUESSED = replace(unread(1, "it holds under a guess"), verdict="conditional", is_guessed=True)
+LIKELY = replace(unread(9, "it is likely false"), suggestion="check the sign: …", is_guessed=True)
+MIXED = [
+    *(replace(GUESSED, line=line) for line in range(1, 31)),
+    replace(GUESSED, file="b.md"),
+    *(unread(line, "a set is not read") for line in (2, 3)),
+    replace(unread(7, "it needs x > 0"), verdict="conditional"),
+    LIKELY,
+    WRONG,
+]
+
+
+def test_likely_mistakes_follow_the_sure_ones_and_guesses_are_one_group_a_file():
+    lines = text(*MIXED).splitlines()
+    assert [line for line in lines if line and line[0] != " "] == [
+        "a.md:3:5: refuted [square-1]: it is false",
+        "a.md:9:1: unchecked: it is likely false",
+        "a.md:7:1: conditional: it needs x > 0",
+        "a.md:1:1: conditional: 30 steps hold under guessed types",
+        "b.md:1:1: conditional: 1 step holds under guessed types",
+        "a.md:2:1: unchecked: a set is not read (and in 1 more step)",
+        "32 conditional (31 under a guess), 1 refuted, 3 unchecked",
+    ]
+    assert sum("derivations init" in line for line in lines) == 1
+    verbose = map(plain, text_lines(Review(Report(tuple(MIXED))), verbose=True))
+    assert sum("it holds under a guess" in line for line in verbose) == 31
+
+
+def test_guesses_take_one_notice_a_file_and_the_json_marks_them():
+    review = Review(Report(tuple(MIXED)))
+    *annotations, _ = github_lines(review)
+    kinds = [line.split()[0] for line in annotations]
+    assert kinds == ["::error", *["::warning"] * 4, *["::notice"] * 2]
+    assert "likely false" in annotations[1]
+    steps = json.loads("\n".join(json_lines(review)))["steps"]
+    assert [step["guessed"] for step in steps] == [step.is_guessed for step in MIXED]
