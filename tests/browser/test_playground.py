@@ -32,6 +32,14 @@ $$ \log(x^2) = 2 \log x $$
 $$ x + 1 = 2
 """
 VERDICTS = ["proved", "refuted", "proved", "refuted", "conditional", "unchecked"]
+UNDECLARED = r"""Expanding,
+
+$$ \|u + v\|^2 = u^T u + 2 u^T v + v^T v $$
+
+The sigmoid is $g(z) = \frac{1}{1 + e^{-z}}$, and its derivative is
+
+$$ g'(z) = \frac{e^{-z}}{(1 + e^{-z})^2} = g(z) (1 + g(z)) $$
+"""
 NOT_ONLY_TEXT = r"""# <img src="/stray.png" onerror="window.ran = 1">
 
 <script>window.ran = 1</script> <style>body { background: url(/stray.png) }</style>
@@ -89,6 +97,21 @@ def test_each_step_gets_the_commands_verdict_with_its_reading_and_counterexample
     page.locator("[data-verdict=conditional] [data-line]").click()
     chosen = notes(page).evaluate("n => n.value.slice(n.selectionStart, n.selectionEnd)")
     assert chosen == r"= 2 \log x $$"
+
+
+def test_notes_that_declare_nothing_get_guesses_and_nothing_green(page):
+    steps = [step for step in check_text(UNDECLARED).steps if step.verdict != "skipped"]
+    verdicts = ["conditional", "conditional", "refuted"]
+    assert checked(page, UNDECLARED) == [step.verdict for step in steps] == verdicts
+    cards, said = page.locator("[data-results] [data-verdict]"), script_words(page.language)
+    own = said["playground"]
+    for text in (own["guessed"]["conditional"], said["guess"]["a vector"], own["others_numbers"]):
+        expect(cards.first).to_contain_text(text)
+    for text in ("line 5", own["all_numbers"], said["step"]["counterexample"]):
+        expect(cards.last).to_contain_text(text)
+    expect(page.locator("[data-results] .dv-proved")).to_have_count(0)
+    assert "under a guess" not in page.locator("[data-results]").inner_text()
+    assert page.evaluate(OVERFLOW) == 0
 
 
 def test_an_example_can_be_checked_and_an_edit_marks_its_results_as_old(page):

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from derivations import check_text
+
 BOTH = "docs/bowl*.md"
 LAST_LINE = r"- y^{(i)}) x_j^{(i)} &&"
 SPOILED = {
@@ -167,3 +169,14 @@ def test_python_is_parsed_on_one_thread_only(project):
     )
     assert done.returncode == 0, done.stdout
     assert "parsed on MainThread\n" in done.stdout
+
+
+def test_the_gate_accepts_no_guess(project):
+    page = "# Sums\n\n$$ a + a = 2a \\label{double} $$\n"
+    (step,) = check_text(page).steps
+    assert (step.verdict, step.is_guessed) == ("conditional", True)
+    for name in ("docs/sums.md", "docs/sums.zh.md"):
+        project.write(name, page)
+    assert "a is not declared" in project.complaints()
+    project.edit("docs/sums*.md", "$$", "<!-- given: $a > 0$ -->\n\n$$")
+    assert "not declared" not in project.complaints()

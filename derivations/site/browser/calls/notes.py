@@ -43,6 +43,8 @@ class _Watched(InProcess):
             _finished[name] = job
         elif function is stages.steps and not job.exception():
             self._expected += 2 * sum(bool(step.claim) for step in job.result())
+        elif function is stages.questions and not job.exception():
+            self._expected += len(job.result())
         return job
 
 
@@ -66,3 +68,4 @@ def check(
 def warm_up() -> None:
     """Imports every stage, so that no reader's check spends its time limit on that."""
     check("<!-- given: $x > 0$ -->\n\n$$ \\log(x^2) = 2 \\log x $$")
+    check("$$ x + x = 2x $$")

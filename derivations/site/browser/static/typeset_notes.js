@@ -88,6 +88,10 @@ async function sentence(text, macros) {
   return element;
 }
 
+// The guesses are shown apart from the message, in the reader's language.
+const withoutGuesses = (message) => message.replace(/^it holds under a guess:.*|, (under a guess:|with (?=\$|every name)).*/s, "");
+const translated = (guess) => guess.replace(/\\text\{ ([a-z ]+?) ?\}/g, (text, kind) => (Object.hasOwn(words.guess, kind) ? `\\text{ ${words.guess[kind]} }` : text));
+
 async function verdict(step, number, isAlone, macros) {
   const place = create("button", { type: "button", className: "dv-place", textContent: fill(said.line, step) });
   Object.assign(place.dataset, { line: step.line, column: step.column });
@@ -99,13 +103,17 @@ async function verdict(step, number, isAlone, macros) {
   card.id = `step-${number}`;
   Object.assign(card.dataset, { verdict: step.verdict, role: step.role });
   const name = create("b", { className: "dv-verdict" }, words.verdict[step.verdict]);
-  card.append(create("p", {}, name, step.verdict === "proved" ? "" : create("span", {}, words.meaning[step.verdict]), place));
+  const meaning = (step.is_guessed && said.guessed[step.verdict]) || words.meaning[step.verdict];
+  card.append(create("p", {}, name, step.verdict === "proved" ? "" : create("span", {}, meaning), place));
   if (!isAlone && step.latex) card.append(scrolling(await typeset(step.latex, { macros })));
   const facts = card.appendChild(create("dl"));
   const fact = (term, ...value) => facts.append(create("dt", {}, term), create("dd", {}, ...value));
   const formulas = async (list) => create("span", { className: "dv-values" }, ...(await Promise.all(list.map((latex) => typeset(latex, { macros })))));
   const counterexample = step.verdict === "refuted" && step.counterexample;
-  if (step.message && !counterexample) facts.before(create("p", {}, await sentence(step.message, macros)));
+  const hasGuesses = step.is_guessed && step.reading;
+  const message = hasGuesses ? withoutGuesses(step.message) : counterexample ? "" : step.message;
+  if (message) facts.before(create("p", {}, await sentence(message, macros)));
+  if (hasGuesses) fact(said.guesses, await formulas(step.assumes.map(translated)), step.assumes.length ? said.others_numbers : said.all_numbers);
   if (step.reading) fact(said.reading, create("code", {}, step.reading));
   if (counterexample) fact(words.step.counterexample, await instance(counterexample, { macros }));
   if (step.suggestion) fact(said.hint, await sentence(step.suggestion, macros));
