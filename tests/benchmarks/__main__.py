@@ -8,7 +8,16 @@ import tempfile
 from pathlib import Path
 
 from derivations.runtime.pool import core_count
-from tests.benchmarks import command, growth, in_browser, proving, release, serving, suite
+from tests.benchmarks import (
+    command,
+    growth,
+    in_browser,
+    proving,
+    release,
+    serving,
+    suite,
+    undeclared,
+)
 from tests.benchmarks.measure import ROOT
 
 ROWS = {
@@ -21,6 +30,7 @@ ROWS = {
     "serve": serving.preview,
     "pages": command.more_pages,
     "chain": command.longer_chain,
+    "undeclared": undeclared.chapters,
     "browser": in_browser.warm_check,
     "suite": suite.cold,
 }
