@@ -71,7 +71,7 @@ def parser() -> argparse.ArgumentParser:
     init = commands.add_parser(
         "init",
         help="draft a notation file",
-        description="Draft a notation file from how the notes use their symbols.",
+        description="Write down the types that are guessed for the notes, as a notation file.",
     )
     init.set_defaults(run=_init)
     init.add_argument("paths", nargs="+", metavar="PATH", help="a .md or .ipynb file, or a folder")
@@ -145,7 +145,7 @@ def _init(options: argparse.Namespace) -> int:
             f"{output} exists already, and is left as it is: name another with --output"
         )
     try:
-        with InWorkers(cache=False) as executor:
+        with InWorkers() as executor:
             declarations, errors = draft_declarations(executor, options.paths)
         for error in errors:
             _complain(error)
@@ -153,7 +153,8 @@ def _init(options: argparse.Namespace) -> int:
             with open(output, "x", encoding="utf-8") as file:
                 file.write(notation_file(declarations))
             command = shlex.join(["derivations", "check", *options.paths, "--notation", output])
-            print(harmless(f"Drafted {counted(len(declarations), 'declaration')} in {output}."))
+            count = len({*declarations.values()} - {""})
+            print(harmless(f"Drafted {counted(count, 'declaration')} in {output}."))
             print(harmless(f"Correct them, then run: {command}"))
         elif not errors:
             print("No step uses an undeclared symbol, so nothing was written.")

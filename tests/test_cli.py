@@ -61,7 +61,7 @@ def test_the_json_is_pinned(capsys):
     report = json.loads(capsys.readouterr().out)
     (step,) = report["steps"]
     assert list(report) == ["steps", "summary", "errors"]
-    assert list(step) == [*KEYS.split(), "ignored"]
+    assert list(step) == [*KEYS.split(), "guessed", "ignored"]
     assert list(step["counterexample"]) == ["values", "left", "right"]
     assert (step["id"], step["file"], step["line"]) == ("wrong.md:3:13", "wrong.md", 3)
     others = ["proved", "tested", "conditional", "unchecked", "cited", "skipped"]
@@ -157,12 +157,16 @@ def test_a_full_disk_gets_a_message():
     assert run.returncode == 2 and run.stderr.startswith("error: the report could not be written")
 
 
-def test_init_takes_notes_from_nothing_to_a_mistake_and_never_overwrites(capsys):
-    Path("wrong.md").write_text(WRONG)
+def test_init_turns_guesses_into_proofs_and_never_overwrites(capsys):
+    steps = [r"w^T v = v^T w", r"\sqrt{s^2} = s", r"\mathbb{E}[2 Z + 1] = 2 \mathbb{E}[Z] + 1"]
+    Path("wrong.md").write_text("\n\nSo\n\n".join(f"$${step}$$" for step in steps))
     assert main(["check", "."]) == 3
-    assert r"<!-- given: $x \in \mathbb{R}$ -->" in capsys.readouterr().out
+    assert "3 steps hold under guessed types" in capsys.readouterr().out
     assert main(["init", "."]) == 0
-    assert main(["check", ".", "--notation", "notation.md"]) == 1
+    for given in (r"w \in \mathbb{R}^n", "s > 0", r"Z \text{ a random variable}"):
+        assert f"${given}$" in Path("notation.md").read_text()
+    assert main(["check", ".", "--notation", "notation.md"]) == 0
+    assert capsys.readouterr().out.endswith("3 proved\n")
     Path("notation.md").write_text("mine")
     assert main(["init", "."]) == 2
     assert Path("notation.md").read_text() == "mine"
@@ -171,8 +175,8 @@ def test_init_takes_notes_from_nothing_to_a_mistake_and_never_overwrites(capsys)
 @pytest.mark.parametrize("page", ["getting-started.md", "getting-started.zh.md"])
 def test_the_manual_shows_what_the_command_prints(capsys, page):
     (wrong,) = blocks(page, "markdown")
-    notes = [wrong] * 3 + [wrong.replace("(1 + g(z))", "(1 - g(z))")]
-    for note, transcript, code in zip(notes, blocks(page, "console"), [3, 0, 1, 0], strict=True):
+    notes = [wrong, *[wrong.replace("(1 + g(z))", "(1 - g(z))")] * 3]
+    for note, transcript, code in zip(notes, blocks(page, "console"), [1, 3, 0, 0], strict=True):
         Path("notes.md").write_text(note, "utf-8")
         call, *shown = transcript.splitlines()
         assert main(shlex.split(call)[2:]) == code

@@ -177,8 +177,11 @@ class PageCheck:
         executor, page, notation = self.executor, self.page, self.notation
         if not any(undeclared := [step.undeclared for step in results]):
             return {}
-        key = advise.content([*notation, page]), undeclared  # prose bears on what is declared
-        job = executor.submit(stages.hints, page, notation, key=key, seconds=executor.page_seconds)
+        guessed = advise.guesses_in(results) if any(step.is_guessed for step in results) else None
+        prose = [(each.before, each.after) for each in page.formulas]  # it tells of types too
+        asked = page, notation, undeclared, guessed
+        key = advise.content([*notation, page]), prose, undeclared, guessed
+        job = executor.submit(stages.hints, *asked, key=key, seconds=executor.page_seconds)
         return {} if isinstance(hints := self._outcome(job), JobFailed) else hints
 
     def _outcome(self, job: Future[Any]) -> Any:

@@ -32,17 +32,12 @@ class PendingStep:
     probe: tuple[bytes, str] = (b"", "")  # pickled, and its key
     doubted_by: tuple[Position, ...] = ()
     offset: int = 0  # of its relation, in its formula
-    excerpt: Excerpt | None = None  # of the step itself, where its result points at a problem
 
 
 def pending_steps(page: Page, steps: Sequence[Step]) -> list[PendingStep]:
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
     return [
-        replace(
-            _pending(page, step, places.get(id(step.formula), 0)),
-            offset=step.span[0],
-            excerpt=_excerpt(step.formula, *step.span),
-        )
+        replace(_pending(page, step, places.get(id(step.formula), 0)), offset=step.span[0])
         for step in steps
     ]
 

@@ -75,13 +75,16 @@ def edit(context: Sequence[Page], latex: str, reading: str, place: Place) -> str
     return advice_on(context, latex, reading, place)
 
 
-def hints(page: Page, notation: Sequence[Page]) -> dict[str, tuple[str, int]]:
+def hints(
+    page: Page, notation: Sequence[Page], names: Sequence[str], guesses: Sequence[str] | None
+) -> dict[str, tuple[str, int]]:
     from derivations.checker.advice import pasting
 
-    return {name: (hint.text, hint.unlocks) for name, hint in pasting.hints(page, notation).items()}
+    found = pasting.hints(page, notation, names, guesses)
+    return {name: (hint.text, hint.unlocks) for name, hint in found.items()}
 
 
-def draft(pages: Sequence[Page]) -> dict[str, str]:
+def draft(pages: Sequence[Page], guesses: Sequence[str]) -> dict[str, str]:
     from derivations.checker.advice import drafting
 
-    return drafting.draft(pages)
+    return drafting.draft(pages, (), guesses)

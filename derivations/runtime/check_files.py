@@ -8,6 +8,7 @@ from os import PathLike
 from os.path import realpath
 
 from derivations.checker import stages
+from derivations.checker.advice.advise import guesses_in
 from derivations.checker.check import PageCheck, Source, amiss_in_notation, read_page
 from derivations.checker.evidence import Report, StepResult, restore
 from derivations.checker.keys import digest
@@ -61,14 +62,15 @@ def check_files(
 
 def draft_declarations(executor: InWorkers, paths: Paths) -> tuple[dict[str, str], list[str]]:
     """The draft, and an error for each file that could not be read. May raise `JobFailed`."""
-    pages, errors = [], []
-    for file in find_files(paths):
+    pages, errors, files = [], [], find_files(paths)
+    guesses = guesses_in(check_files(executor, files, examples=False).steps)
+    for file in files:
         try:
             pages.append(read_page(executor, Source(read_text(file), file)))
         except UnreadableFile as error:
             errors.append(str(error))
     seconds = executor.page_seconds * max(len(pages), 1)
-    return executor.submit(stages.draft, pages, seconds=seconds).result(), errors
+    return executor.submit(stages.draft, pages, guesses, seconds=seconds).result(), errors
 
 
 def _results(

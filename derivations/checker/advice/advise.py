@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from derivations.checker.pending import PendingStep
 
 ADVISED_A_PAGE = 20
-_MACRO = re.compile(r"command|\\def|\\Declare")
+MACRO = re.compile(r"command|\\def|\\Declare")
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,12 @@ def wrong_steps(
         yield at, context, (results[at].latex, results[at].reading, Place(first, last, after_wrong))
 
 
+def guesses_in(results: Iterable[StepResult]) -> list[str]:
+    """Those under which a step holds."""
+    held = (step for step in results if step.is_guessed and step.verdict == "conditional")
+    return list(dict.fromkeys(guess for step in held for guess in step.assumes))
+
+
 def content(pages: Sequence[Page]) -> list[object]:
     """What the pages say, apart from where."""
     return list(map(_content, pages))
@@ -59,7 +65,7 @@ def _context(page: Page, steps: Sequence[PendingStep], last: int) -> Page:
         replace(formula, blocks=tuple(b for b in formula.blocks if b.kind != "suppose"))
         for at, formula in enumerate(page.formulas[: last + 1])
         if all(block in around for block in formula.blocks if block.kind == "suppose")
-        if at in defining or "given" in formula.admonitions or _MACRO.search(formula.latex)
+        if at in defining or "given" in formula.admonitions or MACRO.search(formula.latex)
     )
     return replace(page, formulas=kept)
 

@@ -1,195 +1,276 @@
-"""What the way a letter is used says about its type, and the declarations that would fit."""
+"""What was inferred of each name on some pages, written as a given that declares it."""
+
+from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from derivations.checker.advice.terms import Term, rows_of, tokenized
-from derivations.checker.pages.model import Page
-from derivations.checker.syntax.spellings import GREEK, word_of
+from derivations.checker.advice.sizes import Axis, Sizes
+from derivations.checker.elaborate.claims import attempt
+from derivations.checker.elaborate.patterns import holders
+from derivations.checker.elaborate.sets import factors_of
+from derivations.checker.infer import averages, terms
+from derivations.checker.infer.kinds import MATRIX, NUMBER, VECTOR, Form
+from derivations.checker.infer.lexicon import POSITIVE, Entry, Lexicons, stated
+from derivations.checker.infer.lines import lines_of, mentions_in
+from derivations.checker.infer.terms import head_of, is_call, letter_of, marks_in, stem
+from derivations.checker.infer.tidying import EXPECTATIONS, Habits, tidied
+from derivations.checker.pages.model import Formula, Page
+from derivations.checker.syntax.grammar import Syntax, parse
+from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.tokens import tokens_of
 
-SIZE_LETTERS = "nmdqrNMDQR"
-COUNT_LETTERS = "nmN"  # as an exponent, too
-INDEX_LETTERS = ("i", "j", "k", "l", "t")
-FUNCTION_LETTERS = ("f", "g", "h", "p", "F", "J", "L", r"\ell", r"\phi", r"\varphi", r"\psi")
-POSITIVE_LETTERS = (r"\sigma", r"\eta", r"\alpha", r"\lambda", r"\tau")
-OF_A_SQUARE = ("det", "tr", "Tr", "trace")
-REALS = r"\mathbb{R}"
-
-_NAME = re.compile(r"(.+?)((?:[_^](?:\{.*\}|\\[A-Za-z]+|.))*)", re.DOTALL)
+REALS, WHOLE = r"\mathbb{R}", r"\mathbb{N}"
+_SIZE_LETTERS, _COUNTS, _INDICES = "nmdqrNMDQR", (*"mnN",), (*"ijklt",)
+_IN_WORDS = {
+    "a vector": Entry(VECTOR),
+    "a matrix": Entry(MATRIX),
+    "symmetric": Entry(MATRIX, traits=("symmetric",)),
+    "random": Entry(traits=("random",)),
+}
 
 
 class Usage:
-    """The clues about each letter, gathered from all the formulas of some pages."""
+    """`guesses` are those under which steps of the pages were found to hold."""
 
-    def __init__(self, pages: Sequence[Page]) -> None:
-        self.clues: defaultdict[str, set[str]] = defaultdict(set)
-        self.indices: set[str] = set()
-        self.ranges: dict[str, tuple[str, str]] = {}  # of each index, in its first sum
-        self.arguments: dict[str, str] = {}  # the first lone letter that a function is applied to
-        for _, tokens in tokenized(pages):
-            for row in rows_of(tokens):
-                for at, term in enumerate(row):
-                    self._note(term, row[max(at - 2, 0) : at], row[at + 1 : at + 4])
-        free = [c for c in SIZE_LETTERS if "size" in self.clues[c] or not self.clues[c]]
-        self.width, self.height, *_ = *free, r"\nu", r"\kappa"
+    def __init__(
+        self, pages: Sequence[Page], notation: Sequence[Page] = (), guesses: Iterable[str] = ()
+    ) -> None:
+        self._mentions: defaultdict[int, list[Syntax]] = defaultdict(list)  # by a formula's `id`
+        self._votes: defaultdict[str, Counter[Entry]] = defaultdict(Counter)  # by stem
+        self._functions: set[str] = set()
+        for page in pages:
+            self._survey(page, notation)
+        said = [each for found in self._mentions.values() for each in found]
+        self._terms: defaultdict[str, dict[Syntax, None]] = defaultdict(dict)  # by letter
+        for each in terms.terms_in(*said):
+            self._terms[letter_of(each)][each] = None
+        self._entries = {key: _elected(votes) for key, votes in self._votes.items()}
+        for name, entry in filter(None, map(self._guess, dict.fromkeys(guesses))):
+            own = self.entry(name)
+            self._entries[stem(name)] = own.over(entry) if own.is_sure else entry.over(own)
+        means = (each.parts[1] for each in terms.terms_in(*said) if averages.is_moment(each))
+        self._averaged = {*map(stem, terms.terms_in(*means))}  # only there does chance matter
+        self._indices = {*_INDICES} | terms.bound_letters(*said)
+        self._first: dict[str, str] = {}  # of each index that a sum runs over
+        self.counts: set[str] = set()
+        self._sizes = Sizes(self._form)
+        for each in said:
+            self._state_sizes(each)
+        for each in said:
+            self._tie_sizes(each)
+        for same in self._terms.values():
+            for each in (each for each in same if _trait(self.entry(each))):
+                self._sizes.tie(*self._sizes.axes(each))
+        free = [c for c in _SIZE_LETTERS if c in (*self.counts, *_COUNTS) or c not in self._terms]
+        self._free = [c for c in free if not self._form(_bare(c)).rank][:2]
+        self._free += [r"\nu", r"\kappa"][: 2 - len(self._free)]
+        self.counts.update(self._free)
 
-    def _note(self, term: Term, before: list[Term], after: list[Term]) -> None:
-        name = term.token.text
-        lower, upper = "".join(term.texts("SUB")), "".join(term.texts("SUP"))
-        if name in (r"\sum", r"\prod") and (start := re.fullmatch(r"(\S+) = (\d)", lower)):
-            self.ranges.setdefault(start[1], (start[2], upper))
-        if name in (r"\sum", r"\prod", REALS) or upper in tuple(COUNT_LETTERS):
-            for letter in upper.split():
-                self.clues[letter].add("size")
-        if name == r"\nabla" and lower:
-            self.clues[lower.split()[0]].add("array")
-        if term.token.kind == "NAME":
-            array = term.transposed or any(map(self._takes_an_array, before[-1:]))
-            self._note_scripts(name, lower, upper, array)
-            self._note_neighbours(name, *([t.token.text for t in row] for row in (before, after)))
+    def _survey(self, page: Page, notation: Sequence[Page]) -> None:
+        lines, habits = lines_of(page, notation)
+        mentions = [mention for line in lines for mention in mentions_in(line)]
+        lexicons = Lexicons(mentions)
+        self._functions |= habits.functions
+        stems: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        for each in mentions:
+            self._mentions[id(each.formula)].append(each.syntax)
+            stems[each.section].update(map(stem, terms.terms_in(each.syntax)))
+        for section, uses in stems.items():
+            for key, entry in lexicons.at(section, uses).items():
+                self._votes[key][entry] += uses[key]
 
-    def _note_scripts(self, name: str, lower: str, upper: str, array: bool) -> None:
-        indices = [letter for letter in lower.split() if len(letter) == 1 and letter.isalpha()]
-        counting = set(indices) <= {*INDEX_LETTERS, *self.ranges}  # unlike the KL of D_{KL}
-        member = re.match(r"\( (\D\S*) .*\)|\( (\D\S*) \)", upper)
-        found = {
-            "bare": not lower and not member,
-            "array": array and not lower,
-            "indexed array": array and lower,
-            "member entry": member and lower,
-            "subscript": len(indices) == 1,
-            "two subscripts": len(indices) == 2 and counting,
-            "square": upper == "- 1",
-        }
-        self.clues[name] |= {clue for clue, holds in found.items() if holds}
-        self.indices.update(indices, filter(None, member.groups() if member else ()))
-
-    def _note_neighbours(self, name: str, before: list[str], after: list[str]) -> None:
-        words = [*map(word_of, before)]
-        called = after[:1] in (["("], ["["], ["'"])
-        found = {
-            "called" if called else "uncalled": True,
-            "square": any(word in OF_A_SQUARE for word in words),
-            "complement": before == ["1", "-"],
-            "logarithm": words[-1:] in (["log"], ["ln"]),
-        }
-        self.clues[name] |= {clue for clue, holds in found.items() if holds}
-        if after[:1] == ["("] and after[2:] == [")"]:
-            self.arguments.setdefault(name, after[1])
-
-    def _takes_an_array(self, term: Term) -> bool:
-        text = term.token.text
-        is_matrix = _is_capital(text) and not term.texts("SUB") and "array" in self.clues[text]
-        return term.transposed or "Vert" in text or text == r"\|" or is_matrix
-
-    def declarations(self, name: str) -> list[str]:
-        """For an undeclared name, the likeliest first. None, if only a definition will do."""
-        head, arguments = _without_arguments(name)
-        letter, scripts = _NAME.fullmatch(head).groups()  # type: ignore[union-attr]
-        clues = self.clues[letter]
-        if re.search(r"\\mid|[,;:]", arguments):
-            return []
-        if not scripts and ("size" in clues or letter in self.sizes):
-            return [rf"{letter} \in \mathbb{{N}}"]
-        if not scripts and letter in self.indices and letter in INDEX_LETTERS:
-            return self._index(letter)
-        if self._is_operator(letter) or (scripts and self._is_function(letter)):
-            return []
-        if self._is_function(letter):
-            domains = [*self._arrays(self.arguments.get(letter, ""), ""), REALS, *self._vectors]
-            return [rf"{head} : {domain} \to {REALS}" for domain in dict.fromkeys(domains)]
-        return self._values(letter, scripts)
-
-    def _is_operator(self, letter: str) -> bool:
-        """As E[x] or Γ(x): it has a meaning of its own, which no guess at a type would give it."""
-        if letter.startswith(r"\mathbb") or not re.search(r"\w", letter):
-            return True
-        is_special = letter in ("E", "P") or (letter[0] == "\\" and _is_capital(letter))
-        is_named = bool(word_of(letter)) or (is_special and not _is_bold(letter))
-        return is_named and "uncalled" not in self.clues[letter] and not self._is_function(letter)
-
-    def _is_function(self, letter: str) -> bool:
-        calls = self.clues[letter] & {"called", "uncalled"}
-        return calls == {"called"} and _plain(letter) in FUNCTION_LETTERS
-
-    def _values(self, letter: str, scripts: str) -> list[str]:
-        """As a number, a vector or a matrix."""
-        clues = self.clues[letter]
-        scripts = re.sub(r"\b([a-z]) ?[+-] ?\d+", r"\1", scripts)  # x_{t+1} is one of the x_t
-        indexed = re.fullmatch(r"_\{?\D*\}?", scripts)
-        whole = self._arrays(letter, "") and self._has_entries(letter)
-        if indexed and ("two subscripts" in clues or whole):
-            scripts = ""
-        name = letter + re.sub(r"^_\{(\w)\}", r"_\1", scripts)
-        likeliest = [rf"{name} \in {array}" for array in self._arrays(letter, scripts)]
-        others = [*self._vectors, *self._matrices(False) * _is_capital(letter)]
-        scalar = self._scalar(name, letter)
-        return list(dict.fromkeys([*likeliest, scalar, *(rf"{name} \in {a}" for a in others)]))
-
-    @property
-    def sizes(self) -> tuple[str, str]:
-        return self.width, self.height
-
-    @property
-    def _vectors(self) -> list[str]:
-        return [f"{REALS}^{{{size}}}" if size[1:] else f"{REALS}^{size}" for size in self.sizes]
-
-    def _matrices(self, square: bool) -> list[str]:
-        n, m = self.sizes
-        shapes = [(n, n), (m, m)] if square else [(m, n), (n, n), (n, m), (m, m)]
-        return [rf"{REALS}^{{{rows} \times {columns}}}" for rows, columns in shapes]
-
-    def _has_entries(self, letter: str) -> bool:
-        clues = self.clues[letter]
-        return "bare" in clues and "indexed array" not in clues and not _is_bold(letter)
-
-    def _index(self, name: str) -> list[str]:
-        if name == "t" and name not in self.ranges:  # it counts the steps of an iteration
-            return [r"t \in \mathbb{N}"]
-        first, last = self.ranges.get(name, ("1", ""))
-        ends = dict.fromkeys(filter(None, [last, *self.sizes]))
-        return [rf"{name} \in \{{{first}, \dots, {end}\}}" for end in ends]
-
-    def _arrays(self, letter: str, scripts: str) -> list[str]:
-        clues = self.clues[letter]
-        if scripts.startswith("_"):
-            array = "indexed array" in clues
+    def _guess(self, latex: str) -> tuple[Syntax, Entry] | None:
+        if worded := re.fullmatch(r"(.+) \\text\{ (.+)\}", latex):
+            name, entry = self._read(worded[1]), _IN_WORDS.get(worded[2])
+        elif (found := self._read(latex)) and len(found.listed("relation")) == 3:
+            name, sign, right = found.parts
+            entry = stated(name, sign.text, right)
         else:
-            entries = {"bare", "subscript"} <= clues and "complement" not in clues
-            array = entries or bool(clues & {"array", "member entry"})
-        layer = scripts.startswith("^")
-        matrix = _is_capital(letter) and (array or layer or "square" in clues or _is_bold(letter))
-        if matrix or "two subscripts" in clues:
-            return self._matrices("square" in clues)
-        return self._vectors if array or _is_bold(letter) else []
+            return None
+        return (name, entry) if name and name.kind == "term" and entry else None
 
-    def _scalar(self, name: str, letter: str) -> str:
-        clues = self.clues[letter]
-        if "complement" in clues and letter in ("y", "t"):
-            return rf"{name} \in \{{0, 1\}}"
-        if "complement" in clues and (letter == "p" or "logarithm" in clues):
-            return rf"{name} \in (0, 1)"
-        if letter in POSITIVE_LETTERS or "logarithm" in clues:
+    def _read(self, latex: str) -> Syntax | None:
+        syntax = attempt(lambda: parse(tokens_of(latex, {})))
+        habits = Habits(frozenset(self._functions))
+        return tidied(syntax, habits) if isinstance(syntax, Syntax) else None
+
+    def _state_sizes(self, said: Syntax) -> None:
+        """As in x, y ∈ ℝ^n."""
+        *names, last = said.listed("items")[::2]
+        left, *rest = last.listed("relation")
+        if len(rest) == 2 and rest[0].text == r"\in" and (size := rest[1].script("sup")):
+            for each in (each for each in (*names, left) if each.kind == "term"):
+                for axis, factor in zip(self._sizes.axes(each), factors_of(size), strict=False):
+                    self._tie_to(axis, factor)
+
+    def _tie_to(self, axis: Axis | None, size: Syntax) -> None:
+        names = terms.terms_in(size := terms.unwrapped(size))
+        if all(head_of(each).text and not self._form(each).rank for each in names):
+            if all(each.kind in ("term", "name", "number", "sum", "sign") for each in size.walk()):
+                self.counts.update(map(letter_of, names))
+                self._sizes.tie(axis, str(size))
+
+    def _tie_sizes(self, said: Syntax) -> None:
+        self._sizes.read(said)
+        ends: dict[str, Syntax] = {}
+        for part in said.walk():
+            for index in map(letter_of, terms.bound_by(part)):
+                under, end = part.script("sub"), part.script("sup")
+                if under and end and (first := under.listed("relation")[-1]).kind == "number":
+                    self._first.setdefault(index, first.text)
+                    self._tie_to(Axis(index, -1), ends.setdefault(index, end))
+        for each in terms.terms_in(said):
+            if holder := self._holder(each):
+                below = [mark.syntax.text for mark in marks_in(each) if mark.slot == "_"]
+                for axis, index in zip(filter(None, self._sizes.axes(holder)), below, strict=False):
+                    if index in ends:
+                        self._tie_to(axis, ends[index])
+                    elif index.isalpha():
+                        self._sizes.tie(axis, Axis(index, -1))
+                        self._first.setdefault(index, "1")
+
+    def entry(self, term: Syntax) -> Entry:
+        return self._entries.get(stem(term), Entry())
+
+    def _form(self, term: Syntax) -> Form:
+        return self.entry(term).form or NUMBER
+
+    def free_terms(self, formula: Formula) -> list[Syntax]:
+        """With the indices that pick them, and without what a sum runs over."""
+        found = []
+        for said in self._mentions[id(formula)]:
+            own, bound = terms.terms_in(said), terms.bound_letters(said)
+            own += [_bare(c) for each in own for c in _marked_letters(each) if c in self._indices]
+            found += [each for each in own if head_of(each).text not in bound]
+        return list(dict.fromkeys(found))
+
+    def term_named(self, name: str) -> Syntax | None:
+        """For a name as the reader reports it, which leaves out a function's arguments."""
+        if not (found := self._read(name)) or not (named := terms.terms_in(found)):
+            return None
+        own = named[0]
+        same = [each for each in self._terms[letter_of(own)] if head_of(each) == head_of(own)]
+        same.sort(key=lambda each: (each != own, is_call(each) != name.endswith(")")))
+        return same[0] if same else None if name in terms.TRANSPOSES else own
+
+    def declaration(self, term: Syntax) -> str:
+        """Empty if only a definition will do."""
+        letter, head = letter_of(term), head_of(term)
+        if letter.startswith(r"\mathbb") or not re.search(r"\w", letter):
+            return ""
+        if is_call(term):
+            return self._function(term)
+        if head.text and not self._form(term).rank:
+            if letter in self.counts or letter in _COUNTS:
+                return rf"{letter} \in {WHOLE}"
+            if letter in self._indices and self._picks(letter):
+                return self._index(letter)
+            if letter == "i":
+                return ""  # it may be the imaginary unit
+        whole = self._holder(term) or term
+        return self._value(self._family(whole), whole)
+
+    def _picks(self, index: str) -> bool:
+        named = (each for same in self._terms.values() for each in same)
+        return any(index in _marked_letters(each) for each in named)
+
+    def _index(self, letter: str) -> str:
+        if letter not in self._first:  # it counts the steps of an iteration
+            return rf"{letter} \in {WHOLE}"
+        last = self._sizes.written(Axis(letter, -1), *self._free)
+        return rf"{letter} \in \{{{self._first[letter]}, \dots, {last}\}}"
+
+    def _function(self, call: Syntax) -> str:
+        letter, arguments = letter_of(call), terms.arguments_of(call)
+        is_special = word_of(letter) or (letter[0] == "\\" and terms.is_capital(letter))
+        is_plain = len(arguments) == 1 and not call.parts[1].mentions(r"\dots")
+        if is_special or letter in (*EXPECTATIONS, "P") or not is_plain:
+            return ""
+        if any(each.kind in ("relation", "items") for each in call.parts[1].walk()):
+            return ""
+        head = head_of(call)
+        name = terms.scripted(head.base, [each for each in head.scripts if each.kind != "prime"])
+        domain = self._space(self._sizes.read(arguments[0]))
+        return rf"{name} : {domain} \to {self._space(self._sizes.axes(call))}"
+
+    def _value(self, name: str, term: Syntax) -> str:
+        entry, (rows, columns) = self.entry(term), self._sizes.axes(term)
+        if rows and columns and (trait := _trait(entry)):
+            turned = f"({name})^T" if "^" in name else f"{name}^T"
+            said = rf"{name} \succ 0" if trait == "definite" else f"{name} = {turned}"
+            return rf"{name} \in {self._space((columns, columns))}, {said}"
+        space = self._space((rows, columns))
+        if "random" in entry.traits and stem(term) in self._averaged and not columns:
+            noun = rf"a random vector in }} {space}" if rows else "a random variable}"
+            return rf"{name} \text{{ {noun}"
+        if rows or columns or not entry.domain:
+            return rf"{name} \in {space}"
+        if entry.domain == POSITIVE:
             return f"{name} > 0"
-        return rf"{name} \in {REALS}"
+        is_half = entry.domain.base.text == REALS
+        return rf"{name} \ge 0" if is_half else rf"{name} \in {entry.domain}"
+
+    def _space(self, axes: tuple[Axis | None, Axis | None]) -> str:
+        rows, columns = (self._sizes.written(each, *self._free) if each else "" for each in axes)
+        sides = (f"({each})" if " " in each else each for each in (rows or "1", columns))
+        size = r" \times ".join(sides) if columns else rows
+        return f"{REALS}^{{{size}}}" if size[1:] else f"{REALS}^{size}" if size else REALS
+
+    def _holder(self, term: Syntax) -> Syntax | None:
+        """The array of which x_j is an entry."""
+        marks, letter = marks_in(term), letter_of(term)
+        below = [mark for mark in marks if mark.slot == "_"]
+        if not below or is_call(term) or self._form(term).rank:
+            return None
+        if not all(self._counts_with(mark.syntax) for mark in below):
+            return None
+        slots = [mark.slot for mark in marks if mark.slot != "_"]
+        others = (each for c in (letter, *holders(letter)) for each in self._terms.get(c, ()))
+        alike = (e for e in others if not is_call(e) and [m.slot for m in marks_in(e)] == slots)
+        return next((each for each in alike if self._form(each).rank == len(below)), None)
+
+    def _counts_with(self, mark: Syntax) -> bool:
+        is_sum = all(each.kind in ("name", "number", "sign", "sum") for each in mark.walk())
+        return is_sum and self._indices.union(_COUNTS).issuperset(mark.letters())
+
+    def _family(self, term: Syntax) -> str:
+        """x_1 and x_{t+1} are among the x_t, if the page has those."""
+        slots = [mark.slot for mark in marks_in(term)]
+        kin = [each for each in self._terms[letter_of(term)] if not is_call(each)]
+        kin = [each for each in (*kin, term) if [m.slot for m in marks_in(each)] == slots]
+        counted = [e for e in kin if all(self._counts_with(m.syntax) for m in marks_in(e))]
+        lettered = [e for e in counted if self._indices.intersection(_marked_letters(e))]
+        if term not in counted or not lettered:
+            return str(head_of(term))
+        formals: dict[str, None] = {}
+        for mark in marks_in(lettered[0]):
+            own = (c for c in (*mark.syntax.letters(), *_INDICES) if c in self._indices)
+            formals[next((c for c in own if c not in formals), str(mark.syntax))] = None
+        blanks = {
+            id(m.syntax): terms.name(c) for m, c in zip(marks_in(term), formals, strict=False)
+        }
+        return str(terms.rebuilt(head_of(term), lambda part: blanks.get(id(part))))
 
 
-def _without_arguments(name: str) -> tuple[str, str]:
-    """The name, and the arguments that follow it. Those of x^{(i)} are none."""
-    call = re.search(r"(?<!\^\{)\(", name)
-    return (name[: call.start()], name[call.end() :]) if call else (name, "")
+def _bare(letter: str) -> Syntax:
+    return terms.term(terms.name(letter))
 
 
-def _plain(letter: str) -> str:
-    """Without its font and accents."""
-    return letter.rstrip("}").rpartition("{")[2]
+def _trait(entry: Entry) -> str:
+    return next((each for each in ("definite", "symmetric") if each in entry.traits), "")
 
 
-def _is_capital(letter: str) -> bool:
-    plain = _plain(letter)
-    return (len(plain) == 1 or plain in GREEK) and plain.lstrip("\\")[0].isupper()
+def _marked_letters(term: Syntax) -> list[str]:
+    return [letter for mark in marks_in(term) for letter in mark.syntax.letters()]
 
 
-def _is_bold(letter: str) -> bool:
-    return any(mark in letter for mark in (r"\mathbf", r"\boldsymbol", r"\vec"))
+def _elected(votes: Counter[Entry]) -> Entry:
+    """A file has one type for a name: that which the page states, or else its commonest."""
+    ranked = sorted(votes, key=lambda each: (not each.is_sure, each.form is None, -votes[each]))
+    first = replace(ranked[0], form=ranked[0].form or NUMBER)
+    for other in ranked[1:]:
+        first = first.over(replace(other, is_sure=False))
+    return first
