@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from derivations.checker.evidence import Excerpt, StepResult, Trial, restore
+from derivations.checker.evidence import Excerpt, Report, StepResult, Trial, restore
 from derivations.checker.executor import JobFailed
 from derivations.checker.pages.model import Page, Position
 from derivations.checker.verdicts import SEVERITIES, excuse
@@ -29,6 +29,7 @@ class PendingQuestion:
     position: Position
     excerpt: Excerpt
     chain: int
+    is_claimed: bool
     sources: tuple[Source, ...]
     question: bytes  # pickled
     key: str
@@ -47,21 +48,21 @@ class Answer:
     message: str = ""
 
 
-def open_to_guesses(page: Page, results: Sequence[StepResult]) -> list[int]:
-    """Which results a guess may replace. A page that declares, or passes, keeps all its own."""
-    verdicts = {step.verdict for step in results} - {"skipped"}
-    if (
-        any(formula.is_given for formula in page.formulas)
-        or verdicts
-        and "unchecked" not in verdicts
-    ):
+def open_to_guesses(
+    page: Page, notation: Sequence[Page], results: Sequence[StepResult]
+) -> list[int]:
+    """Which results a guess may replace. A page that declares keeps all its own."""
+    if any(formula.is_given for formula in page.formulas) or (notation and _passes(results)):
         return []
     return [
         at
         for at, step in enumerate(results)
-        if step.role != "pitfall"
-        if step.verdict in ("unchecked", "skipped")
+        if step.verdict in ("unchecked", "skipped") and step.role != "pitfall"
     ]
+
+
+def _passes(results: Sequence[StepResult]) -> bool:
+    return Report(tuple(results)).exit_code == 0
 
 
 def guessed(
@@ -76,7 +77,7 @@ def guessed(
     found, steps = list(results), {places[at]: at for at in opened}
     refuted = {place for place, s in zip(places, results, strict=True) if s.verdict == "refuted"}
     wrong = {asked.chain for asked in questions if asked.place in refuted}
-    after_a_slip = None
+    after_a_slip, passes = None, _passes(results)
     for asked, job in [(each, ask(each, ())) for each in questions if each.place in steps]:
         without = tuple(at for at, each in enumerate(asked.sources) if each.chain in wrong)
         data, at = outcome(ask(asked, without) if without else job), steps[asked.place]
@@ -85,7 +86,9 @@ def guessed(
             continue
         answer = restore(Answer, data)
         is_slip = answer.outcome in ("fails", "doubtful")
-        if not (is_slip and after_a_slip == asked.chain):  # one wrong line spoils two steps
+        if is_slip and after_a_slip == asked.chain:
+            answer = Answer("open")  # one wrong line spoils two steps
+        if not (passes and answer.outcome == "holds"):  # a true remark costs no page its pass
             found[at] = _answered(found[at], asked, answer)
         wrong |= {asked.chain} if is_slip else set()
         after_a_slip = asked.chain if is_slip else None
@@ -103,7 +106,10 @@ def excused(results: Sequence[StepResult], at: Sequence[int], why: JobFailed) ->
 
 def _answered(step: StepResult, asked: PendingQuestion, answer: Answer) -> StepResult:
     if answer.outcome == "open":
-        return step
+        if step.verdict != "skipped" or not asked.is_claimed:
+            return step
+        message = "it seems to be a claim, and no guess at its names confirms it"
+        return replace(step, role="step", verdict="unchecked", severity="warning", message=message)
     others = _listed([asked.sources[at].name for at in answer.sources])
     guesses = _listed([*(f"${each}$" for each in answer.guesses), "any other name a number"])
     guesses = guesses if answer.guesses else "every name a number"

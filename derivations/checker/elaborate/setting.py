@@ -18,7 +18,7 @@ from derivations.checker.pages.model import Formula
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.runs import is_names, is_range, letters, relations
+from derivations.checker.syntax.runs import is_names, is_range, letters, outer, relations
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
@@ -184,6 +184,8 @@ def applied(context: Context, chain: Chain, ranges: dict[str, t.Axis]) -> Scope:
 def described(scope: Scope, chain: Chain, until: int | None = None) -> Scope:
     """What only words state, as in "Q is orthogonal", is never used, and never contradicted."""
     subject = chain.links[0].left.tokens if chain.links else chain.tokens
+    is_listed = any(token.text == r"\dots" for token in subject)  # the n of B_1, …, B_n only counts
+    subject = [subject[at] for at in outer(subject, "NAME")] if is_listed else subject
     for traits, is_faint in zip(chain.description, (False, True), strict=True):
         names = mentioned(scope, subject) if traits else ()
         free = [m for m in names if m.symbol and not (is_faint and _has_range(m.symbol))]

@@ -168,7 +168,11 @@ def is_moment(each: Syntax) -> bool:
     letter, items = letter_of(each), each.parts[1].parts[0].listed("items")
     if (word := word_of(letter).lower() or letter) in _SPREADS:
         return [s.text for s in items[1::2]] == [","] * (word == "cov") or len(items) == 1
-    return letter in EXPECTATIONS and len(items) == 1
+    inner = terms.terms_in(each.parts[1])
+    is_of_variables = any(terms.is_capital(letter_of(e)) for e in inner) and not any(
+        map(terms.is_call, inner)
+    )
+    return len(items) == 1 and (letter in EXPECTATIONS or (letter == "D" and is_of_variables))
 
 
 def _averaged(under: Syntax | None) -> str:

@@ -37,6 +37,7 @@ def pending_questions(page: Page, notation: Sequence[Page]) -> list[PendingQuest
             formula.position(posed.link.relation.start),
             _excerpt(posed.link),
             number(posed.chain),
+            posed.is_claimed,
             tuple(map(source, posed.sources)),
             pickle.dumps(posed.question),
             digest(posed.question),

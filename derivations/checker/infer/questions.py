@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from derivations.checker.elaborate.claims import guessed_claim
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.patterns import INDEX_LETTERS
-from derivations.checker.infer import averages, offers, standing, terms
+from derivations.checker.infer import offers, standing, terms
 from derivations.checker.infer.equations import Equation
 from derivations.checker.infer.lexicon import Entry, Lexicons
 from derivations.checker.infer.lines import Line, lines_of, mentions_in
@@ -44,6 +44,7 @@ class Posed:
     question: Question
     link: Link
     chain: Chain
+    is_claimed: bool  # so that, if no guess confirms it, it must not pass as a remark
     sources: tuple[Chain, ...]  # what `Equation.source` counts
 
 
@@ -81,7 +82,7 @@ class _Surroundings:
         if standing.names_a_value(left, sign) and not offers.is_known(left, self.above):
             meaning = [each for each in self.later if _defines(each, left)][:1]  # it is a theorem
             is_solved = any(left in terms.terms_in(*filter(None, p.sides)) for p in premises)
-            if not (meaning or is_solved or averages.is_moment(left)):
+            if not (meaning or is_solved):
                 return None
         offered = self._offered((left, right), sign, meaning)
         sources = list(dict.fromkeys([*(each for each, _ in offered), *premises]))
@@ -107,7 +108,13 @@ class _Surroundings:
             of_laws=_of_laws(chain, link),
             near=tuple(n for n, own in enumerate(sources) if own.section in (line.section, -1)),
         )
-        return Posed(question, link, chain, tuple(each.chain for each in sources))
+        return Posed(
+            question,
+            link,
+            chain,
+            standing.is_claimed(chain, left),
+            tuple(each.chain for each in sources),
+        )
 
     def _offered(
         self, sides: Sequence[Syntax], sign: str, meaning: list[Line]

@@ -120,7 +120,9 @@ def _factors(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
                 else each,
             )
     if part.kind == "number" and part.text.isdigit() and int(part.text) > 1:
-        yield from ((part, replace(part, text=str(int(part.text) + step))) for step in (1, -1))
+        value = int(part.text)
+        for other in dict.fromkeys([value + 1, value - 1, 2 * value, value // 2]):
+            yield part, replace(part, text=str(other))
 
 
 def _exponents(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:

@@ -13,6 +13,7 @@ from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.runs import is_range, is_setting, letters, sides
+from derivations.checker.syntax.tokens import CHANCE
 
 # working:  a later link of a chain, or a relation between two formulas that the page asserts
 # restated: it gives a name a formula, and the words before it say that this follows
@@ -46,6 +47,23 @@ def _is_a_definition(condition: Side) -> bool:
     return is_setting(tokens) and not is_range(tokens) and bool(letters(sides(tokens)[1]))
 
 
+def is_claimed(chain: Chain, left: Syntax) -> bool:
+    """Whether it says something of what has a meaning already, and no word supposes it."""
+    lead = chain.sentence.lead
+    is_supposed = words.SUPPOSES.search(lead) or words.AT.search(lead)
+    return not is_supposed and (has_own_meaning(left) or not _is_named(left))
+
+
+def has_own_meaning(side: Syntax) -> bool:
+    """As E[X], P(X > 0), f'(x) and ∂f/∂x have, so that no equation defines them."""
+    is_event = any(each.kind == "relation" for each in terms.arguments_of(side))
+    is_primed = terms.is_call(side) and "'" in str(terms.head_of(side))
+    is_derived = is_primed or terms.differentiated(side)
+    return bool(
+        is_derived or averages.is_moment(side) or (is_event and terms.letter_of(side) in CHANCE)
+    )
+
+
 def is_passing(chain: Chain) -> bool:
     """Whether it stands alone in the prose, with no word to say that it follows."""
     return not (chain.formula.display or chain.sentence.asserts or chain.links[1:])
@@ -56,19 +74,19 @@ def only_introduces(chain: Chain, link: Link, left: Syntax, right: Syntax) -> bo
     sign, is_listed = link.relation.text, is_spelled_out(right) and right.mentions(r"\dots")
     if left.kind == "term" and (is_listed or stated(left, sign, right)):
         return True
-    if not names_a_value(left, sign):
+    if sign != "=" or not _is_named(left):
         return False
     is_announced = prose_names.is_announced(chain) and not words.ASSERTED.search(
         chain.sentence.lead
     )
     is_announced = is_announced or words.keyword(chain.sentence.lead) == ("IF", "where")
-    is_set = is_passing(chain) and not any(right.letters())
+    is_set = names_a_value(left, sign) and is_passing(chain) and not any(right.letters())
     return is_set or (is_announced and link is chain.links[0] and not chain.earlier)
 
 
 def names_a_value(left: Syntax, sign: str) -> bool:
     """Whether it would be a definition, were its left side new."""
-    return sign == "=" and _is_named(left) and left.kind != "fraction"
+    return sign == "=" and _is_named(left) and not has_own_meaning(left)
 
 
 def _is_named(side: Syntax) -> bool:

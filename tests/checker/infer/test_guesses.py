@@ -254,6 +254,24 @@ def test_what_may_rest_on_more_than_was_read_is_neither_refuted_nor_confirmed(te
     assert {step.verdict for step in steps(text)} <= {"unchecked"}
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        r"The variance is $$D(X) = \frac{(b - a)^2}{6}$$",
+        r"We have $\Gamma(n) = n!$.",
+        r"If they are independent, then $\operatorname{Var}(X - Y) = \operatorname{Var}(X) - 1$.",
+        r"So $P(X > 1) = 2 p$.",
+    ],
+)
+def test_what_has_a_meaning_already_is_not_taken_for_a_definition(said):
+    assert check_text("$$1 + 1 = 2$$\n").exit_code == 0
+    assert check_text(f"$$1 + 1 = 2$$\n\n{said}\n").exit_code != 0
+
+
+def test_a_true_remark_costs_a_page_nothing():
+    assert check_text("$$1 + 1 = 2$$\n\nWe have $\\Gamma(n + 1) = n!$.\n").exit_code == 0
+
+
 NAMES = st.sampled_from(["a", "b", r"\beta_0", "x_{max}", "f(u)", "LL(D)", r"\hat y"])
 
 
