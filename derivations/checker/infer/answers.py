@@ -10,14 +10,16 @@ from derivations.checker.infer import averages, equations, slips, terms
 from derivations.checker.infer.blame import Blame
 from derivations.checker.infer.declaring import Reading
 from derivations.checker.infer.equations import Variant
+from derivations.checker.infer.optima import agreement, peeled
 from derivations.checker.infer.questions import Question
-from derivations.checker.infer.testing import Attempt, Bench, peeled
+from derivations.checker.infer.testing import Attempt, Bench
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.spellings import word_name
 from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
 
 VARIANTS_A_STEP, FEW_VARIANTS = 8, 3
+_SENSE = r"check the sense: swap \min and \max, or the sign of the objective"
 _NEED_SIGNS = (word_name("log"), word_name("ln"), r"\lvert \rvert", r"\infty", r"\int")
 
 
@@ -44,7 +46,7 @@ class _Search:
     def answer(self) -> Answer:
         question = self.question
         sides = peeled((question.left, question.right))
-        if found := self._by_equations(sides) or self._by_laws():
+        if found := self._by_equations(sides) or self._by_laws() or self._by_ranking():
             return found
         failed = list(self.failed)
         tries = chain(
@@ -72,14 +74,27 @@ class _Search:
         variants = islice(equations.variants(sides, self.equations), most)
         return next(filter(None, map(self._tested, variants)), None)
 
+    def _by_ranking(self) -> Answer | None:
+        """Two objectives that rank all points alike have one best point. Opposite ones have not."""
+        question = self.question
+        product = agreement((question.left, question.right)) if question.relation == "=" else None
+        if product is None:
+            return None
+        variant = Variant((product, terms.ZERO))
+        alike, opposite = (self._tested(variant, True, sign) for sign in (r"\ge", r"\le"))
+        if opposite and not alike and question.standing != "open":
+            message = "what is best for one objective is worst for the other"
+            return Answer("fails", guesses=opposite.guesses, message=message, repair=_SENSE)
+        return None if opposite else alike
+
     def _by_laws(self) -> Answer | None:
         if (claim := self.question.of_laws) is None:
             return None
         each = Attempt(Reading((claim,), True, (r"p \text{ one joint law}",)), True)
         return self._held(Variant((self.question.left, self.question.right)), each)
 
-    def _tested(self, variant: Variant, is_narrow: bool = False) -> Answer | None:
-        (left, right), relation = variant.sides, self.question.relation
+    def _tested(self, variant: Variant, is_narrow: bool = False, sign: str = "") -> Answer | None:
+        (left, right), relation = variant.sides, sign or self.question.relation
         if left == right and variant.sources and relation == "=":
             return Answer("holds", sources=variant.sources)
         if self.bench.is_spent or _is_untold(left, right) or _is_untold(right, left):
@@ -88,7 +103,7 @@ class _Search:
         for each in () if isinstance(found, Unreadable) else found:
             if held := self._held(variant, each):
                 return held
-            self.failed.append((variant, each))
+            self.failed += [] if sign else [(variant, each)]
         return None
 
     def _held(self, variant: Variant, each: Attempt) -> Answer | None:

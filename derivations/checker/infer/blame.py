@@ -14,9 +14,10 @@ from itertools import chain, islice, takewhile
 from derivations.checker.guesses import Answer
 from derivations.checker.infer import equations, slips, terms
 from derivations.checker.infer.equations import Equation, Variant
+from derivations.checker.infer.optima import peeled
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.slips import Repair
-from derivations.checker.infer.testing import Attempt, Bench, peeled
+from derivations.checker.infer.testing import Attempt, Bench
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.tree import nodes as t
@@ -43,7 +44,9 @@ class Blame:
             return None
         variant, each = min(near, key=lambda pair: _fairness(pair[0]))
         is_name = question.left.kind == "term" and not terms.is_call(question.left)
-        is_vague = len(variant.unexplained) > 1 + (question.standing == "restated")
+        is_vague = len(variant.unexplained) > 1 + bool(
+            question.standing == "restated" or question.unheard_of
+        )
         return None if is_vague or (is_name and not variant.used) else (variant, each)
 
     def for_a_slip(self, variant: Variant, failed: Attempt) -> Answer | None:
@@ -110,7 +113,13 @@ class Blame:
         left, right = peeled((question.left, question.right))
         model = variant.sides[0] if terms.is_atomic(left) else left
         found = slips.miscopied(right, model) if question.standing == "restated" else ()
-        for each in (*found, *islice(slips.repairs(right, model, kinds), REPAIRS_A_STEP)):
+        for each in slips.mistyped(left, right, question.unheard_of):
+            yield (each.side, right), replace(each, is_left=True)
+        for each in (
+            *found,
+            *slips.mistyped(right, model, question.unheard_of),
+            *islice(slips.repairs(right, model, kinds), REPAIRS_A_STEP),
+        ):
             yield (left, each.side), each
         if question.left == question.first and not terms.is_atomic(left):
             for each in islice(slips.repairs(left, right, kinds), REPAIRS_A_STEP // 3):

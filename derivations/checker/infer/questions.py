@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -36,6 +37,7 @@ class Question:
     equations: tuple[Equation, ...]  # the nearest first
     premises: tuple[Equation, ...]
     of_laws: Claim | None  # what it says if each p(…) in it comes from one joint law
+    unheard_of: tuple[Syntax, ...]  # its names that stand nowhere else on the page
     near: tuple[int, ...]  # the sources that it can contradict: those of its own section
 
 
@@ -51,12 +53,13 @@ class Posed:
 def questions(page: Page, notation: Sequence[Page]) -> Iterator[Posed]:
     lines, _ = lines_of(page, notation)
     lexicons = Lexicons([mention for line in lines for mention in mentions_in(line)])
+    counts = Counter(terms.terms_in(*(side for line in lines for side in line.sides if side)))
     lines = [line for line in lines if line.chain.links]
     for at, line in enumerate(lines):
         if line.section >= 0 and line.chain.place not in ("constraint", "aside"):
             below = lines[at + 1 : at + 1 + 2 * offers.AHEAD]
             later = [each for each in below if each.section == line.section]
-            around = _Surroundings(line, lines[:at][::-1], later, lexicons)
+            around = _Surroundings(line, lines[:at][::-1], later, lexicons, counts)
             yield from filter(None, map(around.posed, range(len(line.chain.links))))
 
 
@@ -66,6 +69,7 @@ class _Surroundings:
     above: Sequence[Line]  # the nearest first
     later: Sequence[Line]
     lexicons: Lexicons
+    counts: Counter[Syntax]  # how often the page has each term
 
     def posed(self, at: int) -> Posed | None:
         """Nothing is asked of a definition."""
@@ -105,6 +109,7 @@ class _Surroundings:
             lexicon=tuple(self.lexicons.at(line.section, stems).items()),
             equations=equations,
             premises=before,
+            unheard_of=tuple(e for e in terms.terms_in(left, right) if self.counts[e] == 1),
             of_laws=_of_laws(chain, link),
             near=tuple(n for n, own in enumerate(sources) if own.section in (line.section, -1)),
         )

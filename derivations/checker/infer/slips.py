@@ -70,6 +70,25 @@ def miscopied(side: Syntax, original: Syntax) -> Iterator[Repair]:
             yield Repair("symbol", old, new, original)
 
 
+def mistyped(side: Syntax, other: Syntax, unheard_of: Sequence[Syntax]) -> Iterator[Repair]:
+    """A name that the page never explains, for one of the other side that looks like it."""
+    names = [each for each in dict.fromkeys(terms.terms_in(other)) if not terms.is_call(each)]
+    for old in (each for each in terms.terms_in(side) if each in unheard_of):
+        for new in (each for each in names if _look_alike(old, each)):
+            yield Repair("symbol", old, new, terms.substituted(side, {old: new}))
+
+
+def _look_alike(one: Syntax, other: Syntax) -> bool:
+    """As H_T and N_T do, or E_{12} and E_{21}. A free index is no slip."""
+    first, second = head_of(one), head_of(other)
+    is_marked = first.scripts and second.scripts and not terms.is_call(one)
+    is_labelled = not set(first.scripts[0].letters()) & {*"ijkl"} if is_marked else False
+    is_swapped = first.name == second.name and sorted(str(first)) == sorted(str(second))
+    return (
+        is_labelled and not _are_kin(one, other) and (first.scripts == second.scripts or is_swapped)
+    )
+
+
 def _put(side: Syntax, new: Syntax, places: Sequence[Syntax]) -> Syntax:
     return terms.rebuilt(side, lambda part: new if any(part is p for p in places) else None)
 
@@ -108,9 +127,11 @@ def _factors(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
         if summand.kind == "sign":
             continue
         options = [product([factor, summand]) for factor in (TWO, _HALF) if any(summand.letters())]
-        numbers = [
-            n for n, each in enumerate(row) if not any(each.letters()) and each.kind != "times"
+        sizes = [
+            e for e in other.listed("sum")[-1].listed("product") if _is_a_count(e) and e not in row
         ]
+        options += [product([each, summand]) for each in sizes]
+        numbers = [n for n, each in enumerate(row) if _is_a_count(each)]
         options += [product([*row[:n], *row[n + 1 :]]) for n in numbers if row[1:]]
         for each in options:
             yield (
@@ -123,6 +144,11 @@ def _factors(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
         value = int(part.text)
         for other in dict.fromkeys([value + 1, value - 1, 2 * value, value // 2]):
             yield part, replace(part, text=str(other))
+
+
+def _is_a_count(factor: Syntax) -> bool:
+    """As 2 and 1/N are."""
+    return factor.kind != "times" and set(factor.letters()) <= {*"mnN"}
 
 
 def _exponents(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
@@ -169,9 +195,12 @@ def _are_kin(one: Syntax, other: Syntax) -> bool:
 
 
 def _indices(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
-    """An index that stands outside its sum, or a limit at the wrong end."""
+    """An index that stands outside its sum, a sum's bounds, or a limit at the wrong end."""
     if part.kind == "relation" and part.parts[1].text == r"\to" and part.parts[2].text == "0":
         yield part, replace(part, parts=(*part.parts[:2], _INFINITY))
+    if part.name in terms.REDUCTIONS and part.scripts:
+        alike = (e for e in other.walk() if e.name == part.name and e.scripts and e != part)
+        yield from ((part, e) for e in alike if terms.bound_by(e) == terms.bound_by(part))
     if part.kind == "term" and not terms.is_call(part):
         heads = [each for each in (*side.walk(), *other.walk()) if each.name in terms.REDUCTIONS]
         letters = {head_of(e).text for head in heads for e in terms.terms_in(*head.scripts)} - {""}

@@ -26,7 +26,6 @@ from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Unkno
 from derivations.checker.sampler.search.points import Setting
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.errors import Unreadable
@@ -156,30 +155,3 @@ def _is_idle(statement: t.Statement) -> bool:
     """Whether nothing moves under any of its derivatives, so that it says 0 = 0."""
     derivatives = [each for each in t.walk(statement) if isinstance(each, t.Derivative)]
     return bool(derivatives) and not any(d.variable in t.walk(d.body) for d in derivatives)
-
-
-def peeled(sides: tuple[Syntax, Syntax]) -> tuple[Syntax, Syntax]:
-    """Without the optimum that both begin with: equal objectives have equal optima."""
-    left, right = (side.listed("sum")[0].listed("product") for side in sides)
-    count = 0
-    while left[count : count + 1] == right[count : count + 1] and _is_optimum(left[count:]):
-        count += 1
-    if not count or not (left[count:] and right[count:]):
-        return sides
-    first, second = (
-        joined("sum", [terms.product(row[count:]), *side.listed("sum")[1:]])
-        for row, side in zip((left, right), sides, strict=True)
-    )
-    return first, second
-
-
-def _is_optimum(row: Sequence[Syntax]) -> bool:
-    return bool(row) and word_of(row[0].name) in (
-        "arg",
-        "argmin",
-        "argmax",
-        "min",
-        "max",
-        "sup",
-        "inf",
-    )

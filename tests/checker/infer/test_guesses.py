@@ -108,6 +108,24 @@ TWINS = {
         "w x_i + y_i",
         False,
     ),
+    "the sense of an optimum": (
+        r"$$\arg\max_w \log \frac{e^{-(y - w)^2}}{c} = \arg…_w (y - w)^2$$",
+        r"\min",
+        r"\max",
+        True,
+    ),
+    "a sum's bounds": (
+        r"$$\sum_{i=1}^m (a_i + 1) b_i = \sum_{i=1}^m a_i b_i + \sum_{i=1}^… b_i$$",
+        "m",
+        "n",
+        True,
+    ),
+    "a name that stands nowhere else": (
+        "With counts $N_H$ and $N_T$,\n\n$$t^{N_H} t^{N_T} u = u t^{N_H + …}$$",
+        "N_T",
+        "H_T",
+        True,
+    ),
     "a bar for a mean": (
         r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 … n \bar x^2$$",
         "-",
