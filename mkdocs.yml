@@ -141,6 +141,7 @@ nav:
       - manual/getting-started.md
       - manual/writing.md
       - manual/notation.md
+      - manual/guessing.md
       - manual/verdicts.md
       - manual/command.md
       - manual/site.md

@@ -139,7 +139,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     hints = _hints(context, chain, link, read)
     is_a_case = is_stressed and any(h.side for h in hints) and roles.is_said_of_a_case(read.claim)
     is_meant = is_a_case or roles.is_meant_as_identity(read.claim, link, is_stressed)
-    if not (follows or is_cited or is_meant):
+    if not (follows or is_cited or is_meant or _turns_a_definition(link, read)):
         return Outcome(note)
     sides = [h.side for h in hints if h.side and guessed_claim(context, link, [h.side])]
     narrowed = guessed_claim(context, link, sides) or read
@@ -153,6 +153,14 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     is_sure = is_stressed and is_declared and is_plain and not is_limited
     doubt = "" if is_sure and not chain.formula.display else IN_PASSING
     return Outcome(note, probe=loose if rounding else claim, doubt=doubt)
+
+
+def _turns_a_definition(link: Link, read: Read) -> bool:
+    """Whether it ties a defined name to just the names that define it, so that none is free."""
+    written = letters(link.statement.tokens)
+    values = (m for m in read.used if m.body and m.pattern.base in written and not m.is_function)
+    ties = ({m.pattern.base, *(each.pattern.base for each in m.uses)} for m in values if m.uses)
+    return link.relation.text == "=" and written in ties
 
 
 def _unread_remark(chain: Chain, link: Link, cause: Problem | str) -> Outcome | None:

@@ -117,7 +117,7 @@ class _Search:
         own = self.question.left, self.question.right
         for premise in self.premises:
             above = premise.left, premise.right
-            if set(own) == set(above) or any(map(_is_infinite, (*own, *above))):
+            if set(own) == set(above) or any(map(terms.is_infinite, (*own, *above))):
                 continue
             if own[0].kind == "term":
                 values = {own[0]: terms.closed(own[1])}
@@ -146,10 +146,6 @@ def _is_untold(side: Syntax, other: Syntax) -> bool:
         return False
     own, *others = (terms.plain(terms.letter_of(e)).lower() for e in (side, *terms.terms_in(other)))
     return own not in others
-
-
-def _is_infinite(side: Syntax) -> bool:
-    return side.listed("sum")[-1].text == r"\infty"
 
 
 def _gap(sides: Sequence[Syntax]) -> Syntax:

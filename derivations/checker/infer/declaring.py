@@ -33,6 +33,7 @@ from derivations.checker.syntax.grammar import Syntax, bracketed
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
+from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.sizes import Hole, filled, known, open_axis
 
 _NATURAL = t.Domain(True, t.ONE)
@@ -103,10 +104,11 @@ class _Names:
         self.guesses: list[str] = []
         self._traits: dict[t.Symbol, str] = {}
         self._terms = list(dict.fromkeys(terms.terms_in(statement)))
-        self._moving = terms.moving_terms(statement)
+        self._ranging = terms.ranging_terms(statement)
         self._by = terms.derivative_variables(statement)
         self._operands = list(_operands(statement))
         self._bound = terms.bound_letters(statement)
+        self._counted = {each for part in statement.walk() for each in terms.bound_by(part)}
         self._sizes = _size_letters(statement) - self._bound
         self._indexed = self._indexed_places(statement.mentions(r"\dots"))
         self._hidden = self._hidden_arguments()
@@ -188,7 +190,9 @@ class _Names:
         picks = (m.syntax for e in self._terms for p, m in _places(e) if p in self._indexed)
         is_index = any(syntax.mentions(letter) for syntax in picks)
         return is_index or (
-            letter in _COUNTS and not self._form(each).rank and each not in self._moving
+            letter in _COUNTS
+            and not self._form(each).rank
+            and each not in (*self._ranging, *self._by)
         )
 
     def _form(self, each: Syntax) -> Form:
@@ -257,6 +261,10 @@ class _Names:
 
     def _opaque(self, syntax: Syntax, form: Form, entry: Entry) -> Syntax:
         """One number, or one for each value of the indices in it."""
+        around = (by for by, body in self._operands if body != syntax and syntax in body.walk())
+        movers = self._ranging.union(around) - {syntax}
+        if any(each in movers for each in terms.terms_in(syntax) if each not in self._counted):
+            raise unsupported(f"nothing tells how {syntax} varies", syntax.start)
         letters = self._bound - terms.bound_letters(syntax)
         indices: list[Syntax] = []
 
@@ -337,7 +345,7 @@ class _Names:
         ):
             return False
         under = (by for by, body in self._operands if set(calls) & set(terms.terms_in(body)))
-        movers = self._moving.difference(self._by).union(under)
+        movers = self._ranging.union(under)
         is_moved = any(_depends(each, moving) for each in arguments for moving in movers)
         is_marked = any(each.kind == "prime" for c in calls for each in head_of(c).scripts)
         is_worked = any(each.kind != "term" or is_call(each) for each in arguments)

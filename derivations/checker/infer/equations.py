@@ -23,7 +23,7 @@ from derivations.checker.infer.terms import (
     term,
 )
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.spellings import in_font, word_of
 
 MOST_VARIANTS = 40  # that are written out, to choose the few that are tested
 LARGEST = 900  # pieces of syntax in a variant
@@ -73,6 +73,15 @@ class Variant:
 
 
 def conventions(sides: Sequence[Syntax], given: Sequence[Equation]) -> Iterator[Equation]:
+    yield from _means(sides, given)
+    found = dict.fromkeys(terms.terms_in(*sides))
+    for each in (each for each in found if not is_call(each)):  # its bold type may be forgotten
+        bold = term(scripted(name(in_font(r"\mathbf", letter_of(each))), head_of(each).scripts))
+        if bold != each and bold in found:
+            yield Equation(each, bold, CONVENTION)
+
+
+def _means(sides: Sequence[Syntax], given: Sequence[Equation]) -> Iterator[Equation]:
     """Where the page does not say what x̄ is, it is the mean of the x_i that the step sums."""
     found = terms.terms_in(*sides)
     heads = (e for side in sides for e in side.walk() if e.name == r"\sum" and e.script("sup"))
@@ -220,12 +229,17 @@ def value_at(equation: Equation, atom: Syntax) -> Syntax | None:
     head = head_of(atom)
     if not head.scripts or head.scripts[-1].kind != "prime":
         return None
-    variable = term(name(_FORMAL + "'" * len(head.scripts)))
+    [argument], is_free = arguments_of(atom), False
+    if argument.kind == "term" and not is_call(argument):  # then it can be the variable itself
+        is_free = argument in equation.left.walk() or argument not in equation.right.walk()
+    variable = argument if is_free else term(name(_FORMAL + "'" * len(head.scripts)))
     inner = term(joined("scripted", head.parts[:-1]), bracketed(variable))
     if (body := value_at(equation, inner)) is None:
         return None
     slope = terms.fraction(name("d"), product([name("d"), variable]))
-    point = joined("relation", [variable, terms.EQUALS, arguments_of(atom)[0]])
+    if is_free:
+        return product([slope, bracketed(body)])
+    point = joined("relation", [variable, terms.EQUALS, argument])
     bar = scripted(name("|"), [script("sub", point)])
     return product([bracketed(product([slope, bracketed(body)])), bar])
 

@@ -100,7 +100,7 @@ def _equations(line: Line, indices: set[str]) -> Iterator[Equation]:
             formulas = [each for each in others if not terms.is_atomic(each)] or others
             own = tuple(sorted(indices.intersection(_marked_letters(left))))
             for right in dict.fromkeys([*formulas[-1:], *formulas[:1], *others[:1]]):
-                if left not in atoms_in(right):
+                if left not in atoms_in(right) and not terms.is_infinite(right):
                     yield Equation(left, right, 0, own if terms.is_atomic(left) else ())
 
 

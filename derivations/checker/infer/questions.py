@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from derivations.checker.elaborate.claims import guessed_claim
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.patterns import INDEX_LETTERS
-from derivations.checker.infer import offers, standing, terms
+from derivations.checker.infer import offers, slips, standing, terms
 from derivations.checker.infer.equations import Equation
 from derivations.checker.infer.lexicon import Entry, Lexicons
 from derivations.checker.infer.lines import Line, lines_of, mentions_in
@@ -78,7 +78,8 @@ class _Surroundings:
         sign = link.relation.text
         if not (left and right and sign in _COMPARISONS) or "items" in (left.kind, right.kind):
             return None
-        if standing.only_introduces(chain, link, left, right):
+        is_amiss = slips.stray_index([line.sides[0] or left, right])  # as a definition can be too
+        if standing.only_introduces(chain, link, left, right) and not is_amiss:
             return None
         is_first = at == 0 and not chain.earlier
         premises = offers.premises_of(line, self.above) if is_first and sign == "=" else []
@@ -86,7 +87,7 @@ class _Surroundings:
         if standing.names_a_value(left, sign) and not offers.is_known(left, self.above):
             meaning = [each for each in self.later if _defines(each, left)][:1]  # it is a theorem
             is_solved = any(left in terms.terms_in(*filter(None, p.sides)) for p in premises)
-            if not (meaning or is_solved):
+            if not (meaning or is_solved or is_amiss):
                 return None
         offered = self._offered((left, right), sign, meaning)
         sources = list(dict.fromkeys([*(each for each, _ in offered), *premises]))

@@ -124,7 +124,7 @@ def _sum(row: Sequence[Syntax]) -> Syntax:
 def _factors(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
     for at, summand in enumerate(part.parts if part.kind == "sum" else [part] * (part is side)):
         row = summand.listed("product")
-        if summand.kind == "sign":
+        if summand.kind == "sign" or terms.is_infinite(summand):
             continue
         options = [product([factor, summand]) for factor in (TWO, _HALF) if any(summand.letters())]
         sizes = [

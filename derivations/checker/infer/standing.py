@@ -19,6 +19,7 @@ from derivations.checker.syntax.tokens import CHANCE
 # restated: it gives a name a formula, and the words before it say that this follows
 # open:     it may be a definition, an assumption or an equation to solve
 Standing = Literal["working", "restated", "open"]
+_CHAINED = ("=", ":=", r"\approx", "<", ">", r"\le", r"\ge")
 
 
 def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
@@ -27,7 +28,7 @@ def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
     if is_limited or link.relation.text != "=" or words.DENIED.search(sentence.lead):
         return "open"
     if before or chain.earlier:
-        return "working" if all(each.relation.text in ("=", ":=") for each in before) else "open"
+        return "working" if all(each.relation.text in _CHAINED for each in before) else "open"
     is_supposed = words.CONDITIONAL.search(sentence.before) or words.NAMING.search(sentence.lead)
     if is_supposed or words.DEMANDED.search(sentence.lead):
         return "open"

@@ -124,6 +124,10 @@ def rows_in(root: Syntax) -> Iterator[tuple[Syntax, ...]]:
     return (each.parts for each in root.walk() if each.kind == "product")
 
 
+def is_infinite(side: Syntax) -> bool:
+    return side.listed("sum")[-1].text == r"\infty"
+
+
 def differentiated(syntax: Syntax) -> Syntax | None:
     """The E of ∂E/∂w, if that is a single term."""
     parts = leibniz(syntax)
@@ -169,7 +173,12 @@ def bound_letters(*roots: Syntax) -> set[str]:
 
 def moving_terms(*roots: Syntax) -> set[Syntax]:
     """Those that a derivative, an integral, a limit or an optimum varies."""
-    found = set(derivative_variables(*roots))
+    return ranging_terms(*roots).union(derivative_variables(*roots))
+
+
+def ranging_terms(*roots: Syntax) -> set[Syntax]:
+    """The same, but for those of derivatives."""
+    found: set[Syntax] = set()
     for part in (each for root in roots for each in root.walk()):
         if (word_of(part.name) or part.name == "|") and (under := part.script("sub")):
             subject = under.listed("relation")[0]

@@ -49,10 +49,20 @@ def habits_of(sides: Iterable[Syntax]) -> Habits:
                 if factor.name:
                     clues[_key(factor)][_clue(factor, after)] += 1
         for below in (parts[1] for each in side.walk() if (parts := leibniz(each))):
-            powers = (each.script("sup") for each in below if each.script("sub"))
-            raised |= {each.text for each in powers if each and each.kind == "name"}
+            raised |= {
+                _raised_letter(each) for each in below if each.name not in ("d", r"\partial")
+            }
+        squared = (
+            each.base.inside("( )") for each in side.walk() if str(each.script("sup")) == "2"
+        )
+        raised |= {_raised_letter(each) for each in filter(None, squared)} & {*"ijkt"}
     functions = frozenset(key for key, found in clues.items() if _is_function(key, found))
-    return Habits(functions, frozenset(raised) - {*TRANSPOSES}, shifts_t and not transposes)
+    return Habits(functions, frozenset(raised) - {"", *TRANSPOSES}, shifts_t and not transposes)
+
+
+def _raised_letter(factor: Syntax) -> str:
+    power = factor.script("sup") if factor.name not in ("", "e") else None
+    return power.text if power and power.kind == "name" else ""
 
 
 def _is_inner_product(row: Sequence[Syntax]) -> bool:
@@ -124,7 +134,7 @@ def _joined_names(row: Sequence[Syntax]) -> list[Syntax]:
 def tidied(syntax: Syntax, habits: Habits) -> Syntax:
     if syntax.kind in ("sum", "relation", "items", "both", "either", "row", "sub", "sup"):
         return terms.with_parts(syntax, lambda part: tidied(part, habits))
-    if parts := leibniz(syntax):
+    if parts := leibniz(syntax) or leibniz(_with_partials(syntax)):
         above, below = (_row(row, habits, has_differentials=True) for row in parts)
         if len(above) == 2 and terms.unwrapped(above[1]).kind == "term":
             above[1] = terms.unwrapped(above[1])
@@ -134,6 +144,25 @@ def tidied(syntax: Syntax, habits: Habits) -> Syntax:
     inner = terms.with_parts(syntax, lambda part: tidied(part, habits))
     is_idle = inner.kind == "group" and terms.unwrapped(inner).kind == "term"
     return terms.unwrapped(inner) if is_idle else inner
+
+
+def _with_partials(syntax: Syntax) -> Syntax:
+    """δl/δμ, as some type it."""
+    rows = [part.listed("product") for part in syntax.parts if syntax.kind == "fraction"]
+    if rows and all(row[0].text == r"\delta" and row[1:] for row in rows):
+        return terms.fraction(*(product([terms.PARTIAL, *row[1:]]) for row in rows))
+    return syntax
+
+
+def _primed(derivative: Syntax, following: Sequence[Syntax], habits: Habits) -> Syntax | None:
+    """df/dx (a) is f'(a), where a is a name or a function's value."""
+    parts, point = leibniz(derivative), following[0].inside("( )") if following else None
+    if not (parts and point and parts[0][0].name == "d" and len(parts[0]) == 2):
+        return None
+    order, argument = str(parts[0][0].script("sup") or 1), tidied(point, habits)
+    if not (parts[0][1].name and argument.kind in ("term", "number") and order in ("1", "2", "3")):
+        return None
+    return term(scripted(parts[0][1], [Syntax("prime", "'")] * int(order)), bracketed(argument))
 
 
 def _row(
@@ -154,6 +183,9 @@ def _row(
             done.append(
                 scripted(part, _powers([s for s in factor.scripts if s.kind != "sub"], habits))
             )
+        elif call := _primed(factor, rest, habits):
+            done.append(call)
+            rest = rest[1:]
         elif _is_mean(factor.base):
             done.append(_as_mean(factor, habits))
         elif not factor.name:
@@ -253,7 +285,9 @@ def _is_label(factor: Syntax, slot: str, power: Syntax, habits: Habits) -> bool:
         return False
     if terms.is_bold(factor.name) and not terms.is_capital(factor.name):
         return True  # a vector has no power
-    return power.text in habits.raised_indices and factor.script("sub") is not None
+    return power.text in habits.raised_indices and bool(
+        factor.script("sub") or factor.name.islower() and len(factor.name) == 1
+    )
 
 
 def _with_gradients(row: list[Syntax]) -> list[Syntax]:

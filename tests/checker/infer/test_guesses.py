@@ -126,6 +126,24 @@ TWINS = {
         "H_T",
         True,
     ),
+    "a derivative at a point": (
+        "$$g(x) = a x^2 + b x$$\n\n" + r"$$\frac{dg}{dx}(x) = …$$",
+        "2ax + b",
+        "2ax - b",
+        True,
+    ),
+    "δ for ∂": (
+        r"$$\frac{\delta (y - m)^2}{\delta m} = … (y - m)$$",
+        "-2",
+        "2",
+        True,
+    ),
+    "a bold face forgotten": (
+        r"$$f(\mathbf{x}) + \mathbf{a}^T \mathbf{x} = f(x) … \mathbf{x}^T \mathbf{a}$$",
+        "+",
+        "-",
+        False,
+    ),
     "a bar for a mean": (
         r"$$\sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 … n \bar x^2$$",
         "-",
@@ -258,6 +276,8 @@ def test_a_page_with_a_given_is_not_guessed_at():
 @pytest.mark.parametrize(
     "text",
     [
+        r"$$\int_0^1 P(X \le x) dx = P(X \le x)$$",
+        r"$$\int_0^1 \frac{du}{dx} dx = \frac{du}{dx}$$",
         r"$$X^T H H X = X^T H X$$",
         r"$$\nabla_x (x^T A x) = 2 A x$$",
         r"$$\bar y - b \bar x + c = c - b \bar x$$",
@@ -288,6 +308,11 @@ def test_what_has_a_meaning_already_is_not_taken_for_a_definition(said):
 
 def test_a_true_remark_costs_a_page_nothing():
     assert check_text("$$1 + 1 = 2$$\n\nWe have $\\Gamma(n + 1) = n!$.\n").exit_code == 0
+
+
+def test_a_pile_of_definitions_that_cannot_be_read_is_refused_by_name():
+    pile = "".join(f"$$x = (x_1; x_2; \\dots; x_{size})$$\n\n" for size in "dmnpqr")
+    assert not any("too long" in step.message for step in steps(pile + "$$2x = x + x$$\n"))
 
 
 NAMES = st.sampled_from(["a", "b", r"\beta_0", "x_{max}", "f(u)", "LL(D)", r"\hat y"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -30,6 +31,8 @@ def _operator(
             if type(other) is int and other == neutral:
                 return self
             bits, ends = self.bits, enclose(other, self.bits).ends
+        elif isinstance(other, float) and math.isinf(other):
+            raise Imprecise("an infinite limit stands in a sum or a product")
         else:
             return NotImplemented
         if swapped:
