@@ -107,7 +107,7 @@ class PageCheck:
     def _guessed(self, steps: Sequence[PendingStep], results: list[StepResult]) -> list[StepResult]:
         executor, page, notation = self.executor, self.page, self.notation
         places = [(step.formula, step.offset) for step in steps]
-        if not (opened := guesses.open_to_guesses(page, notation, results)):
+        if not (opened := guesses.open_to_guesses(page, notation, steps, results)):
             return results
         job = executor.submit(stages.questions, page, notation, seconds=executor.page_seconds)
         if isinstance(questions := self._outcome(job), JobFailed):

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from derivations.checker.evidence import Excerpt, Report, StepResult, Trial, restore
 from derivations.checker.executor import JobFailed
 from derivations.checker.pages.model import Page, Position
 from derivations.checker.verdicts import SEVERITIES, excuse
+
+if TYPE_CHECKING:
+    from derivations.checker.pending import PendingStep
 
 Place = tuple[int, int]  # a formula's number on its page, and a relation's offset in it
 
@@ -49,15 +52,19 @@ class Answer:
 
 
 def open_to_guesses(
-    page: Page, notation: Sequence[Page], results: Sequence[StepResult]
+    page: Page,
+    notation: Sequence[Page],
+    steps: Sequence[PendingStep],
+    results: Sequence[StepResult],
 ) -> list[int]:
-    """Which results a guess may replace. A page that declares keeps all its own."""
+    """The steps that were passed over, or not read. A page that declares keeps its verdicts."""
     if any(formula.is_given for formula in page.formulas) or (notation and _passes(results)):
         return []
     return [
         at
-        for at, step in enumerate(results)
-        if step.verdict in ("unchecked", "skipped") and step.role != "pitfall"
+        for at, (step, result) in enumerate(zip(steps, results, strict=True))
+        if result.verdict in ("unchecked", "skipped") and result.role != "pitfall"
+        if not result.reading or (step.probe[0] and not step.claim)
     ]
 
 

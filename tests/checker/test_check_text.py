@@ -16,7 +16,7 @@ from derivations.checker.sampler import trial
 NOTATION = r"<!-- given: $x \in \mathbb{R}$, $g(x) := \frac{1}{1 + e^{-x}}$, $y \in (0$ -->"
 TRUE = "$$(x + 1)^2 = x^2 + 2x + 1$$\n\nThen\n\n"
 PAGE = TRUE + "\n\nThen\n\n".join(
-    [r"$$g'(x) = g(x) (1 + g(x))$$", r"$$\frac{x^2}{x} = x$$", "$$w^T w + x = x + w^T w$$", "$$ x"]
+    [r"$$g'(x) = g(x) (1 + g(x))$$", r"$$\frac{x^2}{x} = x$$", "$$w^T w + x = x$$", "$$ x"]
 )
 # An audit hook hears of every process and every opened file, whichever library asks for it.
 SEALED = """

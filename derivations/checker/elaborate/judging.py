@@ -156,11 +156,14 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
 
 
 def _turns_a_definition(link: Link, read: Read) -> bool:
-    """Whether it ties a defined name to just the names that define it, so that none is free."""
+    """Whether it ties a defined name to itself, or to just the names that define it."""
     written = letters(link.statement.tokens)
     values = (m for m in read.used if m.body and m.pattern.base in written and not m.is_function)
     ties = ({m.pattern.base, *(each.pattern.base for each in m.uses)} for m in values if m.uses)
-    return link.relation.text == "=" and written in ties
+    is_worked = not is_names(link.left.tokens)
+    alone = {m.pattern.base for m in read.used if m.body and not m.is_function}
+    is_property = is_worked and len(written - {"I"}) == 1 and written - {"I"} <= alone
+    return link.relation.text == "=" and (written in ties or is_property)
 
 
 def _unread_remark(chain: Chain, link: Link, cause: Problem | str) -> Outcome | None:

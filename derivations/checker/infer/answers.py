@@ -10,7 +10,7 @@ from derivations.checker.infer import averages, equations, slips, terms
 from derivations.checker.infer.blame import Blame
 from derivations.checker.infer.declaring import Reading
 from derivations.checker.infer.equations import Variant
-from derivations.checker.infer.optima import agreement, peeled
+from derivations.checker.infer.optima import agreement, opposed, peeled
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.testing import Attempt, Bench
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -20,6 +20,7 @@ from derivations.checker.tree.printer import to_text
 
 VARIANTS_A_STEP, FEW_VARIANTS = 8, 3
 _SENSE = r"check the sense: swap \min and \max, or the sign of the objective"
+_PLACES = r"check the sign: put a minus before one side, or write \arg\min and \arg\max"
 _NEED_SIGNS = (word_name("log"), word_name("ln"), r"\lvert \rvert", r"\infty", r"\int")
 
 
@@ -77,6 +78,10 @@ class _Search:
     def _by_ranking(self) -> Answer | None:
         """Two objectives that rank all points alike have one best point. Opposite ones have not."""
         question = self.question
+        mirrored = opposed((question.left, question.right)) if question.relation == "=" else None
+        if mirrored and (found := self._tested(Variant(mirrored), sign="=")):
+            message = "the least of a function is minus the greatest of its negative"
+            return Answer("fails", guesses=found.guesses, message=message, repair=_PLACES)
         product = agreement((question.left, question.right)) if question.relation == "=" else None
         if product is None:
             return None

@@ -35,6 +35,15 @@ def peeled(sides: tuple[Syntax, Syntax]) -> tuple[Syntax, Syntax]:
     return (left.objective, right.objective) if left and right and left[:2] == right[:2] else sides
 
 
+def opposed(sides: tuple[Syntax, Syntax]) -> tuple[Syntax, Syntax] | None:
+    """Of a least and a greatest value: the objective of one, and that of the other negated."""
+    left, right = map(_optimum, sides)
+    if not (left and right and left.variable == right.variable):
+        return None
+    negated = joined("sum", [terms.MINUS, terms.closed(right.objective)])
+    return (left.objective, negated) if {left.sense, right.sense} == {"min", "max"} else None
+
+
 def agreement(sides: tuple[Syntax, Syntax]) -> Syntax | None:
     """Of two places of an optimum: what is never negative if they rank all points alike."""
     left, right = map(_optimum, sides)

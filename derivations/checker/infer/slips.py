@@ -142,8 +142,8 @@ def _factors(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
             )
     if part.kind == "number" and part.text.isdigit() and int(part.text) > 1:
         value = int(part.text)
-        for other in dict.fromkeys([value + 1, value - 1, 2 * value, value // 2]):
-            yield part, replace(part, text=str(other))
+        for near in dict.fromkeys([value + 1, value - 1, 2 * value, value // 2]):
+            yield part, replace(part, text=str(near))
 
 
 def _is_a_count(factor: Syntax) -> bool:

@@ -174,13 +174,13 @@ CONVENTION = _pattern(
         "整数除法|溢出|"
         "布尔|逻辑代数|有限域|同余|取模|求和约定|重复指标|浮点|[二八]进制|十六进制|四元数|相差一个常数",
     )
-    + r"|\\mathbb\s*\{?[FZ]\}?_\{?[2-9pq]"
+    + r"|\\mathbb\s*\{?[FZ]\}?_\{?[2-9pq]|\\[pb]?mod(?![a-z])"
 )
 # Right before a relation, these make it a clause that the sentence does not assert.
 _UNASSERTED = _any(
     """if|iff|when|whenever|unless|until|whether|such that|(?:suppose|assume|provided)(?: that)?
-    |let|solve(?: the equation)?""",
-    "若|如果|当|只要|直[到至]|设|令|使得|解方程|求解",
+    |as soon as|as long as|let|solve(?: the equation)?""",
+    "若|如果|当|只要|一旦|直[到至]|设|令|使得|解方程|求解",
 )
 SUPPOSES = _pattern(rf"{_UNASSERTED}\s*$")
 AWAITED = _pattern(rf"(?:{_UNASSERTED}|{_any('while')})[\s:：]*$")

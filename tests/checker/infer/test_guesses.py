@@ -114,6 +114,7 @@ TWINS = {
         r"\max",
         True,
     ),
+    "an optimum's value": (r"$$…\min_w -w^T A w = …\max_w w^T A w$$", r"\arg", "", True),
     "a sum's bounds": (
         r"$$\sum_{i=1}^m (a_i + 1) b_i = \sum_{i=1}^m a_i b_i + \sum_{i=1}^… b_i$$",
         "m",
