@@ -214,6 +214,8 @@ class _Reader:
         found = len(self.ledger.steps)
         for link in links:
             (self._claim if is_checked else self._remark)(chain, link)
+        if links and links[0].relation.text == ":=" and not self._named(links[0]):
+            self._hint(links[0].left, is_read=False)  # a norm, say, may now be another one
         is_tested = any(step.probe for step, _ in self.ledger.steps[found:])
         is_supposed = chain.sentence.may_limit or words.LASTING.search(chain.sentence.before)
         is_tested = is_tested and not is_supposed
@@ -272,7 +274,7 @@ class _Reader:
         link.conditions += [each.links[-1].statement for each in above or ()]
         context, is_sure = self.prose.lent(self.context, link)
         outcome = as_claim(context if is_sure else self.context, chain, link, is_firm=bool(above))
-        if link.relation.text == ":=" and link is chain.links[0] and self._named(link):
+        if link.relation.text == ":=" and link is chain.links[0]:
             doubt = "it may be meant as a new definition, which needs a given"
             outcome = replace(outcome, doubt=doubt, probe=None, doubted_by=())
         if is_posed or (above and not _surely_follows(chain, above)):
