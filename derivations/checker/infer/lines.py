@@ -90,7 +90,7 @@ def _equations(line: Line, indices: set[str]) -> Iterator[Equation]:
     is_supposed = words.AT.search(lead) or (
         words.SUPPOSES.search(lead) and not words.NAMING.search(lead)
     )
-    is_limited = words.DENIED.search(lead) or (is_supposed and not chain.formula.display)
+    is_limited = chain.may_be_denied or (is_supposed and not chain.formula.display)
     is_wrong = role_of(chain.formula) == "pitfall"
     if chain.place == "constraint" or len(sides) < 2 or is_limited or is_wrong:
         return

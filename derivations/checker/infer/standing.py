@@ -25,7 +25,7 @@ _CHAINED = ("=", ":=", r"\approx", "<", ">", r"\le", r"\ge")
 def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
     sentence, before = chain.sentence, chain.links[: chain.links.index(link)]
     is_limited = chain.doubt or link.perhaps or not all(map(_is_a_definition, link.conditions))
-    if is_limited or link.relation.text != "=" or words.DENIED.search(sentence.lead):
+    if is_limited or link.relation.text != "=" or chain.may_be_denied:
         return "open"
     if before or chain.earlier:
         return "working" if all(each.relation.text in _CHAINED for each in before) else "open"

@@ -24,7 +24,7 @@ from derivations.checker.syntax.runs import (
 )
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.syntax.tokens import Token
-from derivations.checker.syntax.words import Sentence
+from derivations.checker.syntax.words import DENIED, Sentence
 
 # An aside stands in a reason or an annotation. What stands after `&&` may be one, or a claim.
 Place = Literal["claim", "margin", "aside", "constraint"]
@@ -98,6 +98,12 @@ class Chain:
     def before(self) -> int:
         """How many links of its derivation stand in earlier formulas."""
         return self.earlier.before + len(self.earlier.links) if self.earlier else 0
+
+    @property
+    def may_be_denied(self) -> bool:
+        """A lone relation may be denied by the words after it, too."""
+        is_lone = len(self.links) == 1 and not (self.earlier or self.goes_on)
+        return bool(DENIED.search(self.sentence.text if is_lone else self.sentence.lead))
 
     @cached_property
     def whole(self) -> Side:

@@ -244,6 +244,15 @@ def test_nothing_is_confirmed_by_a_line_that_is_wrong():
     assert last(text).verdict == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [("which is wrong.", "unchecked"), ("这是错的。", "unchecked"), ("as usual.", "refuted")],
+)
+def test_a_line_that_the_page_itself_rejects_is_no_finding(words, verdict):
+    text = "One writes\n\n" + r"$$\frac{d}{dx} e^{2x} = e^{2x},$$" + f"\n\n{words}\n"
+    assert last(text).verdict == verdict
+
+
 def test_one_wrong_line_is_reported_once():
     text = r"$$(a + b)^2 + c = a^2 - 2ab + b^2 + c = c + b^2 + 2ab + a^2$$"
     assert [step.verdict for step in steps(text)] == ["refuted", "unchecked"]
