@@ -59,7 +59,7 @@ def offered_to(
         for each in other.equations
         if has_dots or not is_spelled_out(each.right)
         if {each.left, each.right} != set(sides) or len(other.sides) > 2
-        if _is_near(other, line) or other.chain.formula.display or any(each.right.letters())
+        if _reaches(each, other, line)
     ]
     by_key: dict[str, list[tuple[Line, Equation]]] = {}
     for other, each in usable:
@@ -81,8 +81,13 @@ def offered_to(
     return found
 
 
-def _is_near(other: Line, line: Line) -> bool:
-    return other.section == line.section and abs(line.paragraph - other.paragraph) <= NEARBY
+def _reaches(equation: Equation, source: Line, line: Line) -> bool:
+    """A number or a function that only a sentence gives may be an example, soon forgotten."""
+    if source.chain.formula.display:
+        return True
+    if not any(equation.right.letters()):
+        return source.section == line.section and abs(line.paragraph - source.paragraph) <= NEARBY
+    return source.section in (line.section, -1) or not terms.is_call(equation.left)
 
 
 def is_spelled_out(side: Syntax) -> bool:

@@ -253,6 +253,14 @@ def test_a_line_that_the_page_itself_rejects_is_no_finding(words, verdict):
     assert last(text).verdict == verdict
 
 
+def test_an_example_in_a_sentence_confirms_nothing_under_another_heading():
+    example = "For instance, the function $f(x) = |x| + 1$ has a corner.\n\n"
+    step = r"$$f''(x) = \lim_{h \to 0} \frac{f(x + h) + f(x - h) - 2f(x)}{…}$$"
+    text = f"# Corners\n\n{example}# Differences\n\n{step}\n"
+    assert last(text.replace("…", "h")).verdict not in CONFIRMED
+    assert last(text.replace("…", "h^2")).verdict != "refuted"
+
+
 def test_one_wrong_line_is_reported_once():
     text = r"$$(a + b)^2 + c = a^2 - 2ab + b^2 + c = c + b^2 + 2ab + a^2$$"
     assert [step.verdict for step in steps(text)] == ["refuted", "unchecked"]
