@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate import prose_names, randomness, roles, setting
-from derivations.checker.elaborate.claims import attempt, mentioned, names_in
+from derivations.checker.elaborate.claims import Read, attempt, claim_of, mentioned, names_in
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.hints import Hint, hinted
@@ -48,6 +48,7 @@ from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.verdicts import excuse
 
+_NEW_DEFINITION = "it may be meant as a new definition, which needs a given"
 _NEARBY = 4  # paragraphs, for which a relation in the prose may still be meant to hold
 _STATISTICS = {"var", "cov", "corr", "kl", r"\mathbb{E}", r"\mathbb{V}", r"\mathbb{P}"}
 _UPDATE = "it is an update"
@@ -214,8 +215,8 @@ class _Reader:
         found = len(self.ledger.steps)
         for link in links:
             (self._claim if is_checked else self._remark)(chain, link)
-        if links and links[0].relation.text == ":=" and not self._named(links[0]):
-            self._hint(links[0].left, is_read=False)  # a norm, say, may now be another one
+        if links and self._redefines_notation(links[0]):
+            self._hint(links[0].left, is_read=False)
         is_tested = any(step.probe for step, _ in self.ledger.steps[found:])
         is_supposed = chain.sentence.may_limit or words.LASTING.search(chain.sentence.before)
         is_tested = is_tested and not is_supposed
@@ -238,6 +239,8 @@ class _Reader:
         context, is_sure = self.prose.lent(self.context, link)
         outcome = as_remark(context, chain, link, note)
         outcome = replace(outcome, doubt=IN_PASSING) if outcome.probe and not is_sure else outcome
+        if self._redefines_notation(link) and isinstance(read := claim_of(context, link), Read):
+            outcome = Outcome(note, probe=read.claim, doubt=_NEW_DEFINITION)
         if chain.formula.display and not outcome.probe:
             self.ledger.take(link.statement)  # as part of a reason
         else:
@@ -275,8 +278,7 @@ class _Reader:
         context, is_sure = self.prose.lent(self.context, link)
         outcome = as_claim(context if is_sure else self.context, chain, link, is_firm=bool(above))
         if link.relation.text == ":=" and link is chain.links[0]:
-            doubt = "it may be meant as a new definition, which needs a given"
-            outcome = replace(outcome, doubt=doubt, probe=None, doubted_by=())
+            outcome = replace(outcome, doubt=_NEW_DEFINITION, probe=None, doubted_by=())
         if is_posed or (above and not _surely_follows(chain, above)):
             outcome = replace(outcome, doubt=roles.EQUATION, probe=None, doubted_by=())
         is_unknown = outcome.problem and outcome.problem.kind == "undeclared"
@@ -309,6 +311,10 @@ class _Reader:
             return ""
         is_name = pattern or is_names(left.tokens)
         return "it names its right side" if is_name else ""
+
+    def _redefines_notation(self, link: Link) -> bool:
+        """A norm, say: later steps are still read with the usual one."""
+        return link.relation.text == ":=" and not (is_names(link.left.tokens) or self._named(link))
 
     def _named(self, link: Link) -> Pattern | None:
         found = attempt(lambda: defined_name(self.context, link.left.syntax, link.right.syntax))
