@@ -136,7 +136,7 @@ def test_the_addresses_of_the_pages_are_pinned(site):
         exponential-family ridge softmax random-variables bias-variance generative pca fisher
         perceptron svm backpropagation mixtures boosting""".split()  # noqa: SIM905
     manual = "getting-started writing notation verdicts command site architecture trust speed"
-    manual += " practice browser"
+    manual += " practice browser guessing"
     notebooks = "diabetes longley breast-cancer wine iris digits"
     names = [
         *chapters,

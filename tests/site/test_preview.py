@@ -131,7 +131,7 @@ def test_a_browser_gets_news_only_when_there_is_some(server):
 
 
 def test_without_live_reload_each_page_is_checked_before_it_is_served(tmp_path):
-    project = make(tmp_path, {"mkdocs.yml": PLAIN, "docs/index.md": NOTES + "\n$$z = 2z$$"})
+    project = make(tmp_path, {"mkdocs.yml": PLAIN, "docs/index.md": NOTES + "\n$$1 + 1 = 3$$"})
     with serving(project.root, "--no-livereload") as server:
         assert set(verdicts(server.page_when("", bool)).values()) == {"proved", "refuted"}
 
