@@ -78,12 +78,14 @@ class _Search:
     def _by_ranking(self) -> Answer | None:
         """Two objectives that rank all points alike have one best point. Opposite ones have not."""
         question = self.question
-        mirrored = opposed((question.left, question.right)) if question.relation == "=" else None
+        if question.relation != "=":
+            return None
+        sides = question.left, question.right
+        mirrored = opposed(sides)
         if mirrored and (found := self._tested(Variant(mirrored), sign="=")):
             message = "the least of a function is minus the greatest of its negative"
             return Answer("fails", guesses=found.guesses, message=message, repair=_PLACES)
-        product = agreement((question.left, question.right)) if question.relation == "=" else None
-        if product is None:
+        if (product := agreement(sides)) is None:
             return None
         variant = Variant((product, terms.ZERO))
         alike, opposite = (self._tested(variant, True, sign) for sign in (r"\ge", r"\le"))

@@ -13,7 +13,7 @@ _SENSES = ("min", "max", "argmin", "argmax", "sup", "inf")
 
 class _Optimum(NamedTuple):
     sense: str
-    variable: Syntax | None
+    variable: Syntax
     objective: Syntax
 
 
@@ -47,7 +47,7 @@ def opposed(sides: tuple[Syntax, Syntax]) -> tuple[Syntax, Syntax] | None:
 def agreement(sides: tuple[Syntax, Syntax]) -> Syntax | None:
     """Of two places of an optimum: what is never negative if they rank all points alike."""
     left, right = map(_optimum, sides)
-    if not (left and right and left.variable and left.variable == right.variable):
+    if not (left and right and left.variable == right.variable):
         return None
     variable = left.variable
     if variable.kind != "term" or not (

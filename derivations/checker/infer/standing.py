@@ -32,8 +32,7 @@ def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
     is_supposed = words.CONDITIONAL.search(sentence.before) or words.NAMING.search(sentence.lead)
     if is_supposed or words.DEMANDED.search(sentence.lead):
         return "open"
-    is_primed = terms.is_call(left) and "'" in str(terms.head_of(left))
-    if is_primed or terms.differentiated(left):
+    if _is_a_derivative(left):
         return "working"
     if not _is_named(left) or averages.is_moment(left):
         is_posed = not chain.links[1:] and words.DEMANDED.search(sentence.text)
@@ -58,11 +57,13 @@ def is_claimed(chain: Chain, left: Syntax) -> bool:
 def has_own_meaning(side: Syntax) -> bool:
     """As E[X], P(X > 0), f'(x) and ∂f/∂x have, so that no equation defines them."""
     is_event = any(each.kind == "relation" for each in terms.arguments_of(side))
+    is_chance = is_event and terms.letter_of(side) in CHANCE
+    return bool(_is_a_derivative(side) or averages.is_moment(side) or is_chance)
+
+
+def _is_a_derivative(side: Syntax) -> bool:
     is_primed = terms.is_call(side) and "'" in str(terms.head_of(side))
-    is_derived = is_primed or terms.differentiated(side)
-    return bool(
-        is_derived or averages.is_moment(side) or (is_event and terms.letter_of(side) in CHANCE)
-    )
+    return bool(is_primed or terms.differentiated(side))
 
 
 def is_passing(chain: Chain) -> bool:
