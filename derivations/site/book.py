@@ -28,7 +28,13 @@ _FLAGS = (
     "--no-pdf-header-footer",
     "--generate-pdf-document-outline",
 )
-_UNPAINTED = "<style>article { visibility: hidden; }</style>"  # laid out the same, in less time
+# Chromium would lay the whole book out for its window, which takes as long as for the paper.
+_STYLE = "<style>@page { size: A4; } @media screen { body { display: none; } }</style>"
+# The same pages in less time: nothing is painted, and the MathML for screen readers takes no room.
+_DRAFT = """<style>
+article { visibility: hidden; }
+article mjx-assistive-mml { display: none !important; }
+</style>"""
 _ARTICLE = re.compile(r"<article\b.*?</article>", re.DOTALL)
 _STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="([^"]*)">')
 _ATTRIBUTE = re.compile(r' (href|src|id)="([^"]*)"')
@@ -56,7 +62,7 @@ def book_html(
     links = "".join(f'<link rel="stylesheet" href="{style}">' for style in dict.fromkeys(styles))
     return (
         f'<!doctype html><html lang="{language}"><meta charset="utf-8">'
-        f"<title>{escape(title)}</title>{links}<style>@page {{ size: A4; }}</style>"
+        f"<title>{escape(title)}</title>{links}{_STYLE}"
         '<body dir="ltr" data-md-color-scheme="default"><div class="md-typeset book-cover">'
         f"<h1>{escape(title)}</h1><ol>{''.join(contents)}</ol></div>{''.join(articles)}"
     )
@@ -114,11 +120,9 @@ def print_books(site: Path, output: Path, browser: str) -> list[Path]:
             if not edition["chapters"]:
                 raise SiteError("No page names a `chapter` in its front matter: the book is empty.")
             # Chromium has no `target-counter`, so a first print finds where the chapters begin.
-            unpainted = book_html(copy, language, **edition).replace(
-                "<body", _UNPAINTED + "<body", 1
-            )
-            draft = _print(unpainted, scratch, browser)
-            html = book_html(copy, language, **edition, pages=_first_pages(draft))
+            draft = book_html(copy, language, **edition).replace("<body", _DRAFT + "<body", 1)
+            pages = _first_pages(_print(draft, scratch, browser))
+            html = book_html(copy, language, **edition, pages=pages)
             books.append(output / f"book-{language}.pdf")
             books[-1].write_bytes(_print(html, scratch, browser))
     return books
