@@ -1,7 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
 from derivations.checker.evidence import StepResult
-from derivations.checker.stages import pages_and_steps
 from derivations.gate.report import CheckedStep, PageReport
 from derivations.gate.summaries import restatements_of
 from derivations.site.pages.documents import load
@@ -22,11 +23,12 @@ def writer_of(typesetter):
     """The writer of a page that is read, but not checked."""
 
     def write(text, language="en"):
-        [page], steps = pages_and_steps((text, "page.md"), ())
+        unchecked = load("page.md", "page/", text, PageReport("page.md"), ())
+        page, steps = unchecked.page, unchecked.steps
         results = (StepResult(s.id, "page.md", 1, 1, s.latex, s.role, "unchecked") for s in steps)
         restated, _ = restatements_of(page, steps)
         report = PageReport("page.md", None, tuple(map(CheckedStep, results)), tuple(restated))
-        document = load("page.md", "page/", text, report, ())
+        document = replace(unchecked, report=report)
         return PageWriter(typesetter, language, "../", [], "page.md", document)
 
     return write
