@@ -1,3 +1,6 @@
+import compileall
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,6 +18,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the package."""
+    compileall.compile_dir(config.rootpath / "derivations", quiet=2)
+
+
+def pytest_collection_finish():
+    """As in a worker: SymPy's many small objects would start the collector all the time."""
+    gc.set_threshold(200_000)
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -41,7 +55,11 @@ def pytest_runtest_makereport(item, call):
 @pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
 def pytest_collection_modifyitems(items):
     """With several processes, what shares a costly fixture stays in one of them."""
+    # The book's steps come first: collecting has read their pages, which a build would read again.
+    items.sort(key=lambda item: not isinstance(item, GateItem))
     for item in items:
+        if item.get_closest_marker("ungrouped"):
+            continue
         needs = ["site"] if isinstance(item, GateItem) else getattr(item, "fixturenames", [])
         shared = [name for name in ("site", "small_site") if name in needs]
         item.add_marker(pytest.mark.xdist_group([*shared, item.path.stem][0]))

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 from derivations.site.book import find_browser
@@ -13,6 +14,8 @@ from tests.browser.hosting import QUIET, build_site, hosted
 from tests.browser.runtime_site import build_small_site
 
 expect.set_options(timeout=30_000)  # a busy machine is no failure
+# Python runs for seconds in each page, too briefly to repay compiling it a second time.
+COMPILE_ONCE = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
 
 
 @pytest.fixture(scope="session")
@@ -24,12 +27,17 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory, gates_cache):
+def site(tmp_path_factory, gates_cache, pytestconfig):
+    """Built once, by the first process that needs it."""
     if built := os.environ.get("DERIVATIONS_TEST_SITE"):
         return Path(built)
-    with pytest.MonkeyPatch.context() as patch:
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if hasattr(pytestconfig, "workerinput") else own) / "whole-site"
+    with FileLock(folder.with_suffix(".lock")), pytest.MonkeyPatch.context() as patch:
         patch.setenv("DERIVATIONS_CACHE", gates_cache)  # so that the book is checked once
-        return build_site(tmp_path_factory.mktemp("site"))
+        if not folder.exists():
+            build_site(tmp_path_factory.mktemp("site")).rename(folder)
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +60,7 @@ def small_address(small_site):
 @pytest.fixture(scope="module")  # while it runs, Playwright holds this thread's event loop
 def browser(chromium):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, COMPILE_ONCE])
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import pytest
 from derivations.site.typeset.packages import node_modules
 from tests.browser.hosting import CACHE, file_at
 
+SHARES = 12  # of each language's pages, so that all processes finish together
 # Hidden text counts too, but for code, and for the LaTeX of a checker's message.
 RAW_TEX = r"""() => {
   const body = document.body.cloneNode(true);
@@ -69,13 +70,15 @@ def axe():
     )
 
 
+@pytest.mark.ungrouped
+@pytest.mark.parametrize("share", range(SHARES))
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_every_page_is_sound_on_a_phone(site, address, visit, axe, language):
+def test_every_page_is_sound_on_a_phone(site, address, visit, axe, language, share):
     """English is read in the light theme and Chinese in the dark one."""
     paths = [path for path in pages(site) if path.startswith("zh/") == (language == "zh")]
     assert len(paths) > 23
-    page, faults = visit(paths[0], width=375, dark=language == "zh"), []
-    for path in paths:
+    page, faults = visit("", width=375, dark=language == "zh"), []
+    for path in paths[share::SHARES]:
         page.goto(address + path)
         page.evaluate(UNFOLD)
         found = [f"raw TeX: {text}" for text in page.evaluate(RAW_TEX)]
