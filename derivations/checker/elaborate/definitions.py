@@ -49,7 +49,7 @@ def define(
     context: Context, pattern: Pattern, body: Syntax, formula: Formula
 ) -> tuple[Scope, Unreadable | None]:
     """The scope with the definition, and why it cannot be read, if that shows already."""
-    scope = context.scope
+    scope, context = context.scope, replace(context, redefined=())  # each use heeds those
     declared = scope.find(pattern)
     if declared is None and pattern.formals and not pattern.arguments:
         whole = scope.find(Pattern(pattern.base))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derivations.checker.elaborate import dots
+from derivations.checker.elaborate import dots, redefined
 from derivations.checker.elaborate.operators import operator_of
 from derivations.checker.elaborate.products import product
 from derivations.checker.elaborate.reach import regrouped
@@ -44,4 +44,5 @@ def _sum(context: Context, syntax: Syntax) -> t.Expr:
             term = context.read(part)
             terms.append(t.Negate(term) if negated else term)
             negated = False
-    return context.algebra.add(terms, context.spreading)
+    signs = [part.text for part in parts if part.kind == "sign"]
+    return redefined.between(context, signs, terms) or context.algebra.add(terms, context.spreading)

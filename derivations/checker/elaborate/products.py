@@ -10,6 +10,7 @@ from derivations.checker.elaborate import (
     calculus,
     chance,
     dots,
+    redefined,
     special,
     spectra,
     standard,
@@ -60,7 +61,8 @@ def product(context: Context, factors: Row) -> t.Expr:
             error.offset = start if error.offset is None else error.offset
             raise
         operands.append((operator, t.Negate(value) if sign == "-" else value))
-    return _multiplied(context, operands)
+    signs, values = zip(*operands, strict=True)
+    return redefined.between(context, signs, values) or _multiplied(context, operands)
 
 
 def _with_denominator(context: Context, row: Row) -> Row:
@@ -125,6 +127,8 @@ def _factor(context: Context, row: Row) -> Taken:
     first, rest = row[0], row[1:]
     operator = context.operator(first)
     if taken := _indicator(context, first, rest) or _number(context, first, rest):
+        return taken
+    if taken := redefined.taken(context, first, rest):
         return taken
     if taken := spectra.call(context, first, rest) or laws.taken(context, first, rest):
         return taken

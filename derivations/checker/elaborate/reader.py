@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate import prose_names, randomness, roles, setting
-from derivations.checker.elaborate.claims import Read, attempt, claim_of, mentioned, names_in
+from derivations.checker.elaborate.claims import attempt, mentioned, names_in
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.hints import Hint, hinted
@@ -22,7 +22,8 @@ from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.passages import Passage, passages_of, solutions
 from derivations.checker.elaborate.patterns import Pattern
-from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope
+from derivations.checker.elaborate.redefinitions import redefinitions_in
+from derivations.checker.elaborate.scope import Context, Fact, Meaning, Redefinition, Scope
 from derivations.checker.elaborate.steps import Role, Step
 from derivations.checker.elaborate.survey import index_letters
 from derivations.checker.executor import failure_of
@@ -62,10 +63,14 @@ def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
     chains = [chain for _, passages in pages for each in passages for chain in each.chains]
     context = new_context(index_letters([c for c in chains if c.formula.is_given], chains))
     context = replace(context, laws=usage_of(chains))
+    redefinitions: list[Redefinition] = []
     for each, passages in pages:
+        redefinitions = redefinitions_in(each, passages, redefinitions)
         ledger = Ledger(each.file)
         prose = prose_names.ProseNames([heading.line for heading in each.headings])
-        context = _Reader(context, passages, ledger, prose).read()
+        context = replace(
+            _Reader(context, passages, ledger, prose, redefinitions).read(), redefined=()
+        )
     known: dict[Meaning, object] = {}
     scopes = dict.fromkeys(scope for _, scope in ledger.steps)
     named = {scope: names_in(context.within(scope), known) for scope in scopes}
@@ -97,8 +102,10 @@ class _Reader:
         passages: Sequence[Passage],
         ledger: Ledger,
         prose: prose_names.ProseNames,
+        redefinitions: Sequence[Redefinition],
     ) -> None:
         self.context, self.passages, self.ledger, self.prose = context, passages, ledger, prose
+        self.redefinitions = redefinitions
         self.defines_freely = not any(each.formula.is_given for each in passages)
         self.solutions = solutions(passages)
         self.premises: dict[Chain, list[Chain]] = {}  # the equations above it, in a solution
@@ -143,6 +150,8 @@ class _Reader:
         ranges = setting.stated_ranges(self.context, passage.chains) if formula.is_given else {}
         is_problem = any(chain.place == "constraint" for chain in passage.chains)
         for chain in passage.chains:
+            redefined = tuple(each for each in self.redefinitions if each.bears_on(chain))
+            self.context = replace(self.context, redefined=redefined)
             for each in () if formula.is_given else (chain, *chain.mentions):
                 self._enter(setting.described(self.scope, each, formula.paragraph + _NEARBY))
             if is_problem and chain.place != "aside":
@@ -215,8 +224,6 @@ class _Reader:
         found = len(self.ledger.steps)
         for link in links:
             (self._claim if is_checked else self._remark)(chain, link)
-        if links and self._redefines_notation(links[0]):
-            self._hint(links[0].left, is_read=False)
         is_tested = any(step.probe for step, _ in self.ledger.steps[found:])
         is_supposed = chain.sentence.may_limit or words.LASTING.search(chain.sentence.before)
         is_tested = is_tested and not is_supposed
@@ -239,8 +246,6 @@ class _Reader:
         context, is_sure = self.prose.lent(self.context, link)
         outcome = as_remark(context, chain, link, note)
         outcome = replace(outcome, doubt=IN_PASSING) if outcome.probe and not is_sure else outcome
-        if self._redefines_notation(link) and isinstance(read := claim_of(context, link), Read):
-            outcome = Outcome(note, probe=read.claim, doubt=_NEW_DEFINITION)
         if chain.formula.display and not outcome.probe:
             self.ledger.take(link.statement)  # as part of a reason
         else:
@@ -277,7 +282,8 @@ class _Reader:
         link.conditions += [each.links[-1].statement for each in above or ()]
         context, is_sure = self.prose.lent(self.context, link)
         outcome = as_claim(context if is_sure else self.context, chain, link, is_firm=bool(above))
-        if link.relation.text == ":=" and link is chain.links[0]:
+        may_define = link.relation.text == ":=" or any(r.chain is chain for r in self.redefinitions)
+        if may_define and link is chain.links[0]:
             outcome = replace(outcome, doubt=_NEW_DEFINITION, probe=None, doubted_by=())
         if is_posed or (above and not _surely_follows(chain, above)):
             outcome = replace(outcome, doubt=roles.EQUATION, probe=None, doubted_by=())
@@ -311,10 +317,6 @@ class _Reader:
             return ""
         is_name = pattern or is_names(left.tokens)
         return "it names its right side" if is_name else ""
-
-    def _redefines_notation(self, link: Link) -> bool:
-        """A norm, say: later steps are still read with the usual one."""
-        return link.relation.text == ":=" and not (is_names(link.left.tokens) or self._named(link))
 
     def _named(self, link: Link) -> Pattern | None:
         found = attempt(lambda: defined_name(self.context, link.left.syntax, link.right.syntax))

@@ -10,6 +10,7 @@ from derivations.checker.elaborate.laws.terms import LawName
 from derivations.checker.elaborate.patterns import INDEX_LETTERS, Mark, Pattern
 from derivations.checker.elaborate.readings import Choices, Fork, Rule
 from derivations.checker.pages.model import Formula
+from derivations.checker.syntax.chains import Chain
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.laws import Usage
 from derivations.checker.syntax.spellings import word_of
@@ -53,6 +54,21 @@ class Fact:
     assumption: Assumption | None
     uses: frozenset[Meaning]
     line: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Redefinition:
+    """What a page makes of notation that the checker knows. Words may give it no `body`."""
+
+    sign: str
+    line: int
+    since: int  # the first paragraph that it bears on
+    formals: tuple[str, ...] = ()
+    body: Syntax | None = None
+    chain: Chain | None = None  # that states it
+
+    def bears_on(self, chain: Chain) -> bool:
+        return self.since <= chain.formula.paragraph and chain is not self.chain
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +162,7 @@ class Context:
     algebra: Algebra
     index_letters: frozenset[str] = INDEX_LETTERS
     laws: Usage = Usage()
+    redefined: tuple[Redefinition, ...] = ()  # so that earlier definitions are read with them too
     work: Work = field(default_factory=Work)
     held: Mapping[Meaning, Replacement] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
@@ -193,7 +210,8 @@ class Context:
         return replace(self, work=work, choices=dict(self.choices or {}))
 
     def afresh(self) -> Context:
-        return Context(self.readers, self.scope, self.algebra, self.index_letters, self.laws)
+        page = self.index_letters, self.laws, self.redefined
+        return Context(self.readers, self.scope, self.algebra, *page)
 
     def within(self, scope: Scope) -> Context:
         return replace(self, scope=scope)

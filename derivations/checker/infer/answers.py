@@ -14,7 +14,7 @@ from derivations.checker.infer.optima import agreement, opposed, peeled
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.testing import Attempt, Bench
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.spellings import word_name
+from derivations.checker.syntax.spellings import plain, word_name
 from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
 
@@ -151,7 +151,7 @@ def _is_untold(side: Syntax, other: Syntax) -> bool:
         or other.kind == "fraction"
     ):
         return False
-    own, *others = (terms.plain(terms.letter_of(e)).lower() for e in (side, *terms.terms_in(other)))
+    own, *others = (plain(terms.letter_of(e)).lower() for e in (side, *terms.terms_in(other)))
     return own not in others
 
 

@@ -29,6 +29,7 @@ from derivations.checker.infer.terms import (
 )
 from derivations.checker.infer.usage import SLOT, Usage
 from derivations.checker.syntax.grammar import Syntax, bracketed
+from derivations.checker.syntax.spellings import plain
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
 from derivations.checker.tree.errors import unsupported
@@ -132,7 +133,7 @@ class _Names:
         if holder := self.usage.holder(each):
             return self._part_of(holder, each)
         label, indices = self.usage.label(each)
-        if entry.domain is None and terms.plain(letter_of(each)) == r"\sigma":
+        if entry.domain is None and plain(letter_of(each)) == r"\sigma":
             entry = replace(entry, domain=POSITIVE)
         return self._value(label, indices, self.usage.form(each), entry)
 
@@ -199,7 +200,7 @@ class _Names:
             name(re.sub(re.escape(SLOT.text), lambda _: next(formals), spelled))
         ).strip()
         trait = next((each for each in ("definite", "symmetric") if each in entry.traits), "")
-        trait = trait or "definite" * (terms.plain(label.partition("_")[0]) == r"\Sigma")
+        trait = trait or "definite" * (plain(label.partition("_")[0]) == r"\Sigma")
         trait = trait if form == MATRIX else ""
         shape = _shape(form, shown)
         shape = t.Shape(shape.rows, shape.rows) if trait else shape

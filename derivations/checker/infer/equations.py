@@ -23,7 +23,7 @@ from derivations.checker.infer.terms import (
     term,
 )
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import in_font, word_of
+from derivations.checker.syntax.spellings import in_font, plain, word_of
 
 MOST_VARIANTS = 40  # that are written out, to choose the few that are tested
 LARGEST = 900  # pieces of syntax in a variant
@@ -125,7 +125,7 @@ def names_in(side: Syntax) -> frozenset[str]:
         elif not inner and head_of(atom).text not in (*bound, *"mnN"):
             marks = (m.syntax for m in marks_in(atom) if m.syntax.kind not in ("sum", "prime"))
             labels = [str(m) for m in marks if m.text not in (*bound, *"ijkl") or is_call(atom)]
-            found.add(f"{terms.plain(letter_of(atom))}{'^' * letter_of(atom).count('{')}{labels}")
+            found.add(f"{plain(letter_of(atom))}{'^' * letter_of(atom).count('{')}{labels}")
     return frozenset(each for each in found if not each.startswith(_FORMAL))
 
 
@@ -333,7 +333,7 @@ def _entries(body: Syntax, whole: Syntax) -> list[Syntax]:
         each
         for each in found
         if [m.slot for m in marks_in(each)] == ["_"]
-        and letter_of(each) in (letter_of(whole), terms.plain(letter_of(whole)))
+        and letter_of(each) in (letter_of(whole), plain(letter_of(whole)))
     ]
 
 

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.ledger import role_of
 from derivations.checker.elaborate.passages import passages_of
+from derivations.checker.elaborate.redefinitions import is_touched, redefinitions_in
+from derivations.checker.elaborate.scope import Redefinition
 from derivations.checker.infer import terms
 from derivations.checker.infer.equations import Equation, atoms_in
 from derivations.checker.infer.lexicon import Mention
@@ -28,6 +30,7 @@ class Line:
     section: int
     sides: list[Syntax | None]
     equations: list[Equation]
+    is_redefined: bool  # it has notation to which the page gives a meaning of its own
 
     @property
     def paragraph(self) -> int:
@@ -36,26 +39,32 @@ class Line:
 
 def lines_of(page: Page, notation: Sequence[Page]) -> tuple[list[Line], Habits]:
     chains = list(_chains(page, notation))
-    parsed = {side: _parsed(side) for _, chain in chains for side in _sides(chain)}
+    parsed = {side: _parsed(side) for _, chain, _ in chains for side in _sides(chain)}
     habits = habits_of(filter(None, parsed.values()))
     tidy = {side: tidied(syntax, habits) for side, syntax in parsed.items() if syntax}
-    lines = [Line(c, section, [tidy.get(s) for s in _sides(c)], []) for section, c in chains]
+    lines = [
+        Line(chain, section, [tidy.get(side) for side in _sides(chain)], [], is_redefined)
+        for section, chain, is_redefined in chains
+    ]
     indices = terms.bound_letters(*tidy.values()) | {*"ijklt"}
     for line in lines:
         line.equations = list(_equations(line, indices))
     return lines, habits
 
 
-def _chains(page: Page, notation: Sequence[Page]) -> Iterator[tuple[int, Chain]]:
+def _chains(page: Page, notation: Sequence[Page]) -> Iterator[tuple[int, Chain, bool]]:
     macros: dict[str, Macro] = {}
     names: set[str] = set()
     starts = [heading.line for heading in page.headings]
+    redefinitions: list[Redefinition] = []
     for each in (*notation, page):
-        for passage in passages_of(each.formulas, macros, names):
+        passages = passages_of(each.formulas, macros, names)
+        redefinitions = redefinitions_in(each, passages, redefinitions)
+        for passage in passages:
             line = passage.formula.position().line
             if each is page or passage.formula.is_given:
                 section = bisect_right(starts, line) if each is page else -1
-                yield from ((section, chain) for chain in passage.chains)
+                yield from ((section, c, is_touched(c, redefinitions)) for c in passage.chains)
 
 
 def _sides(chain: Chain) -> list[Side]:

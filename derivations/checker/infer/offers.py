@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from derivations.checker.infer import terms
 from derivations.checker.infer.equations import Equation, atoms_in, key_of, value_at
 from derivations.checker.infer.lines import Line
+from derivations.checker.syntax import words
 from derivations.checker.syntax.grammar import Syntax
 
 CHAINS_A_TERM, CHAINS_A_STEP = 3, 24
 AHEAD = 4  # chains, among which a name may be explained after its use
 PREMISES = 2  # equations above it, from which one may follow
 NEARBY = 2  # paragraphs, for which a name keeps a number that the prose gave it
-_WHERE = re.compile(r"[\s,，。.]*(?:where|here|with|其中|这里|式中)", re.IGNORECASE)
 
 
 def is_known(named: Syntax, above: Sequence[Line]) -> bool:
@@ -33,7 +32,7 @@ def is_known(named: Syntax, above: Sequence[Line]) -> bool:
 
 def explanations(line: Line, above: Sequence[Line], later: Sequence[Line]) -> list[Line]:
     """The definitions of new names that follow it, after "where"."""
-    if not _WHERE.match(line.chain.formula.after):
+    if not words.WHERE.match(line.chain.formula.after):
         return []
     following = [each for each in later if each.chain.formula is not line.chain.formula]
     return [each for each in following[:AHEAD] if _is_new_name(each, line, above)]

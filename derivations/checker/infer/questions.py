@@ -99,13 +99,14 @@ class _Surroundings:
         )
         written = [left, right, *(s for e in (*equations, *before) for s in (e.left, e.right))]
         stems = sorted({*map(terms.stem, terms.terms_in(*written))})
+        claimed = "restated" if meaning else standing.standing_of(chain, link, left)
         question = Question(
             left=left,
             relation=sign,
             right=right,
             first=line.sides[0] or left,
             later=tuple(filter(None, line.sides[at + 2 :])),
-            standing="restated" if meaning else standing.standing_of(chain, link, left),
+            standing="open" if line.is_redefined else claimed,
             is_passing=standing.is_passing(chain),
             lexicon=tuple(self.lexicons.at(line.section, stems).items()),
             equations=equations,

@@ -18,6 +18,7 @@ from derivations.checker.infer.terms import (
     scripted,
 )
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
+from derivations.checker.syntax.spellings import plain
 
 _HALF = terms.fraction(ONE, TWO)
 _INFINITY = terms.name(r"\infty")
@@ -190,7 +191,7 @@ def _symbols(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
 def _are_kin(one: Syntax, other: Syntax) -> bool:
     """As x and x̂ are: the page may tie them in a way that it does not write."""
     letters = [terms.letter_of(each) for each in (one, other)]
-    is_decorated = letters[0] != letters[1] and len({*map(terms.plain, letters)}) == 1
+    is_decorated = letters[0] != letters[1] and len({*map(plain, letters)}) == 1
     return one == other or terms.is_call(one) or is_decorated
 
 

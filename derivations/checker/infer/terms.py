@@ -9,7 +9,7 @@ from derivations.checker.elaborate.binders import integral_ends
 from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.elaborate.patterns import Mark, marks_of
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import GREEK, word_of
+from derivations.checker.syntax.spellings import GREEK, plain, word_of
 
 REDUCTIONS = (r"\sum", r"\prod")
 PARTIAL, DOTS = Syntax("name", r"\partial"), Syntax("name", r"\dots")
@@ -72,11 +72,6 @@ def marks_in(each: Syntax) -> list[Mark]:
 def stem(each: Syntax) -> str:
     """What the names that have one shape share: x_1 and x_i, but not x or x(t)."""
     return letter_of(each) + "_" * bool(head_of(each).script("sub")) + "()" * is_call(each)
-
-
-def plain(letter: str) -> str:
-    """Without its font and accents."""
-    return letter.rstrip("}").rpartition("{")[2]
 
 
 def is_capital(letter: str) -> bool:

@@ -11,7 +11,16 @@ from markdown_it.token import Token
 from derivations.checker import limits
 from derivations.checker.pages import fences
 from derivations.checker.pages.delimiters import DISPLAY, Span, unread_mathematics
-from derivations.checker.pages.model import Block, Flaw, Formula, Heading, Page, Position
+from derivations.checker.pages.model import (
+    FORMULA,
+    Block,
+    Flaw,
+    Formula,
+    Heading,
+    Page,
+    Paragraph,
+    Position,
+)
 from derivations.checker.pages.rules import parser
 
 Locate = Callable[[int], Position]
@@ -61,6 +70,7 @@ class Collector:
     _words: str = ""  # since the last formula
     _after_formula: bool = False  # and nothing has cut `_words` short
     _paragraphs: list[str] = field(default_factory=list)
+    _said: list[Paragraph] = field(default_factory=list)
     _open_elements: int = 0
     _in_sentences: list[int] = field(default_factory=list)  # formulas in `$$`, among words
 
@@ -111,7 +121,7 @@ class Collector:
         self._cut()
         self._settle_sentences()
         formulas, headings = tuple(self._formulas), tuple(self._headings)
-        return Page(file, formulas, front_matter, tuple(self._flaws), headings)
+        return Page(file, formulas, front_matter, tuple(self._flaws), headings, tuple(self._said))
 
     def _settle_sentences(self) -> None:
         """Kramdown writes inline formulas in `$$` too. A bare `$$x$$` in a sentence betrays it."""
@@ -144,22 +154,26 @@ class Collector:
     def _prose(self, text: str, locate: Locate) -> None:
         self._paragraphs.append(text)
         self._words += "\n"
-        flaws = len(self._flaws)
+        flaws, said = len(self._flaws), ""
         for token in parser().inline.parse(text, parser(), {}, []):
             if token.type == "formula":
-                span = token.meta["span"]
+                span, count = token.meta["span"], len(self._formulas)
                 self._formula(text, span, locate, (locate(span.at), locate(span.end)), token.info)
+                said += FORMULA * (len(self._formulas) - count)
             elif token.type == "unclosed":
                 message = f"`{token.markup}` opens a formula that is never closed"
                 self._flaw(message, text, token.meta["start"], locate)
             elif token.type in ("text", "text_special", "code_inline"):
                 self._words += token.content
+                said += token.content
             elif token.type in ("softbreak", "hardbreak"):
                 self._words += " "
+                said += " "
             elif token.type == "html_inline" and (tag := _ELEMENT.match(token.content)):
                 self._open_elements = max(0, self._open_elements + (-1 if tag[1] else 1))
             else:
                 self._other(token, locate)
+        self._said.append(Paragraph(len(self._paragraphs), locate(0).line, said))
         if len(self._flaws) == flaws and (found := unread_mathematics(text)):
             self._flaw(found[0], text, found[1], locate)
 

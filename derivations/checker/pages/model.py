@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+FORMULA = "\0"  # Markdown lets no page hold one
+
 
 @dataclass(frozen=True, order=True)
 class Position:
@@ -77,6 +79,13 @@ class Heading:
 
 
 @dataclass(frozen=True)
+class Paragraph:
+    number: int  # as `Formula.paragraph`
+    line: int
+    words: str  # with `FORMULA` for each formula
+
+
+@dataclass(frozen=True)
 class CellLine:
     start: Position
     cell: int  # among all the cells of a notebook, from 1
@@ -90,6 +99,7 @@ class Page:
     front_matter: dict[str, str] = field(default_factory=dict)
     flaws: tuple[Flaw, ...] = ()
     headings: tuple[Heading, ...] = ()
+    paragraphs: tuple[Paragraph, ...] = ()
     cell_lines: tuple[CellLine, ...] = ()
 
     def cell_at(self, position: Position) -> str:

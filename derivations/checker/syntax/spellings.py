@@ -186,6 +186,11 @@ def word_of(name: str) -> str:
     return name[len(prefix) : -1] if name.startswith(prefix) else ""
 
 
+def plain(letter: str) -> str:
+    """Without its font and accents."""
+    return letter.rstrip("}").rpartition("{")[2]
+
+
 def in_font(font: str, name: str) -> str:
     """One spelling for a letter in a font, with its accents outermost."""
     accent, _, inner = name.partition("{")

@@ -164,6 +164,10 @@ CONDITIONS_AFTER = _pattern(rf"[\s,，]*(?:{_FOR}|where|其中){_LISTED}\s*")
 NAMING = _pattern(_any(r"let|defin\w+|denot\w+|take|consider", "定义|记|考虑|令|设(?![计置备])"))
 OTHERWISE = _pattern(_any("otherwise|else(?:where)?|except", "否则|其[他它余]|除"))
 DEFINED = _pattern(_any(r"defin\w+|denot\w+", "定义|记"))
+AGREED = _pattern(
+    _any(r"convention|we (?:set|put|write|use|adopt|agree)|equip\w*", "约定|规定|采用")
+)
+WHERE = _pattern(r"[\s,，。.]*(?:where|here|with|其中|这里|式中)")
 # From such words on, + and = may not mean what they do for real numbers.
 CONVENTION = _pattern(
     _any(

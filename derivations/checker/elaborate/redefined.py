@@ -1,0 +1,88 @@
+"""Notation that the page redefines is read both ways: as usual, and as the page has it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from derivations.checker.elaborate.marks import marked
+from derivations.checker.elaborate.patterns import Mark, Pattern, marks_of
+from derivations.checker.elaborate.scope import Context, Redefinition, Row
+from derivations.checker.syntax.conventions import script_sign, sign_of
+from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import word_of
+from derivations.checker.tree import nodes as t
+from derivations.checker.tree.errors import Unreadable, undeclared, unsupported
+
+
+def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | None:
+    """The page's value of the notation that opens a row, if this reading goes that way."""
+    if not context.redefined:
+        return None
+    if script_sign(first) and not context.operator(first):
+        below = joined("scripted", first.parts[:-1])
+        if value := _meant(context, script_sign(first), lambda: [context.read(below)]):
+            return value, rest
+    found = _of(context, sign_of(first))
+    if not found or context.scope.named(first.name):
+        return None
+    if first.name and not word_of(first.name) and not all(each.body for each in found):
+        raise undeclared(first.name, first.start)  # it is a letter like any other
+    operands, marks, rest = _operands(context, first, rest, len(found[0].formals))
+    value = _meant(context, sign_of(first), lambda: [context.read(each) for each in operands])
+    return (marked(context, value, marks), rest) if value else None
+
+
+def between(context: Context, signs: Sequence[str], operands: Sequence[t.Expr]) -> t.Expr | None:
+    """The same, of a product or a sum that has these signs."""
+    values = (_meant(context, sign, lambda: operands) for sign in signs)
+    return next(filter(None, values), None) if context.redefined else None
+
+
+def _of(context: Context, sign: str) -> list[Redefinition]:
+    return [each for each in context.redefined if each.sign == sign]
+
+
+def _operands(
+    context: Context, first: Syntax, rest: Row, count: int
+) -> tuple[Row, list[Mark], Row]:
+    """With the marks for its value, and the factors that it leaves."""
+    base, marks = first.base, [mark for mark in marks_of(first.scripts) if mark.slot != "_"]
+    if base.kind == "group":
+        return base.parts[0].listed("items")[::2], marks, rest
+    if operator := context.operator(first):
+        reach = operator.factors(context, first, rest)
+        return [joined("product", reach.operand)], [*marks, *reach.marks], reach.rest
+    if base.name and count and rest and (listed := rest[0].base.inside("( )", "[ ]")):
+        return listed.listed("items")[::2], [*marks, *marks_of(rest[0].scripts)], rest[1:]
+    return base.parts[-count:], marks, rest
+
+
+def _meant(context: Context, sign: str, read: Callable[[], Sequence[t.Expr]]) -> t.Expr | None:
+    found = _of(context, sign)
+    operands = read() if found else ()
+    if not any(each.shape.axes for each in operands):
+        found = [each for each in found if not _is_for_arrays(each)]
+    ways = [f"with that of line {each.line} (name it in a given)" for each in found]
+    way = context.fork("with the usual notation", *ways) if found else 0
+    if not way:
+        return None
+    own = found[way - 1]
+    if own.body is None or len(own.formals) != len(operands):
+        raise unsupported(f"the notation of line {own.line} is not read")
+    inner = replace(context, redefined=tuple(e for e in context.redefined if e.sign != sign))
+    for name, value in zip(own.formals, operands, strict=True):
+        inner = inner.binding(Pattern(name), value)
+    try:
+        return inner.read(own.body)
+    except Unreadable as error:  # a misfit would drop this reading, and leave the usual one
+        raise unsupported(f"in line {own.line}, {error.message}") from None
+
+
+def _is_for_arrays(own: Redefinition) -> bool:
+    """Whether it takes the entries of an operand, or transposes one."""
+    parts = own.body.walk() if own.body and own.formals else ()
+    return any(
+        part.name in own.formals and (part.script("sub") or script_sign(part) in ("^T", r"^\top"))
+        for part in parts
+    )
