@@ -177,6 +177,11 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
     for fact in context.scope.facts:
         if fact.assumption is None and fact.uses & used and not isinstance(fact, Hint):
             raise unsupported(f"it may rest on the given of line {fact.line}, which was not read")
+    for each in context.redefined:
+        if any(meaning.given in each.laws for meaning in used):
+            raise unsupported(
+                f"line {each.line} may give the parameters of its law another meaning"
+            )
     _close_ranges(context, statement)
     statement = context.close(filled(statement))
     if _is_too_deep(statement):

@@ -19,9 +19,10 @@ from derivations.checker.tree.sizes import is_whole
 MAX_READINGS = 16
 _COMMAND = re.compile(r"\\operatorname\{(log|ln|exp|sin|cos|tan|det|max|min)\}")
 # equal:     the readings must agree.
+# stated:    the same, and one whose shapes do not fit is not dropped, since the page asks for it.
 # customary: the first is the manual's, and proves a step; a refutation needs the others too.
 # fallback:  the others count only where the shapes of the first do not fit.
-Rule = Literal["equal", "customary", "fallback"]
+Rule = Literal["equal", "stated", "customary", "fallback"]
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,11 @@ class Path:
 
     @property
     def rank(self) -> int:
-        return sum(fork.rule != "equal" for fork in self.turns)
+        return sum(fork.rule not in ("equal", "stated") for fork in self.turns)
+
+    @property
+    def is_stated(self) -> bool:
+        return any(fork.rule == "stated" for fork in self.turns)
 
     @property
     def decidable(self) -> bool:
@@ -87,12 +92,17 @@ def explored(read: Callable[[Choices], Read]) -> list[tuple[Path, Read]]:
             pending += [each for each in turns if Path(tuple(each.items())).rank <= 2]
     if not found:
         raise next((error for _, error in errors if error.kind == "no-claim"), errors[0][1])
-    failed = [p for p, e in errors if not (p.rank or e.misfit or e.kind == "undeclared")]
+    failed = [p for p, e in errors if not p.rank and (p.is_stated or not _is_idle(e))]
     if untried := [Path(tuple(each.items())).rank for each in pending[MAX_READINGS:]]:
         failed.append(
             Path(((_TOO_MANY if min(untried) else replace(_TOO_MANY, rule="equal"), 1),), True)
         )
     return _ranked([*found, *((path, found[0][1]) for path in failed)])
+
+
+def _is_idle(error: Unreadable) -> bool:
+    """Whether it shows that nobody could have meant this reading."""
+    return bool(error.misfit) or error.kind == "undeclared"
 
 
 Ranked = TypeVar("Ranked")

@@ -8,11 +8,11 @@ from dataclasses import replace
 from derivations.checker.elaborate.marks import marked
 from derivations.checker.elaborate.patterns import Mark, Pattern, marks_of
 from derivations.checker.elaborate.scope import Context, Redefinition, Row
-from derivations.checker.syntax.conventions import script_sign, sign_of
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.signs import LAW, script_sign, sign_of
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
-from derivations.checker.tree.errors import Unreadable, undeclared, unsupported
+from derivations.checker.tree.errors import Unreadable, unsupported
 
 
 def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | None:
@@ -23,13 +23,15 @@ def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | No
         below = joined("scripted", first.parts[:-1])
         if value := _meant(context, script_sign(first), lambda: [context.read(below)]):
             return value, rest
-    found = _of(context, sign_of(first))
+    sign = sign_of(first)
+    found = _of(context, sign) if context.operator(first) else _of(context, sign, LAW + sign)
     if not found or context.scope.named(first.name):
         return None
     if first.name and not word_of(first.name) and not all(each.body for each in found):
-        raise undeclared(first.name, first.start)  # it is a letter like any other
+        message = f"{first.name} is not declared, and line {found[0].line} gives it a meaning"
+        raise Unreadable("undeclared", message, first.start, first.name)
     operands, marks, rest = _operands(context, first, rest, len(found[0].formals))
-    value = _meant(context, sign_of(first), lambda: [context.read(each) for each in operands])
+    value = _meant(context, found[0].sign, lambda: [context.read(each) for each in operands])
     return (marked(context, value, marks), rest) if value else None
 
 
@@ -39,8 +41,8 @@ def between(context: Context, signs: Sequence[str], operands: Sequence[t.Expr]) 
     return next(filter(None, values), None) if context.redefined else None
 
 
-def _of(context: Context, sign: str) -> list[Redefinition]:
-    return [each for each in context.redefined if each.sign == sign]
+def _of(context: Context, *signs: str) -> list[Redefinition]:
+    return [each for each in context.redefined if each.sign in signs]
 
 
 def _operands(
@@ -64,7 +66,7 @@ def _meant(context: Context, sign: str, read: Callable[[], Sequence[t.Expr]]) ->
     if not any(each.shape.axes for each in operands):
         found = [each for each in found if not _is_for_arrays(each)]
     ways = [f"with that of line {each.line} (name it in a given)" for each in found]
-    way = context.fork("with the usual notation", *ways) if found else 0
+    way = context.fork("with the usual notation", *ways, rule="stated") if found else 0
     if not way:
         return None
     own = found[way - 1]
@@ -73,16 +75,15 @@ def _meant(context: Context, sign: str, read: Callable[[], Sequence[t.Expr]]) ->
     inner = replace(context, redefined=tuple(e for e in context.redefined if e.sign != sign))
     for name, value in zip(own.formals, operands, strict=True):
         inner = inner.binding(Pattern(name), value)
-    try:
-        return inner.read(own.body)
-    except Unreadable as error:  # a misfit would drop this reading, and leave the usual one
-        raise unsupported(f"in line {own.line}, {error.message}") from None
+    return inner.read(own.body)
 
 
 def _is_for_arrays(own: Redefinition) -> bool:
-    """Whether it takes the entries of an operand, or transposes one."""
+    """Whether it works on the entries of an operand, or transposes one."""
     parts = own.body.walk() if own.body and own.formals else ()
     return any(
-        part.name in own.formals and (part.script("sub") or script_sign(part) in ("^T", r"^\top"))
+        part.text == r"\odot"
+        or part.name in own.formals
+        and (part.script("sub") or script_sign(part) in ("^T", r"^\top"))
         for part in parts
     )

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,16 +13,18 @@ from derivations.checker.elaborate.ledger import role_of
 from derivations.checker.elaborate.passages import Passage
 from derivations.checker.elaborate.scope import Redefinition
 from derivations.checker.pages.model import FORMULA, Page, Paragraph
-from derivations.checker.syntax import conventions, words
+from derivations.checker.syntax import stipulations, words
 from derivations.checker.syntax.chains import Chain
-from derivations.checker.syntax.conventions import conventions_of, has, script_sign, sign_of
+from derivations.checker.syntax.conventions import conventions_of
 from derivations.checker.syntax.grammar import Syntax, parse
-from derivations.checker.syntax.runs import Tokens
+from derivations.checker.syntax.runs import Tokens, letters, relations
+from derivations.checker.syntax.signs import LAW, script_sign, sign_of
 from derivations.checker.syntax.spellings import plain, word_of
 from derivations.checker.syntax.tokens import tokens_of
 
 _WORDS = {*standard.FUNCTIONS, "var", "cov", "corr"}
-_CLAUSE_END = re.compile(rf"[.;!?](?:\s|$)|[。；！？]|(?:[,，、和]|\band)\s*(?={FORMULA})")
+_SCRIPT = re.compile(r"[!']|\^(?:(?:- )?\d|T|\\top)")
+_CLAUSE_END = re.compile(rf"[.;!?](?:\s|$)|[。；！？]|\|\s+\||(?:[,，、和]|\band)\s*(?={FORMULA})")
 
 
 class _Form(NamedTuple):
@@ -38,31 +39,53 @@ def redefinitions_in(
     page: Page, passages: Sequence[Passage], earlier: Sequence[Redefinition]
 ) -> list[Redefinition]:
     """With the `earlier` ones, of notation files. After "where", one holds just above too."""
-    own: defaultdict[int, list[Passage]] = defaultdict(list)
-    for passage in passages:
-        own[passage.formula.paragraph].append(passage)
-    found = [each for p in passages for chain in p.chains if (each := _by_formula(chain))]
-    found += [each for p in page.paragraphs for each in _by_words(p, own[p.number])]
+    own = {p: passages[p.first : p.first + p.words.count(FORMULA)] for p in page.paragraphs}
+    declared = letters([k for p in passages if p.formula.is_given for k in p.tokens])
+    found = [each for p in passages for chain in p.chains if (each := _by_formula(chain, declared))]
+    found += [each for p in page.paragraphs for each in _by_words(p, own[p])]
     starts = {
         paragraph.number: above.number
         for above, paragraph in zip(page.paragraphs, page.paragraphs[1:], strict=False)
-        if words.WHERE.match(paragraph.words) or any(p.formula.is_given for p in own[above.number])
+        if words.WHERE.match(paragraph.words) or any(p.formula.is_given for p in own[above])
     }
     found = [replace(each, since=starts.get(each.since, each.since)) for each in found]
+    laws = [
+        c
+        for p in passages
+        if p.formula.is_given
+        for c in p.chains
+        if r"\sim" in relations(c.tokens)
+    ]
+    found = [
+        replace(
+            e, laws=tuple(c.formula for c in laws if e.sign in {LAW + sign for sign in _signs(c)})
+        )
+        for e in found
+    ]
     return [*(replace(each, since=0) for each in earlier), *found]
 
 
 def is_touched(chain: Chain, redefinitions: Sequence[Redefinition]) -> bool:
     signs = {each.sign for each in redefinitions if each.bears_on(chain)}
-    syntax = attempt(getattr, chain.whole, "syntax") if signs else None
-    parts = syntax.walk() if isinstance(syntax, Syntax) else ()
-    return any(signs & {sign_of(part), script_sign(part)} for part in parts)
+    return bool(signs and signs & _signs(chain))
+
+
+def _signs(chain: Chain) -> set[str]:
+    syntax = _parsed(chain.whole.tokens)
+    return {
+        sign(part) for part in (syntax.walk() if syntax else ()) for sign in (sign_of, script_sign)
+    }
 
 
 def _form_of(tokens: Tokens) -> _Form | None:
-    r"""The dots of \|\cdot\| are names."""
     if len(tokens) == 1 and tokens[0].kind == "TIMES":
         return _Form(tokens[0].text, ())
+    form = _taken_apart(syntax) if (syntax := _parsed(tokens)) else None
+    return form if form and all(each.kind in ("name", "number") for each in form.operands) else None
+
+
+def _parsed(tokens: Tokens) -> Syntax | None:
+    r"""The dots of \|\cdot\| are names."""
     named = [
         replace(token, kind="NAME")
         if token.text == r"\cdot" and before.kind in ("OPEN", "BAR", "SEPARATOR")
@@ -70,8 +93,7 @@ def _form_of(tokens: Tokens) -> _Form | None:
         for before, token in zip([*tokens[:1], *tokens], tokens, strict=False)
     ]
     syntax = attempt(parse, named)
-    form = _taken_apart(syntax) if isinstance(syntax, Syntax) else None
-    return form if form and all(each.kind in ("name", "number") for each in form.operands) else None
+    return syntax if isinstance(syntax, Syntax) else None
 
 
 def _taken_apart(syntax: Syntax) -> _Form | None:
@@ -79,29 +101,34 @@ def _taken_apart(syntax: Syntax) -> _Form | None:
     if len(parts) == 3 and parts[1].kind in ("times", "sign"):
         return _Form(parts[1].text, parts[::2], is_infix=True)
     head, *rest = syntax.listed("product")
-    if not rest and (sign := script_sign(head)):
-        return _Form(sign, [head.base], is_infix=True) if len(parts) == 2 else None
+    if _SCRIPT.fullmatch(sign := script_sign(head)):
+        is_plain = len(head.parts) == 2 and len(rest) == (sign == "'")
+        return _Form(sign, [head.base], is_infix=True) if is_plain else None
+    if head.script("sub") and (inner := head.base.inside("( )", "[ ]")) and inner.kind != "name":
+        return None if rest else _taken_apart(inner)  # it is defined by its entries
     sign = sign_of(head)
     if head.base.kind == "group" and not rest and sign != "( )":
         return _Form(sign, head.base.parts[0].listed("items")[::2])
     if head.kind in ("binomial", "root") and not rest:
         return _Form(sign, parts[head.kind == "root" :])
     is_known = word_of(head.name).lower() in _WORDS or head.name and conventions_of(sign)
+    if any(each.is_called and not rest for each in conventions_of(sign)):
+        return None
     if not is_known or rest[1:] or any(each.kind != "sub" for each in head.scripts):
         return None
     listed = [each.inside("( )", "[ ]") or each for each in rest]
     return _Form(sign, [item for each in listed for item in each.listed("items")[::2]])
 
 
-def _by_formula(chain: Chain) -> Redefinition | None:
+def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
     link, formula = next(iter(chain.links), None), chain.formula
     if link is None or link.relation.text not in ("=", ":=") or chain.earlier:
         return None
-    if not (form := _form_of(link.left.tokens)) or not _may_define(chain, form):
+    if not (form := _form_of(link.left.tokens)) or not _may_define(chain, form, declared):
         return None
     found = Redefinition(form.sign, chain.whole.line, formula.paragraph, chain=chain)
-    body, formals = attempt(getattr, link.right, "syntax"), [each.text for each in form.operands]
-    if not isinstance(body, Syntax) or any(each.kind == "number" for each in form.operands):
+    body, formals = _parsed(link.right.tokens), [each.text for each in form.operands]
+    if body is None or any(each.kind == "number" for each in form.operands):
         return found if _is_announced(chain, form) else None  # in words, or at one point
     is_partial = link.conditions or link.perhaps or words.OTHERWISE.search(chain.sentence.text)
     if is_partial or len({*formals}) < len(formals):
@@ -124,23 +151,24 @@ def _is_announced(chain: Chain, form: _Form) -> bool:
     return chain.links[0].relation.text == ":=" or bool(said)
 
 
-def _may_define(chain: Chain, form: _Form) -> bool:
-    """Notation that varies needs no announcement, unless the page claims the equation."""
+def _may_define(chain: Chain, form: _Form, declared: Set[str]) -> bool:
+    """Where a page is free to choose, it need not announce that it does."""
     formula, sentence = chain.formula, chain.sentence
     if role_of(formula) != "step" or (chain.label and chain.links[0].relation.text != ":="):
         return False
-    said = f"{sentence.text} {formula.latex}"
-    varying = [] if form.is_infix else conventions_of(form.sign)
-    is_usual = any(each.usual != "." and has(each.usual, said) for each in varying)
-    if is_usual and not form.operands:
+    found, is_bare = conventions_of(form.sign), form.sign == "'" or not form.operands
+    if is_bare and any(stipulations.is_usual(e, f"{sentence.text} {formula.latex}") for e in found):
         return False  # e = 2.718
     if _is_announced(chain, form):
         return True
-    if formula.is_given or not varying or sentence.may_limit or chain.nearby and not form.operands:
+    if formula.is_given or form.is_infix or sentence.asserts:
         return False
+    names = {each.name for each in form.operands}
+    if declared and names and not names & {"", *declared}:
+        return True  # its operands are dummies
     if formula.display:
-        return bool(sentence.lead.strip()) and not (sentence.asserts or is_usual)
-    return not sentence.asserts or form.sign in (conventions.NORM, conventions.INNER_PRODUCT)
+        return any(stipulations.is_chosen(each, sentence.lead) for each in found)
+    return not sentence.may_limit and any(each.is_family or not names for each in found)
 
 
 def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Redefinition]:
@@ -149,14 +177,23 @@ def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Red
         first, *others = clause.split(FORMULA)
         pieces, forms = [first], {}
         for after, passage in zip(others, waiting, strict=False):
-            written = [each for each in passage.tokens if each.end > each.start]
-            if form := _form_of(written):
+            formula = passage.formula
+            form = _form_of([each for each in passage.tokens if each.end > each.start])
+            if form and all(each.name for each in form.operands):
                 forms[len(pieces)] = form
-            pieces += [f"${passage.formula.latex}$", after]
-        meant = {} if forms else conventions.declared_for_all("".join(pieces))
+            pieces += ["" if formula.display else f"${formula.latex}$", after]
+        meant = dict(stipulations.of_sentence("".join(pieces)))
         for at, form in forms.items():
             before, after = "".join(pieces[:at]), "".join(pieces[at + 1 :])
-            meant |= conventions.declared_of(form.sign, before, after)
+            is_generic = all(
+                each.text == r"\cdot" or stipulations.has(rf"\$[^$]*{re.escape(each.text)}", after)
+                for each in form.operands
+            )
+            value = stipulations.of_mention(
+                form.sign, before, after, is_generic and not form.is_infix
+            )
+            meant |= {} if value is None else {form.sign: value}
         for sign, value in meant.items():
             body = parse(tokens_of(value, {})) if value else None
-            yield Redefinition(sign, paragraph.line, paragraph.number, ("u",), body)
+            formals = tuple(sorted({*body.letters()} & {"u", "v"})) if body else ()
+            yield Redefinition(sign, paragraph.line, paragraph.number, formals, body)

@@ -66,6 +66,7 @@ class Redefinition:
     formals: tuple[str, ...] = ()
     body: Syntax | None = None
     chain: Chain | None = None  # that states it
+    laws: tuple[Formula, ...] = ()  # the givens that draw a name from what it redefines
 
     def bears_on(self, chain: Chain) -> bool:
         return self.since <= chain.formula.paragraph and chain is not self.chain

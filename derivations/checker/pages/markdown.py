@@ -154,7 +154,12 @@ class Collector:
     def _prose(self, text: str, locate: Locate) -> None:
         self._paragraphs.append(text)
         self._words += "\n"
-        flaws, said = len(self._flaws), ""
+        flaws, first, number, said = (
+            len(self._flaws),
+            len(self._formulas),
+            len(self._paragraphs),
+            "",
+        )
         for token in parser().inline.parse(text, parser(), {}, []):
             if token.type == "formula":
                 span, count = token.meta["span"], len(self._formulas)
@@ -173,7 +178,7 @@ class Collector:
                 self._open_elements = max(0, self._open_elements + (-1 if tag[1] else 1))
             else:
                 self._other(token, locate)
-        self._said.append(Paragraph(len(self._paragraphs), locate(0).line, said))
+        self._said.append(Paragraph(number, locate(0).line, said, first))
         if len(self._flaws) == flaws and (found := unread_mathematics(text)):
             self._flaw(found[0], text, found[1], locate)
 

@@ -83,6 +83,7 @@ class Paragraph:
     number: int  # as `Formula.paragraph`
     line: int
     words: str  # with `FORMULA` for each formula
+    first: int  # its first formula, among the page's
 
 
 @dataclass(frozen=True)

@@ -1,143 +1,159 @@
-"""Notation whose meaning varies between authors, and the words that tell which one is meant."""
+"""Notation whose meaning varies between authors, and the words in which they speak of it."""
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.signs import BARS, INNER_PRODUCT, LAW, NORM
+from derivations.checker.tree.densities import LAWS
 
-NORM, INNER_PRODUCT = r"\lVert \rVert", r"\langle , \rangle"
-_ENTRYWISE = r"(?:element|entry|component|point)-? ?wise|hadamard|逐|对应元素"
-_BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?[为是取][\s$]*{0}\b"
-_OTHER_NORMS = (
-    (r"(?:ell|l)[_^]?\{?1\b|\b(?:1|one)[\s$-]*(?:norm|范数)|manhattan|一范数", r"\|u\|_1"),
-    (r"infty|infinity|(?:max|sup)\w*[ -]norm|无穷", r"\|u\|_\infty"),
-    ("spectral|operator norm|nuclear|谱范数|核范数", ""),
+_NEVER = "(?!)"
+_ENTRYWISE = (
+    r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)|each (?:entry|element)"
+    "|hadamard|逐[个元分项]|按元素|对应元素|每个元素"
 )
+_BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?均?[为是取][\s$]*{0}\b"
+_BITS = r"in bits|\bbinary log|(?<=s are )binary|比特"
+_POWER = "exponent(?!ial)|power|superscript|上标|幂"
+_ORDINAL = r"(?:first|second|its) (?:parameter|argument)|parameter(?:i[sz]|s? of)|个参数|的参数"
+_OTHER_NORMS = (
+    (r"(?:ell|\bl)[_^]?\{?1\b|\b(?:1|one)[\s$-]*(?:norm|范数)|一范数", r"\|u\|_1"),
+    (r"(?:ell|\bl)[_^]?\{?\\infty|(?:max|sup|inf)\w*[ -]norm|无穷范数", r"\|u\|_\infty"),
+    (
+        "(?:spectral|operator|nuclear) norm|谱范数|核范数|sum of (?:the )?absolute|largest|绝对值[之的]和|最大",
+        "",
+    ),
+)
+_TUNED = ((r"leaky|temperature|\bgain\b|泄漏|温度", ""),)
 
 
 class Convention(NamedTuple):
-    """Its words are regular expressions, sought in a clause with its formulas."""
+    """Its words are regular expressions, sought in prose that has its formulas in `$`."""
 
     signs: tuple[str, ...]
-    noun: str
-    usual: str = "."  # without one of these, a clause that names it gives it another meaning
-    rivals: tuple[tuple[str, str], ...] = ()  # each with its value at u, if a formula can say it
+    noun: str  # for what it stands for
+    usual: str  # all that may be said of it, if it has its usual meaning
+    rivals: tuple[
+        tuple[str, str], ...
+    ] = ()  # each with its value at u and v, if a formula can say it
+    glyph: str = _NEVER  # for the mark itself, of which only a convention speaks
+    is_family: bool = False  # its rivals are often spoken of beside it, as other norms are
+    is_called: bool = False  # its letter is standard only before a bracket
 
-    def rival_in(self, clause: str) -> str | None:
-        return next((value for said, value in self.rivals if has(said, clause)), None)
+
+def _letter(signs: str, usual: str, glyph: str = _NEVER, is_called: bool = False) -> Convention:
+    """One usual word is enough for a letter."""
+    return Convention(
+        tuple(signs.split()), _NEVER, f".*(?:{usual}).*", glyph=glyph, is_called=is_called
+    )
 
 
-_CONVENTIONS = (
+def _law(key: str, noun: str, rival: str, cue: str = _ORDINAL) -> Convention:
+    said = f"^(?=.*(?:{cue}))(?=.*(?:{rival}))"
+    signs = (f"{LAW}{word}" for word in LAWS[key].words)
+    return Convention(tuple(signs), noun, ".*", ((said, ""),))
+
+
+CONVENTIONS = (
     Convention(
         (NORM,),
-        "norm|number of|largest|sum of|范数",
-        r"euclid|(?<![\d/])2\b|two-norm|usual|standard|ordinary|frobenius|the norm\b|欧|二范数"
-        "|(?:表示|的|为|是)范数",
+        "norm|范数",
+        r"euclid\w*|\$?(?:\\ell|l)?[_^]?\{?(?<![\d/])2\}?\$?|frobenius|length|magnitude|distance"
+        r"|\$[^$]*_\{?2\}?\$|norm|residual|error|欧[氏式]|欧几里[得德]|二?范数|长度|模长?",
         _OTHER_NORMS,
+        "double bars|双竖线",
+        is_family=True,
     ),
     Convention(
         (INNER_PRODUCT,),
-        "product|form|积",
-        "euclid|usual|standard|ordinary|frobenius|dot|the (?:inner|scalar) product(?! ind)|欧|标准"
-        "|点积|(?:表示|的|为|是)内积",
+        "(?:inner|scalar) product|bilinear form|内积",
+        r"euclid\w*|frobenius|(?:dot|inner|scalar) product|欧[氏式]|点积|内积",
         (("weighted|加权", ""),),
+        "angled? brackets|尖括号",
+        is_family=True,
+    ),
+    Convention(
+        (BARS,),
+        "bars",
+        r"absolute|modulus|determinant|length|magnitude|cardinality|euclid\w*|norm|elements|set"
+        "|绝对值|行列式|模长?|长度|集合|元素|个数|基数|大小",
+        _OTHER_NORMS,
+        "(?:single|vertical) bars|单竖线|绝对值符号",
     ),
     Convention(
         ("log",),
-        r"\blog|entrop|对数|熵",
-        rivals=(
-            (_BASE.format("(?:2|two)") + r"|in bits|binary log|比特", r"\log_2 u"),
+        r"log(?:arithm)?(?!-| lik| odds| prob| loss)|对数(?!似然|几率|据)",
+        r"natural|logarithms?|logs?|base|\$?\be\b\$?|\$\\ln[ (]*\w?\)?\$|nats|自然|对数|以|为?底数?",
+        (
+            (_BASE.format("(?:2|two)") + f"|{_BITS}", r"\log_2 u"),
             (_BASE.format("(?:10|ten)") + "|(?:common|decimal) log|常用对数", r"\log_{10} u"),
-            (_BASE.format(r"(?:\d+|[ab])"), ""),
+            (_BASE.format(r"(?:\d+|three)"), ""),
         ),
     ),
-    Convention(("sin", "cos", "tan"), "angle|角", rivals=(("in degrees|角度制|以度", ""),)),
+    Convention(("H",), "entrop(?:y|ie)|熵", ".*", ((_BITS, ""),), is_family=True, is_called=True),
     Convention(
-        ("[ ]", r"\{ \}", r"\lfloor \rfloor", r"\lceil \rceil"),
-        "bracket|括号",
-        rivals=(("nearest|fractional part|四舍五入|小数部分", ""),),
+        ("sin", "cos", "tan"),
+        "angle|sine|cosine|trigonometric|角|正弦|余弦",
+        ".*",
+        ((r"in degrees|角度制|以度|单位[为是]度", ""),),
     ),
     Convention(
-        ("[ ]",),
-        "bracket|括号",
-        rivals=(("floor|integer part|(?:greatest|largest) integer|取整|整数部分|最大整数", ""),),
+        ("[ ]", r"\{ \}"),
+        "bracket|brace|括号",
+        ".*",
+        (("floor|(?:integer|fractional) part|(?:greatest|largest) integer|取整|[整小]数部分", ""),),
     ),
-    Convention((r"\lvert \rvert",), "bars", rivals=_OTHER_NORMS),
     Convention(
-        (r"\cdot", r"\times", "*", "^2", "^- 1"),
-        "products|powers|乘法",
-        rivals=((f"{_ENTRYWISE}|convolution|卷积|kronecker", ""),),
+        (r"\lfloor \rfloor", r"\lceil \rceil"),
+        "floor|ceiling|取整",
+        ".*",
+        (("nearest|towards? zero|四舍五入|向零", ""),),
     ),
-    Convention((r"\odot", r"\circ"), ".", f"{_ENTRYWISE}|元素|entr(?:y|ies)|compos|复合"),
-    Convention(("relu",), "relu", rivals=(("leaky|泄漏", ""),)),
-    Convention(("softmax",), "softmax", rivals=(("temperature|温度", ""),)),
     Convention(
-        ("sign", "sgn", "sigmoid", "softplus", "gelu", "swish", "logit", "tr", "erf"), "(?!)"
+        (r"\cdot", r"\times", "*"),
+        r"\bdot(?! product)|点乘|点号",
+        r"dot|inner|scalar|products?|multipl\w+|点[积乘]|内积|乘[法积]",
+        ((_ENTRYWISE, r"u \odot v"),),
+        r"cent(?:red|ered|ral) dot|dot between",
     ),
-    Convention(("e",), ".", r"2\.7|euler|natural|base|exp|constant|number|\\lim|自然|底|常数"),
-    Convention((r"\pi",), ".", r"3\.1|circ|constant|number|period|angle|area|圆|常数|周期"),
+    Convention(("^2",), f"{_POWER}|square(?! ma| root)|平方", ".*", ((_ENTRYWISE, r"u \odot u"),)),
+    Convention(("^- 1",), f"{_POWER}|inverse|逆", ".*", ((_ENTRYWISE, r"u \oslash (u \odot u)"),)),
     Convention(
-        ("I", "I_", r"\mathbf{I}", r"\mathbf{I}_"), ".", "identity|unit|indicator|单位|指示"
+        (r"\odot", r"\circ"), _NEVER, f".*(?:{_ENTRYWISE}|元素|entr(?:y|ies)|compos|复合).*"
     ),
-    Convention((r"\delta_",), ".", r"kronecker|delta |\b1\b|克罗内克"),
-    Convention((r"\Gamma",), ".", "gamma function|伽[马玛]|Gamma[$ ]*函数"),
-    Convention((r"\Phi",), ".", "normal|gauss|cdf|distribution function|正态|分布函数"),
-    Convention(("B",), ".", "beta|贝塔"),
+    Convention(
+        ("'",), r"prime(?!s? (?:number|factor))|撇号?", r".*(?:deriv|differentiat|导|\\lim).*"
+    ),
+    Convention(("tr", "trace"), "trace|迹", r"trace|sum|diagonal|迹|主?对角[线项]?|元素|之和"),
+    *(
+        Convention(
+            (word,),
+            word,
+            f"{word}|activation|logistic|rectif\\w+|linear|unit|激活",
+            _TUNED,
+            is_family=True,
+        )
+        for word in ("relu", "sigmoid", "softmax", "softplus", "gelu", "swish", "logit")
+    ),
+    Convention(("sign", "sgn"), "sign function|符号函数", "sign(?:um)?|符号"),
+    Convention(("exp",), _NEVER, r".*(?:\be\^|exponential|指数).*"),
+    Convention(("var",), _NEVER, r"variances?|covariance|random|协?方差|随机"),
+    _letter(
+        "e", r"2\.7|euler|natural|base|exp|constant|\\lim|自然|底|常数", r"letter e\b|字母 ?e\b"
+    ),
+    _letter(r"\pi", r"3\.1|circ|constant|period|angle|area|圆|常数|周期", r"letter pi\b"),
+    _letter(r"I I_ \mathbf{I} \mathbf{I}_", "identity|unit|indicator|information|单位|指示|信息"),
+    _letter(r"\delta_", r"kronecker|delta |\b1\b|克罗内克"),
+    _letter(r"\Gamma", "gamma[$ ]*(?:function|函数)|伽[马玛]"),
+    _letter(r"\Phi", "normal|gauss|cdf|distribution function|正态|分布函数"),
+    _letter("B", "beta|贝塔", is_called=True),
+    _letter(r"V D \mathbb{V} \mathbb{D}", "variance|divergence|方差|散度", is_called=True),
+    _law("normal", "normal|gaussian|正态|高斯", "precision|deviation|精度|标准差", "second|第二"),
+    _law("exponential", "exponential|指数分布", r"\bmean\b|scale|均值|尺度"),
+    _law("gamma", "gamma|伽[马玛]", "scale|尺度", "."),
+    _law("geometric", "geometric|几何分布", "failures|失败", "."),
 )
-# Right after a formula, or right before it, these say what it stands for.
-_NAMES_IT = re.compile(
-    r"\s*(?:(?:will |to |always )?(?:denotes?|means?|stands? for|represents?)\b"
-    r"|(?:is|be|are|for) (?:an?|any|the|some|our)\b|表示|代表|指|[是为])",
-    re.IGNORECASE,
-)
-_CALLS_IT = re.compile(r"(?:\b(?:the|an?|any) (?:[\w$\\{}-]+ ){1,2}|\bby |范数|内积)\s*$", re.I)
-_SWEEPING = re.compile(
-    r"\b(?:all|throughout|always|here|from now on|in (?:this|these|what)|measured)\b|s are\b"
-    "|所有|[均都]|一律|本[文章节]|以下|这里|约定",
-    re.IGNORECASE,
-)
-
-
-def has(pattern: str, text: str) -> bool:
-    return bool(re.search(pattern, text, re.IGNORECASE))
 
 
 def conventions_of(sign: str) -> list[Convention]:
-    return [each for each in _CONVENTIONS if sign in each.signs]
-
-
-def declared_of(sign: str, before: str, after: str) -> dict[str, str]:
-    """Its value by the words around a mention of it, if they give it another than the usual."""
-    said = f"{before} {after}"
-    for each in conventions_of(sign) if _NAMES_IT.match(after) or _CALLS_IT.search(before) else ():
-        rival = each.rival_in(said)
-        if rival is not None or (has(each.noun, said) and not has(each.usual, said)):
-            return {sign: rival or ""}
-    return {}
-
-
-def declared_for_all(clause: str) -> dict[str, str]:
-    """The same, for each sign that a clause such as "all logarithms are base 2" speaks of."""
-    meant = [each for each in _CONVENTIONS if _SWEEPING.search(clause) and has(each.noun, clause)]
-    rivals = ((each, each.rival_in(clause)) for each in meant)
-    return {sign: value for each, value in rivals if value is not None for sign in each.signs}
-
-
-def sign_of(factor: Syntax) -> str:
-    r"""What all uses of one notation share. \|x\|_1 and \log_2 are notations of their own."""
-    base, under = factor.base, factor.script("sub")
-    if base.kind == "group":
-        sign = base.text.replace(" ", " , " if base.parts[0].kind == "items" else " ")
-    else:
-        sign = word_of(base.text).lower() or base.text or base.kind
-    is_letter = base.name and not word_of(base.name)
-    return sign if under is None else f"{sign}_{'' if is_letter else under}"
-
-
-def script_sign(factor: Syntax) -> str:
-    """That of its last power or factorial."""
-    last = factor.scripts[-1] if factor.scripts else factor
-    return f"^{last.parts[0]}" if last.kind == "sup" else "!" * (last.text == "!")
+    return [each for each in CONVENTIONS if sign in each.signs]

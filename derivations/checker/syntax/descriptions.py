@@ -42,7 +42,7 @@ _SUPPOSED = re.compile(
 _PREMISE = re.compile(
     rf"(?:\b(?:if|when|since|because|suppose|assume|provided)\b|若|如果|当|由于|因为|假设)"
     rf"[^,，:：]*?(?<![a-z]){_COPULA}([^,，:：]*)|(?:\b(?:suppose|assume)\b|假[设定])([^,，:：]*)"
-    rf"|^\s*(?:for\b(?! the\b)|对于)([^,，:：]*)[,，]",
+    rf"|当([^,，:：]*)时|^\s*(?:for\b(?! the\b)|对于)([^,，:：]*)[,，]",
     re.IGNORECASE,
 )
 
@@ -76,23 +76,23 @@ def described(formula: Formula, tokens: Tokens, before: list[str], after: list[s
         is_subject = is_names(tokens) or relations(tokens) == [r"\in"]
         said = predicate
         said += _SUPPOSED.findall(lead) if _INDEFINITE.search(lead) or not lead.isascii() else []
-        return Description(faint=_traits(said) if is_subject and not formula.display else ())
+        return Description(faint=traits_in(said) if is_subject and not formula.display else ())
     inside = [tokens[at] for at in outer(tokens, "PROSE", "NAME")]
     signs, texts = relations(tokens), {token.text for token in tokens}
     said = [k.text if k.kind == "PROSE" else word_of(k.text) * (not signs) for k in inside]
     if signs in ([], [r"\in"], [r"\to"]):
         said += predicate
         said += words.PROPERTY.findall(f"{lead} , {''.join(after[:1])}") * (not texts & _RANGES)
-    stated = _traits(said)
+    stated = traits_in(said)
     return Description(
-        stated, tuple(each for each in _traits(before + after) if each not in stated)
+        stated, tuple(each for each in traits_in(before + after) if each not in stated)
     )
 
 
 def supposed(prose: str) -> str:
-    return " ".join(_traits([part for found in _PREMISE.findall(prose) for part in found]))
+    return " ".join(traits_in([part for found in _PREMISE.findall(prose) for part in found]))
 
 
-def _traits(clauses: Sequence[str]) -> tuple[str, ...]:
+def traits_in(clauses: Sequence[str]) -> tuple[str, ...]:
     rest = _HARMLESS.sub(" ", " , ".join(c for c in clauses if not words.keyword(c)).lower())
     return tuple(dict.fromkeys(_TRAIT.findall(rest)))

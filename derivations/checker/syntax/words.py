@@ -161,12 +161,15 @@ CONDITIONS_BEFORE = _pattern(
     rf"\s*(?:{_FOR}|substituting|当|若|如果){_LISTED}(?:[\s,:，：时则有都]|then|we have|we get)*"
 )
 CONDITIONS_AFTER = _pattern(rf"[\s,，]*(?:{_FOR}|where|其中){_LISTED}\s*")
-NAMING = _pattern(_any(r"let|defin\w+|denot\w+|take|consider", "定义|记|考虑|令|设(?![计置备])"))
+NAMING = _pattern(
+    _any(r"let|(?:re)?defin\w+|denot\w+|take|consider", "定义|记|考虑|令|设(?![计置备])")
+)
 OTHERWISE = _pattern(_any("otherwise|else(?:where)?|except", "否则|其[他它余]|除"))
-DEFINED = _pattern(_any(r"defin\w+|denot\w+", "定义|记"))
+DEFINED = _pattern(_any(r"(?:re)?defin\w+|denot\w+", "定义|记"))
 AGREED = _pattern(
     _any(r"convention|we (?:set|put|write|use|adopt|agree)|equip\w*", "约定|规定|采用")
 )
+THEN = _pattern(r"\s*(?:then|in (?:that|this) case|则|那么|此时|这时)")
 WHERE = _pattern(r"[\s,，。.]*(?:where|here|with|其中|这里|式中)")
 # From such words on, + and = may not mean what they do for real numbers.
 CONVENTION = _pattern(
