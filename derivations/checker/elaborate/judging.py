@@ -130,6 +130,9 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     read = "" if is_supposed or role_of(chain.formula) == "pitfall" else guess(context, link)
     if read and link.relation.text == r"\approx":
         return _inexact(context, link, note)
+    if isinstance(read, Problem) and context.redefined:
+        if as_remark(replace(context, redefined=()), chain, link, note).probe:
+            return Outcome(problem=replace(read, kind="unsupported"))
     if not isinstance(read, Read):
         return _unread_remark(chain, link, read) or Outcome(note)
     is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)

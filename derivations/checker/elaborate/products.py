@@ -62,7 +62,7 @@ def product(context: Context, factors: Row) -> t.Expr:
             raise
         operands.append((operator, t.Negate(value) if sign == "-" else value))
     signs, values = zip(*operands, strict=True)
-    return redefined.between(context, signs, values) or _multiplied(context, operands)
+    return redefined.between(context, signs[1:], values) or _multiplied(context, operands)
 
 
 def _with_denominator(context: Context, row: Row) -> Row:

@@ -172,6 +172,8 @@ class _Reader:
         found = setting.definition_in(self.context, chain)
         if found is False:
             scope = randomness.applied(self.context, chain, ranges)
+            if scope and not chain.links[0].relation.note:  # where none of its words were read
+                scope = setting.described(scope, chain)
             self._enter(scope or setting.applied(self.context, chain, ranges))
             self.ledger.take(chain.whole, *chain.conditions, *chain.alternatives)
         elif found is not True:

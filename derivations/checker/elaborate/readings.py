@@ -91,7 +91,8 @@ def explored(read: Callable[[Choices], Read]) -> list[tuple[Path, Read]]:
             turns = (dict([*made[:place], (fork, way)]) for way in range(1, len(fork.ways)))
             pending += [each for each in turns if Path(tuple(each.items())).rank <= 2]
     if not found:
-        raise next((error for _, error in errors if error.kind == "no-claim"), errors[0][1])
+        firm = (e for p, e in errors if e.kind == "no-claim" or p.is_stated and not e.misfit)
+        raise next(firm, errors[0][1])
     failed = [p for p, e in errors if not p.rank and (p.is_stated or not _is_idle(e))]
     if untried := [Path(tuple(each.items())).rank for each in pending[MAX_READINGS:]]:
         failed.append(

@@ -36,8 +36,8 @@ def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | No
 
 
 def between(context: Context, signs: Sequence[str], operands: Sequence[t.Expr]) -> t.Expr | None:
-    """The same, of a product or a sum that has these signs."""
-    values = (_meant(context, sign, lambda: operands) for sign in signs)
+    """The same, of a product, a sum or a comparison that has these signs."""
+    values = (_meant(context, sign, lambda: operands) for sign in signs if operands[1:])
     return next(filter(None, values), None) if context.redefined else None
 
 

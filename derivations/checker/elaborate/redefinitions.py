@@ -20,6 +20,7 @@ from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import Tokens, letters, relations
 from derivations.checker.syntax.signs import LAW, script_sign, sign_of
 from derivations.checker.syntax.spellings import plain, word_of
+from derivations.checker.syntax.stipulations import Mention
 from derivations.checker.syntax.tokens import tokens_of
 
 _WORDS = {*standard.FUNCTIONS, "var", "cov", "corr"}
@@ -48,6 +49,11 @@ def redefinitions_in(
         for above, paragraph in zip(page.paragraphs, page.paragraphs[1:], strict=False)
         if words.WHERE.match(paragraph.words) or any(p.formula.is_given for p in own[above])
     }
+    written = (
+        {sign for p in passages for chain in p.chains for sign in _signs(chain)} if found else ()
+    )
+    # A page that writes \|x\|_1 means that, where it speaks of the 1-norm.
+    found = [e for e in found if not (e.is_faint and e.body and sign_of(e.body) in written)]
     found = [replace(each, since=starts.get(each.since, each.since)) for each in found]
     laws = [
         c
@@ -78,7 +84,7 @@ def _signs(chain: Chain) -> set[str]:
 
 
 def _form_of(tokens: Tokens) -> _Form | None:
-    if len(tokens) == 1 and tokens[0].kind == "TIMES":
+    if len(tokens) == 1 and tokens[0].kind in ("TIMES", "RELATION", "SIGN"):
         return _Form(tokens[0].text, ())
     form = _taken_apart(syntax) if (syntax := _parsed(tokens)) else None
     return form if form and all(each.kind in ("name", "number") for each in form.operands) else None
@@ -98,10 +104,10 @@ def _parsed(tokens: Tokens) -> Syntax | None:
 
 def _taken_apart(syntax: Syntax) -> _Form | None:
     parts = syntax.parts
-    if len(parts) == 3 and parts[1].kind in ("times", "sign"):
+    if len(parts) == 3 and parts[1].kind in ("times", "sign", "relates"):
         return _Form(parts[1].text, parts[::2], is_infix=True)
     head, *rest = syntax.listed("product")
-    if _SCRIPT.fullmatch(sign := script_sign(head)):
+    if _SCRIPT.fullmatch(sign := script_sign(head)) and not word_of(head.name):
         is_plain = len(head.parts) == 2 and len(rest) == (sign == "'")
         return _Form(sign, [head.base], is_infix=True) if is_plain else None
     if head.script("sub") and (inner := head.base.inside("( )", "[ ]")) and inner.kind != "name":
@@ -114,7 +120,7 @@ def _taken_apart(syntax: Syntax) -> _Form | None:
     is_known = word_of(head.name).lower() in _WORDS or head.name and conventions_of(sign)
     if any(each.is_called and not rest for each in conventions_of(sign)):
         return None
-    if not is_known or rest[1:] or any(each.kind != "sub" for each in head.scripts):
+    if not is_known or rest[1:] or (head.script("sup") and not word_of(head.name)):
         return None
     listed = [each.inside("( )", "[ ]") or each for each in rest]
     return _Form(sign, [item for each in listed for item in each.listed("items")[::2]])
@@ -128,7 +134,8 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
         return None
     found = Redefinition(form.sign, chain.whole.line, formula.paragraph, chain=chain)
     body, formals = _parsed(link.right.tokens), [each.text for each in form.operands]
-    if body is None or any(each.kind == "number" for each in form.operands):
+    is_marked = any(each.kind == "SUP" for each in link.left.tokens) and not form.is_infix
+    if body is None or is_marked or any(each.kind == "number" for each in form.operands):
         return found if _is_announced(chain, form) else None  # in words, or at one point
     is_partial = link.conditions or link.perhaps or words.OTHERWISE.search(chain.sentence.text)
     if is_partial or len({*formals}) < len(formals):
@@ -173,27 +180,26 @@ def _may_define(chain: Chain, form: _Form, declared: Set[str]) -> bool:
 
 def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Redefinition]:
     waiting = iter(passages)
+    since = 0 if stipulations.holds_everywhere(paragraph.words) else paragraph.number
     for clause in _CLAUSE_END.split(paragraph.words):
         first, *others = clause.split(FORMULA)
-        pieces, forms = [first], {}
+        pieces, shown = [first], {}
         for after, passage in zip(others, waiting, strict=False):
-            formula = passage.formula
-            form = _form_of([each for each in passage.tokens if each.end > each.start])
-            if form and all(each.name for each in form.operands):
-                forms[len(pieces)] = form
-            pieces += ["" if formula.display else f"${formula.latex}$", after]
-        meant = dict(stipulations.of_sentence("".join(pieces)))
-        for at, form in forms.items():
-            before, after = "".join(pieces[:at]), "".join(pieces[at + 1 :])
-            is_generic = all(
-                each.text == r"\cdot" or stipulations.has(rf"\$[^$]*{re.escape(each.text)}", after)
-                for each in form.operands
-            )
-            value = stipulations.of_mention(
-                form.sign, before, after, is_generic and not form.is_infix
-            )
-            meant |= {} if value is None else {form.sign: value}
-        for sign, value in meant.items():
+            shown[len(pieces)] = passage
+            pieces += ["" if passage.formula.display else f"${passage.formula.latex}$", after]
+        mentions = [m for at, each in shown.items() if (m := _mention(each, pieces, at))]
+        for sign, value, is_faint in stipulations.stipulations("".join(pieces), mentions):
             body = parse(tokens_of(value, {})) if value else None
             formals = tuple(sorted({*body.letters()} & {"u", "v"})) if body else ()
-            yield Redefinition(sign, paragraph.line, paragraph.number, formals, body)
+            yield Redefinition(sign, paragraph.line, since, formals, body, is_faint)
+
+
+def _mention(passage: Passage, pieces: Sequence[str], at: int) -> Mention | None:
+    """It is generic if its operands are dots, or come back in the formula that explains it."""
+    form = _form_of([each for each in passage.tokens if each.end > each.start])
+    if form is None or passage.formula.display or not all(each.name for each in form.operands):
+        return None
+    before, after = "".join(pieces[:at]), "".join(pieces[at + 1 :])
+    explained = "".join(pieces[at + 2 :: 2])
+    is_generic = all(each.text == r"\cdot" or each.text in explained for each in form.operands)
+    return Mention(form.sign, before, after, is_generic and not (form.is_infix and form.operands))

@@ -49,7 +49,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
         return "its sentence may say so"
     if last and not is_argued and words.AWAITED.search(chain.sentence.lead):
         return CONDITION
-    if is_argued or chain.leading or words.UNIVERSAL.search(said):
+    is_universal = words.UNIVERSAL.search(said) and not words.DEMANDED.search(chain.sentence.lead)
+    if is_argued or chain.leading or is_universal:
         return ""
     is_cued = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
     is_asked = is_cued or chain.formula.before.rstrip().endswith(("?", "？"))
@@ -61,7 +62,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
 
 def _may_be_solved(statement: t.Statement) -> bool:
     """A limit or an integral is worked out, unless it is set to a number that fixes a parameter."""
-    if not holds(statement, *_CALCULUS):
+    is_bound = isinstance(statement, t.Compare) and statement.relation != "="
+    if is_bound or not holds(statement, *_CALCULUS):
         return True
     is_set = isinstance(statement, t.Compare) and not t.free_symbols(statement.right)
     return is_set and not holds(statement, t.Derivative)

@@ -65,11 +65,13 @@ class Redefinition:
     since: int  # the first paragraph that it bears on
     formals: tuple[str, ...] = ()
     body: Syntax | None = None
+    is_faint: bool = False  # its words may only speak of it, so a labelled step is not affected
     chain: Chain | None = None  # that states it
     laws: tuple[Formula, ...] = ()  # the givens that draw a name from what it redefines
 
     def bears_on(self, chain: Chain) -> bool:
-        return self.since <= chain.formula.paragraph and chain is not self.chain
+        is_exempt = chain is self.chain or (self.is_faint and chain.label)
+        return self.since <= chain.formula.paragraph and not is_exempt
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derivations.checker.elaborate import calculus, dots, expansions
+from derivations.checker.elaborate import calculus, dots, expansions, redefined
 from derivations.checker.elaborate.binders import variable_for
 from derivations.checker.elaborate.dependence import followed
 from derivations.checker.elaborate.distributions import is_random
@@ -102,6 +102,8 @@ def _related(context: Context, left: Syntax, relation: str, right: Syntax) -> t.
     is_square = any(each.shape.rows and each.shape.rows == each.shape.columns for each in sides)
     if is_square and t.ONE in sides and not any(map(_is_outer_product, sides)):
         raise misshapen("a square matrix is compared with 1: write I for the identity")
+    if is_square:
+        redefined.between(context, [relation], sides)
     if is_square and relation in _DEFINITE:
         ways = ("entry by entry (write $A_{ij} > 0$)", r"as definiteness (write $A \succ 0$)")
         relation = _DEFINITE[relation] if context.fork(*ways) else relation

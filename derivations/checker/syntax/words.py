@@ -67,8 +67,8 @@ DEMANDED = _pattern(
     _any(
         r"""solv\w+|solutions?|roots?|set|setting|equat(?:e|ing)|(?:the|an|this|normal) equations?
         |system|constrain\w+|conditions?|subject to|such that|requir\w+|must|needs?|want|demand
-        |satisf\w+|updat\w+|repeat|iterat\w+|whether|find|exactly when|only (?:if|when)|suppose
-        |assume|for some|means?|meaning|called|obeys?|define[sd]?|definition|propert\w+
+        |satisf\w+|updat\w+|repeat|iterat\w+|whether|until|find|exactly when|only (?:if|when)
+        |suppose|assume|for some|means?|meaning|called|obeys?|define[sd]?|definition|propert\w+
         |choose|determine|for (?:what|which)|regions?|sketch|described by""",
         "区域|可行域|何值|试求|确定|解(?![释析])|方程|取值范围|定义域|置零|令|约束|条件|使得|满足|要求|需要|必须|更新|迭代|是否|假设|称为|定义|意味",
     )
