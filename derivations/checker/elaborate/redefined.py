@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate.marks import marked
+from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.patterns import Mark, Pattern, marks_of
 from derivations.checker.elaborate.scope import Context, Redefinition, Row
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.signs import LAW, script_sign, sign_of
+from derivations.checker.syntax.signs import script_sign, sign_of
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
@@ -19,19 +20,20 @@ def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | No
     """The page's value of the notation that opens a row, if this reading goes that way."""
     if not context.redefined:
         return None
-    if script_sign(first) and not context.operator(first):
+    is_name = any(not use.rest for use in uses_of(context, first))  # as σ^2 or x^{(i)} may be
+    if script_sign(first) and not (is_name or context.operator(first)):
         below = joined("scripted", first.parts[:-1])
         if value := _meant(context, script_sign(first), lambda: [context.read(below)]):
             return value, rest
     sign = sign_of(first)
-    found = _of(context, sign) if context.operator(first) else _of(context, sign, LAW + sign)
+    found = _of(context, sign)
     if not found or context.scope.named(first.name):
         return None
     if first.name and not word_of(first.name) and not all(each.body for each in found):
         message = f"{first.name} is not declared, and line {found[0].line} gives it a meaning"
         raise Unreadable("undeclared", message, first.start, first.name)
     operands, marks, rest = _operands(context, first, rest, len(found[0].formals))
-    value = _meant(context, found[0].sign, lambda: [context.read(each) for each in operands])
+    value = _meant(context, sign, lambda: [context.read(each) for each in operands])
     return (marked(context, value, marks), rest) if value else None
 
 
@@ -41,8 +43,8 @@ def between(context: Context, signs: Sequence[str], operands: Sequence[t.Expr]) 
     return next(filter(None, values), None) if context.redefined else None
 
 
-def _of(context: Context, *signs: str) -> list[Redefinition]:
-    return [each for each in context.redefined if each.sign in signs]
+def _of(context: Context, sign: str) -> list[Redefinition]:
+    return [each for each in context.redefined if each.sign == sign]
 
 
 def _operands(

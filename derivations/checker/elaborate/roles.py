@@ -119,7 +119,7 @@ def _unknowns(*nodes: t.Node) -> set[t.Symbol]:
 
 def _is_unrestricted(claim: Claim) -> bool:
     symbols = _unknowns(claim.statement)
-    assumed = _unknowns(*(each.statement for each in claim.assumptions))
+    assumed = _unknowns(*(a.statement for a in claim.assumptions if not has_chance(a.statement)))
     is_restricted = any(symbol.domain != t.REALS or symbol in assumed for symbol in symbols)
     return bool(t.free_symbols(claim.statement)) and not is_restricted
 

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from derivations.checker.syntax.signs import BARS, INNER_PRODUCT, LAW, NORM
+from derivations.checker.syntax.signs import BARS, INNER_PRODUCT, NORM
 from derivations.checker.tree.densities import LAWS
 
 Rivals = tuple[tuple[str, str], ...]
 NEVER = "(?!)"
+# Whichever law a page has, these words may be about how it is written.
+PARAMETERS = (
+    r"(?:first|second) (?:parameter|argument|slot)|\bparameteri[sz]\w* (?:\w+ ){0,3}by (?:its|the)"
+    r"|mean first|this family|第[一二]个参数|两个参数(?:依次|分别)"
+)
 _ENTRYWISE = (
     r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)|each (?:entry|element)"
     "|hadamard|逐[个元分项]|按元素|对应元素|每个元素"
@@ -23,6 +28,7 @@ _NORMS = (
     ("(?:spectral|operator|nuclear) norm|谱范数|核范数", ""),
     ("sum of (?:the )?absolute|largest (?:abs|entry|coord)|绝对值[之的]和", ""),
 )
+_INNER = "(?:inner|scalar) product|内积"
 _EUCLIDEAN = r"euclid\w*|frobenius|欧[氏式]|欧几里[得德]"
 
 
@@ -43,8 +49,9 @@ def _named(*words: str) -> Rivals:
 
 
 def _law(key: str, noun: str, usual: str, *rivals: str) -> Convention:
-    signs = tuple(LAW + word for word in LAWS[key].words)
-    return Convention(signs, f"{key}|{noun}", usual, _named(NEVER, *rivals))
+    signs = tuple(word for word in LAWS[key].words if word != "exp")
+    nouns = f"{key}|{noun}|{PARAMETERS}"
+    return Convention(signs, nouns, usual, _named(NEVER, *rivals), is_called=True)
 
 
 def _activation(word: str) -> Convention:
@@ -64,7 +71,7 @@ CONVENTIONS = (
     ),
     Convention(
         (INNER_PRODUCT,),
-        "(?:inner|scalar) product|bilinear form|内积",
+        f"{_INNER}|bilinear form",
         f"{_EUCLIDEAN}|dot product|点积",
         _named("weighted|加权"),
         "angled? brackets|尖括号",
@@ -97,7 +104,7 @@ CONVENTIONS = (
     Convention(
         ("[ ]", r"\{ \}"),
         "bracket|brace|括号",
-        rivals=_named("floor|(?:integer|fractional) part|est integer|取整|[整小]数部分|大整数"),
+        rivals=_named("floor|(?:integer|fractional) part|est integer", "取整|[整小]数部分|大整数"),
     ),
     Convention(
         (r"\lfloor \rfloor", r"\lceil \rceil"),
@@ -116,7 +123,8 @@ CONVENTIONS = (
         ("+", "-"),
         "arithmetic|addition|加法|运算",
         rivals=_named(
-            r"\bmod(?:ulo|ular)?\b|field (?:with|of)|finite field|gf\(|boolean|模 ?\$?\d|有限域|布尔"
+            r"\bmod(?:ulo|ular)?\b|field (?:with|of)|finite field|gf\(|boolean",
+            r"模 ?\$?\d|有限域|布尔",
         ),
     ),
     Convention(("^2",), f"{_POWER}|square(?! ma| root)|平方", "", ((_ENTRYWISE, r"u \odot u"),)),
@@ -124,11 +132,24 @@ CONVENTIONS = (
     Convention((r"\succeq", r"\preceq", r"\succ", r"\prec"), rivals=_named(_ENTRYWISE)),
     Convention((r"\odot", r"\circ"), usual=f"{_ENTRYWISE}|元素|entr(?:y|ies)|compos|复合"),
     Convention(("'",), "prime(?!s? (?:number|factor))|撇号?", r"deriv\w+|different\w+|导数|\\lim"),
-    Convention(("tr", "trace"), "trace|迹", "sum|diagonal|主?对角[线项]?|元素|之和"),
+    Convention(
+        ("tr", "trace"),
+        "trace|迹",
+        "sum|diagonal|主?对角[线项]?|元素|之和",
+        _named(r"normali[sz]\w+ (?:the )?trace|归一化的?迹"),
+    ),
+    Convention(
+        ("( , )",), "parenthes|round bracket|圆括号", "", ((_INNER, r"\langle u, v \rangle"),)
+    ),
     *map(_activation, ("relu", "sigmoid", "softmax", "softplus", "gelu", "swish", "logit")),
-    Convention(("sign", "sgn"), "sign function|signum|符号函数", "sign of|的符号"),
+    Convention(
+        ("sign", "sgn"),
+        r"sign function|signum|sign of (?:zero|\$0)|符号函数",
+        r"sign of (?!zero|\$0)|的符号",
+    ),
     Convention(("erf",), "error function|误差函数", r"gauss\w*"),
-    Convention(("exp",), usual=r"\be\^|exponential|指数"),
+    Convention(("exp",), r"exp\b", "", _named(_BASE.format(r"\d+"))),
+    Convention(("exp",), usual=r"\be\b|exponential|指数"),
     Convention(("var",), usual="variance|方差"),
     Convention(
         ("e",), usual=r"2\.7|euler|natural|base|exp|\\lim|自然|底", glyph=r"letter e\b|字母 ?e\b"
@@ -147,10 +168,8 @@ CONVENTIONS = (
         usual="variance|divergence|方差|散度",
         is_called=True,
     ),
-    _law("normal", "gaussian|正态|高斯", r"variance|covariance|方差"),
-    _law(
-        "exponential", "指数分布", "rate|速率", "(?:by|is) (?:its|the) mean|均值为参数|scale|尺度"
-    ),
+    _law("normal", "gaussian|正态|高斯", "(?<!inverse )(?:co)?variance|方差(?!的倒数)"),
+    _law("exponential", "指数分布", "rate|速率", "(?:by|is) (?:its|the) mean|均值为参数"),
     _law("gamma", "伽[马玛]分布", "rate|shape|速率", "scale|尺度"),
     _law("geometric", "几何分布", "trials|试验", "failures|失败"),
     _law("uniform", "均匀分布", "interval|ends|端点"),

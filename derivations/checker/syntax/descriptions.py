@@ -41,7 +41,7 @@ _SUPPOSED = re.compile(
 # A clause that supposes something of what it names in words: "if the matrix is …", "for a …,".
 _PREMISE = re.compile(
     rf"(?:\b(?:if|when|since|because|suppose|assume|provided)\b|若|如果|当|由于|因为|假设)"
-    rf"[^,，:：]*?(?<![a-z]){_COPULA}([^,，:：]*)|(?:\b(?:suppose|assume)\b|假[设定])([^,，:：]*)"
+    rf"[^,，:：]*?(?<![a-z]){_COPULA}([^,，:：]*)|(?:\b(?:suppose|assume)\b|假?设(?![计置备])|假定)([^,，:：]*)"
     rf"|当([^,，:：]*)时|^\s*(?:for\b(?! the\b)|对于)([^,，:：]*)[,，]",
     re.IGNORECASE,
 )

@@ -6,7 +6,6 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.spellings import word_of
 
 NORM, INNER_PRODUCT, BARS = r"\lVert \rVert", r"\langle , \rangle", r"\lvert \rvert"
-LAW = "~"  # before the name of a law: Exp is not exp
 
 
 def sign_of(factor: Syntax) -> str:
@@ -15,7 +14,8 @@ def sign_of(factor: Syntax) -> str:
     if base.kind == "group":
         sign = base.text.replace(" ", " , " if base.parts[0].kind == "items" else " ")
     else:
-        sign = word_of(base.text).lower() or base.text or base.kind
+        word = word_of(base.text)
+        sign = "exponential" if word == "Exp" else word.lower() or base.text or base.kind
     is_letter = base.name and not word_of(base.name)
     return sign if under is None else f"{sign}_{'' if is_letter else under}"
 
@@ -23,4 +23,6 @@ def sign_of(factor: Syntax) -> str:
 def script_sign(factor: Syntax) -> str:
     """That of its last power, prime or factorial."""
     last = factor.scripts[-1] if factor.scripts else None
-    return "" if last is None else f"^{last.parts[0]}" if last.kind == "sup" else last.text
+    if last is None or last.kind != "sup":
+        return last.text if last else ""
+    return f"^{last.parts[0].text or last.parts[0]}"

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from derivations.checker.syntax.conventions import CONVENTIONS, NEVER, Convention, conventions_of
+from derivations.checker.syntax.conventions import (
+    CONVENTIONS,
+    NEVER,
+    PARAMETERS,
+    Convention,
+    conventions_of,
+)
 from derivations.checker.syntax.descriptions import traits_in
 
 _MEANS = (
@@ -16,7 +23,9 @@ _MEANS = (
     r"|(?:一律|均|都|总是)?(?:表示|代表|指代|指的是|是指|定义为|理解为)"
 )
 _IS = r"(?:is|be|are) (?=(?:an?|any|the|some|our)\b|\$)|[是为]"
-_WRITES = r"(?:\b(?:write|use|(?:re)?define|by|symbol|notation|letter)|[用记]|[符记]号)\s*$"
+_WRITES = (
+    r"(?:\b(?:write|use|(?:re)?define|by|symbol|notation|letter)|[用记]|[符记]号|记[作为])\s*$"
+)
 _CALLS = r"\b(?:the|an?|any) ((?:[\w$\\{}-]+ ){1,2})$"
 # These say how far a convention holds, or whose it is.
 _EVERYWHERE = (
@@ -26,9 +35,9 @@ _SWEEPING = (
     rf"{_EVERYWHERE}|\b(?:from now on|henceforth|and below|conventions?|unadorned|subscript"
     r"|in what follows|in (?:this|these|the \w+) (?:chapter|section|\w*notes?|lecture|handout)"
     r"|we (?:follow|adopt|agree|work with|let)|shall we)"
-    r"|(?:first|second|its|two) (?:parameter|argument)|parameteri[sz]"
+    rf"|{PARAMETERS}|its parameter|as usual in|beware|books differ"
     r"|^\W*(?:as in|like|following) (?-i:[A-Z])"
-    "|一律|本[章节]|下文|以下[均都]|约定|规定|个参数|沿用"
+    "|一律|本[章节]|下文|以下[均都]|约定|规定|沿用"
 )
 _PLANS = r"\bwe(?: will| shall|'ll)? (?:show|prove|derive|study|see|compute|discuss|look)|推导|证明"
 _STANDARD = r"\b(?:usual|standard(?! dev)|ordinary)\b|通常|标准(?!差)"
@@ -63,9 +72,10 @@ class Stipulation(NamedTuple):
 def stipulations(sentence: str, mentions: Sequence[Mention]) -> Iterator[Stipulation]:
     prose = re.sub(r"\$[^$]*\$", lambda each: each[0] if len(each[0]) < _SHORT else "$$", sentence)
     for mention in mentions:
-        said, is_firm = _said_of(mention)
-        if not (found := conventions_of(mention.sign)) and mention.is_generic and "$" in said:
-            yield Stipulation(mention.sign)
+        found = conventions_of(mention.sign)
+        said, is_firm = _said_of(mention, found)
+        if mention.is_generic and "$" in said and not any(each.usual for each in found):
+            yield Stipulation(mention.sign, is_faint=not is_firm)
         for each in found:
             is_named = mention.is_generic or has(_noun(each), said) or is_firm and each.is_family
             context = f"{mention.before} {mention.after}"
@@ -82,7 +92,18 @@ def holds_everywhere(paragraph: str) -> bool:
 
 
 def has(pattern: str, text: str) -> bool:
-    return bool(re.search(pattern, text, re.IGNORECASE))
+    return bool(_compiled(pattern).search(text))
+
+
+@cache  # there are more of them than `re` keeps
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def is_explained(before: str, after: str) -> bool:
+    """Whether a verb says what the formula between these words is."""
+    verb = _verbs(before, after)[1]
+    return bool(verb and "|" not in verb[0])
 
 
 def is_usual(convention: Convention, said: str) -> bool:
@@ -128,16 +149,22 @@ def _noun(convention: Convention) -> str:
     return rf"(?<![a-z\\])(?:{convention.noun})"
 
 
-def _said_of(mention: Mention) -> tuple[str, bool]:
-    """What it is said to be, and whether by a verb that can only define."""
-    before, after = mention.before, mention.after
+def _verbs(before: str, after: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
+    """One that can only define, and one that may."""
     firm = re.match(rf"\s*(?:\||{_MEANS})", after, re.IGNORECASE)
     if not firm and has(_WRITES, before):
         firm = re.match(r"\s*(?:for|as|to \w+|[是为来]|$)", after)
-    verb = firm or re.match(rf"\s*(?:{_IS})", after)
+    return firm, firm or re.match(rf"\s*(?:{_IS})", after)
+
+
+def _said_of(mention: Mention, conventions: Sequence[Convention]) -> tuple[str, bool]:
+    """What it is said to be, and whether by a verb that can only define."""
+    before, after = mention.before, mention.after
+    firm, verb = _verbs(before, after)
     called = re.search(_CALLS, before, re.IGNORECASE)
     said = _phrase(after[verb.end() :]) if verb else ""
-    return f"{called[1] if called else ''}{said}".strip() or before * bool(firm), bool(firm)
+    is_told = firm and not any(has(_noun(e), before) or is_usual(e, before) for e in conventions)
+    return f"{called[1] if called else ''}{said}".strip() or before * bool(is_told), bool(firm)
 
 
 def _predicate(convention: Convention, sentence: str) -> str:
