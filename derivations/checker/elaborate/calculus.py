@@ -40,9 +40,11 @@ from derivations.checker.elaborate.patterns import (
     square_root,
 )
 from derivations.checker.elaborate.readings import Fork
+from derivations.checker.elaborate.redefined import meant
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.elaborate.standard import FUNCTIONS
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.signs import GRADIENT, JACOBIAN
 from derivations.checker.syntax.spellings import CONSTANT_LETTERS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect, transpose
@@ -179,6 +181,8 @@ def _laid_out(context: Context, value: t.Expr, is_fraction: bool) -> t.Expr:
     ):
         return value
     turned = 2 if value.body.shape.axes else 1 if is_fraction else None
+    if turned and (own := meant(context, (GRADIENT, JACOBIAN)[turned - 1], lambda: [value])):
+        return own
     is_turned = turned and context.fork(*_LAYOUTS, rule="customary") == turned
     return transpose(value) if is_turned else value
 

@@ -23,7 +23,7 @@ def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | No
     is_name = any(not use.rest for use in uses_of(context, first))  # as σ^2 or x^{(i)} may be
     if script_sign(first) and not (is_name or context.operator(first)):
         below = joined("scripted", first.parts[:-1])
-        if value := _meant(context, script_sign(first), lambda: [context.read(below)]):
+        if value := meant(context, script_sign(first), lambda: [context.read(below)]):
             return value, rest
     sign = sign_of(first)
     found = _of(context, sign)
@@ -33,13 +33,13 @@ def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | No
         message = f"{first.name} is not declared, and line {found[0].line} gives it a meaning"
         raise Unreadable("undeclared", message, first.start, first.name)
     operands, marks, rest = _operands(context, first, rest, len(found[0].formals))
-    value = _meant(context, sign, lambda: [context.read(each) for each in operands])
+    value = meant(context, sign, lambda: [context.read(each) for each in operands])
     return (marked(context, value, marks), rest) if value else None
 
 
 def between(context: Context, signs: Sequence[str], operands: Sequence[t.Expr]) -> t.Expr | None:
     """The same, of a product, a sum or a comparison that has these signs."""
-    values = (_meant(context, sign, lambda: operands) for sign in signs if operands[1:])
+    values = (meant(context, sign, lambda: operands) for sign in signs if operands[1:])
     return next(filter(None, values), None) if context.redefined else None
 
 
@@ -62,7 +62,8 @@ def _operands(
     return base.parts[-count:], marks, rest
 
 
-def _meant(context: Context, sign: str, read: Callable[[], Sequence[t.Expr]]) -> t.Expr | None:
+def meant(context: Context, sign: str, read: Callable[[], Sequence[t.Expr]]) -> t.Expr | None:
+    """The same, of any notation. `read` gives its operands."""
     found = _of(context, sign)
     operands = read() if found else ()
     if not any(each.shape.axes for each in operands):

@@ -119,7 +119,8 @@ def _unknowns(*nodes: t.Node) -> set[t.Symbol]:
 
 def _is_unrestricted(claim: Claim) -> bool:
     symbols = _unknowns(claim.statement)
-    assumed = _unknowns(*(a.statement for a in claim.assumptions if not has_chance(a.statement)))
+    said = (each.statement for each in claim.assumptions)  # a law alone ties no two names
+    assumed = _unknowns(*(s for s in said if holds(s, t.Independent) or not has_chance(s)))
     is_restricted = any(symbol.domain != t.REALS or symbol in assumed for symbol in symbols)
     return bool(t.free_symbols(claim.statement)) and not is_restricted
 

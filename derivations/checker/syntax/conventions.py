@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from derivations.checker.syntax.signs import BARS, INNER_PRODUCT, NORM
+from derivations.checker.syntax.signs import BARS, GRADIENT, INNER_PRODUCT, JACOBIAN, NORM
 from derivations.checker.tree.densities import LAWS
 
 Rivals = tuple[tuple[str, str], ...]
@@ -21,6 +21,7 @@ _ENTRYWISE = (
 _BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?均?[为是取][\s$]*{0}\b"
 _BITS = r"in bits|\bbinary log|(?<=s are )binary|比特"
 _POWER = "exponent(?!ial)|power|superscript|上标|幂"
+_LAYOUT = "layout|布局"
 _INVERSE = r"u \oslash (u \odot u)"
 _NORMS = (
     (r"(?:ell|\bl)[_^]?\{?1\b|\b(?:1|one)[\s$-]*(?:norm|范数)|一范数", r"\|u\|_1"),
@@ -29,6 +30,10 @@ _NORMS = (
     ("sum of (?:the )?absolute|largest (?:abs|entry|coord)|绝对值[之的]和", ""),
 )
 _INNER = "(?:inner|scalar) product|内积"
+_SPREAD = (
+    "(?:mean|location) and (?:its |the )?(?:standard dev|precision|scale)|均值[和与](?:标准差|精度)"
+)
+_RESCALED = r"(?:normali[sz]|rescal)\w+ (?:the )?(?:{0})|归一化的?(?:{0})"
 _EUCLIDEAN = r"euclid\w*|frobenius|欧[氏式]|欧几里[得德]"
 
 
@@ -48,10 +53,13 @@ def _named(*words: str) -> Rivals:
     return (("|".join(words), ""),)
 
 
-def _law(key: str, noun: str, usual: str, *rivals: str) -> Convention:
+def _law(key: str, noun: str, usual: str, rival: str = NEVER) -> list[Convention]:
+    """On a page that draws from it, a rival's words need not name it."""
     signs = tuple(word for word in LAWS[key].words if word != "exp")
-    nouns = f"{key}|{noun}|{PARAMETERS}"
-    return Convention(signs, nouns, usual, _named(NEVER, *rivals), is_called=True)
+    return [
+        Convention(signs, f"{key}|{noun}|{PARAMETERS}", usual, is_called=True),
+        Convention(signs, rival, "", _named(rival), is_family=True, is_called=True),
+    ]
 
 
 def _activation(word: str) -> Convention:
@@ -65,7 +73,7 @@ CONVENTIONS = (
         "norm(?![a-rt-z])|范数",
         rf"{_EUCLIDEAN}|\$[^$]*_\{{?2\}}?\$|\$?(?:\\ell|l)?\^?(?<![\d/])2\$?|length|magnitude"
         "|distance|residual|error|二范数|长度|模长?",
-        _NORMS,
+        (*_NORMS, *_named(_RESCALED.format("norm|范数"))),
         "double bars|双竖线",
         is_family=True,
     ),
@@ -73,7 +81,7 @@ CONVENTIONS = (
         (INNER_PRODUCT,),
         f"{_INNER}|bilinear form",
         f"{_EUCLIDEAN}|dot product|点积",
-        _named("weighted|加权"),
+        _named("weighted|加权", _RESCALED.format(_INNER)),
         "angled? brackets|尖括号",
         is_family=True,
     ),
@@ -128,6 +136,14 @@ CONVENTIONS = (
         ),
     ),
     Convention(("^2",), f"{_POWER}|square(?! ma| root)|平方", "", ((_ENTRYWISE, r"u \odot u"),)),
+    Convention(
+        ("^2",),
+        _POWER,
+        rivals=_named("iterat|times it is applied|compos|迭代|复合"),
+        is_family=True,
+    ),
+    Convention((JACOBIAN,), _LAYOUT, "", (("denominator|分母", "u^T"),), is_family=True),
+    Convention((GRADIENT,), _LAYOUT, "", (("numerator|分子", "u^T"),), is_family=True),
     Convention(("^- 1",), f"{_POWER}|inverse|逆", "", ((_ENTRYWISE, _INVERSE),)),
     Convention((r"\succeq", r"\preceq", r"\succ", r"\prec"), rivals=_named(_ENTRYWISE)),
     Convention((r"\odot", r"\circ"), usual=f"{_ENTRYWISE}|元素|entr(?:y|ies)|compos|复合"),
@@ -136,7 +152,7 @@ CONVENTIONS = (
         ("tr", "trace"),
         "trace|迹",
         "sum|diagonal|主?对角[线项]?|元素|之和",
-        _named(r"normali[sz]\w+ (?:the )?trace|归一化的?迹"),
+        _named(_RESCALED.format("trace|迹")),
     ),
     Convention(
         ("( , )",), "parenthes|round bracket|圆括号", "", ((_INNER, r"\langle u, v \rangle"),)
@@ -146,6 +162,7 @@ CONVENTIONS = (
         ("sign", "sgn"),
         r"sign function|signum|sign of (?:zero|\$0)|符号函数",
         r"sign of (?!zero|\$0)|的符号",
+        _named(r"\bzero|\b0\b|零"),
     ),
     Convention(("erf",), "error function|误差函数", r"gauss\w*"),
     Convention(("exp",), r"exp\b", "", _named(_BASE.format(r"\d+"))),
@@ -161,20 +178,24 @@ CONVENTIONS = (
     ),
     Convention((r"\delta_",), usual=r"kronecker|delta |\b1\b|克罗内克"),
     Convention((r"\Gamma",), "gamma function|伽[马玛]函数", r"euler\w*|factorial|阶乘"),
-    Convention((r"\Phi",), usual="normal|gauss|cdf|distribution function|正态|分布函数"),
+    Convention(
+        (r"\Phi",),
+        usual="normal|gauss|cdf|distribution function|正态|分布函数",
+        rivals=_named(r"\btail|尾"),
+    ),
     Convention(("B",), usual="beta|贝塔", is_called=True),
     Convention(
         ("V", "D", r"\mathbb{V}", r"\mathbb{D}"),
         usual="variance|divergence|方差|散度",
         is_called=True,
     ),
-    _law("normal", "gaussian|正态|高斯", "(?<!inverse )(?:co)?variance|方差(?!的倒数)"),
-    _law("exponential", "指数分布", "rate|速率", "(?:by|is) (?:its|the) mean|均值为参数"),
-    _law("gamma", "伽[马玛]分布", "rate|shape|速率", "scale|尺度"),
-    _law("geometric", "几何分布", "trials|试验", "failures|失败"),
-    _law("uniform", "均匀分布", "interval|ends|端点"),
-    _law("bernoulli", "伯努利|两点分布", "success|成功"),
-    _law("laplace", "拉普拉斯分布", "scale|尺度"),
+    *_law("normal", "gaussian|正态|高斯", "(?<!inverse )(?:co)?variance|方差(?!的倒数)", _SPREAD),
+    *_law("exponential", "指数分布", "rate|速率", "(?:by|is) (?:its|the) mean|均值为参数"),
+    *_law("gamma", "伽[马玛]分布", "rate|shape|速率", r"scale\b|尺度"),
+    *_law("geometric", "几何分布", "trials|试验", r"failures|失败|0, ?1, ?2|(?:from|at) zero"),
+    *_law("uniform", "均匀分布", "interval|ends|端点"),
+    *_law("bernoulli", "伯努利|两点分布", "success|成功"),
+    *_law("laplace", "拉普拉斯分布", "scale|尺度"),
 )
 
 

@@ -51,7 +51,7 @@ _TRUE_OF_IT = (
 _INDEFINITE = r"^\s*(?:an?|any|some)\b|任意|某"
 _DENIED = r"(?:\bnot\b|\bnever\b|rather than|instead of|而非|而?不是)[^,，]*"
 _PHRASE_END = r"[,:;(，：（|]|\b(?:which|so|and)\b"
-_SHORT = 16  # characters; a longer formula says something of its own
+_SAYS_MORE = "[=<>]|.{24}"  # of a formula, which is then no part of what the words say
 
 
 class Mention(NamedTuple):
@@ -70,7 +70,9 @@ class Stipulation(NamedTuple):
 
 
 def stipulations(sentence: str, mentions: Sequence[Mention]) -> Iterator[Stipulation]:
-    prose = re.sub(r"\$[^$]*\$", lambda each: each[0] if len(each[0]) < _SHORT else "$$", sentence)
+    prose = re.sub(
+        r"\$[^$]*\$", lambda each: "$$" if has(_SAYS_MORE, each[0]) else each[0], sentence
+    )
     for mention in mentions:
         found = conventions_of(mention.sign)
         said, is_firm = _said_of(mention, found)
