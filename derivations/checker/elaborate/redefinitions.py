@@ -18,7 +18,7 @@ from derivations.checker.syntax.conventions import conventions_of
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import letters, relations
 from derivations.checker.syntax.signs import sign_of
-from derivations.checker.syntax.spellings import plain
+from derivations.checker.syntax.spellings import plain, word_of
 from derivations.checker.syntax.stipulations import Mention
 from derivations.checker.syntax.tokens import tokens_of
 
@@ -67,9 +67,15 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
     link, formula = next(iter(chain.links), None), chain.formula
     if link is None or link.relation.text not in ("=", ":=") or chain.earlier:
         return None
-    if not (form := form_of(link.left.tokens)) or not _may_define(chain, form, declared):
+    if not (form := form_of(link.left.tokens)):
         return None
     found = Redefinition(form.sign, chain.whole.line, formula.paragraph, chain=chain)
+    if not form.operands and word_of(link.left.tokens[0].text):  # \log = \log_2
+        return replace(
+            found, formals=("u",), body=parsed([*link.right.tokens, *tokens_of("u", {})])
+        )
+    if not _may_define(chain, form, declared):
+        return None
     body, formals = parsed(link.right.tokens), [each.text for each in form.operands]
     is_marked = any(each.kind == "SUP" for each in link.left.tokens) and not form.is_infix
     if body is None or is_marked or any(each.kind == "number" for each in form.operands):

@@ -18,7 +18,7 @@ _ENTRYWISE = (
     r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)|each (?:entry|element)"
     "|hadamard|逐[个元分项]|按元素|对应元素|每个元素"
 )
-_BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?均?[为是取][\s$]*{0}\b"
+_BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?[均都]?[为是取][\s$]*{0}\b"
 _BITS = r"in bits|\bbinary log|(?<=s are )binary|比特"
 _POWER = "exponent(?!ial)|power|superscript|上标|幂"
 _LAYOUT = "layout|布局"
@@ -90,7 +90,7 @@ CONVENTIONS = (
         "bars",
         rf"{_EUCLIDEAN}|absolute|modulus|determinant|length|magnitude|cardinality|norm|elements|set"
         "|绝对值|行列式|模长?|长度|集合|元素|个数|基数|大小",
-        _NORMS,
+        (*_NORMS, *_named("matrix of", _ENTRYWISE)),
         "(?:single|vertical) bars|单竖线|绝对值符号",
     ),
     Convention(
@@ -100,7 +100,7 @@ CONVENTIONS = (
         (
             (_BASE.format("(?:2|two)") + f"|{_BITS}", r"\log_2 u"),
             (_BASE.format("(?:10|ten)") + "|(?:common|decimal) log|常用对数", r"\log_{10} u"),
-            (_BASE.format(r"(?:\d+|three)"), ""),
+            (_BASE.format(r"(?:\d+|three|[A-Zabq])"), ""),
         ),
     ),
     Convention(("H",), "entrop(?:y|ie)|熵", "", _named(_BITS), is_family=True, is_called=True),
@@ -193,8 +193,10 @@ CONVENTIONS = (
     *_law("exponential", "指数分布", "rate|速率", "(?:by|is) (?:its|the) mean|均值为参数"),
     *_law("gamma", "伽[马玛]分布", "rate|shape|速率", r"scale\b|尺度"),
     *_law("geometric", "几何分布", "trials|试验", r"failures|失败|0, ?1, ?2|(?:from|at) zero"),
-    *_law("uniform", "均匀分布", "interval|ends|端点"),
-    *_law("bernoulli", "伯努利|两点分布", "success|成功"),
+    *_law("uniform", "均匀分布", "interval|ends|端点", r"\bloc\b|width of the interval|半宽"),
+    *_law("beta", "贝塔分布", "shape|形状", "mean and (?:its )?(?:concentration|precision)"),
+    *_law("poisson", "泊松", "rate|mean|强度|均值"),
+    *_law("bernoulli", "伯努利|两点分布", "success|成功", r"\\pm ?1|rademacher"),
     *_law("laplace", "拉普拉斯分布", "scale|尺度"),
 )
 

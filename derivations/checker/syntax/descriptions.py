@@ -34,6 +34,7 @@ _COPULA = r"(?:(?:is|are|be)\b|[都均]?[是为])"
 _PREDICATE = re.compile(rf"\s*{_COPULA}")
 _NAMES_IT = re.compile(rf"\s*(?:{_COPULA} )?(?:(?:the|its|their|our|denotes?)\b|表示)", re.I)
 _INDEFINITE = re.compile(r"\b(?:an?|any|every)\b(?!.*\b(?:the|of)\b)", re.IGNORECASE)
+_OPENS = re.compile(r"(?:\b(?:let|(?:suppose|assume)(?: that)?)|假?设|已知)\s*$", re.IGNORECASE)
 _RANGES = {"(", "[", r"\{", "+", "++", r"\mathbb{S}"}
 _SUPPOSED = re.compile(
     r"(?:\b(?:for|given|take|consider)\b|对于?|设|给定)(.{0,30})$", re.IGNORECASE
@@ -71,7 +72,9 @@ def around(paragraph: Sequence[Formula]) -> list[tuple[list[str], list[str]]]:
 
 def described(formula: Formula, tokens: Tokens, before: list[str], after: list[str]) -> Description:
     lead = "".join(before[-1:])
-    predicate = [each for each in after[:1] if _PREDICATE.match(each) and not _NAMES_IT.match(each)]
+    is_supposed = not formula.is_given and _OPENS.search(lead)  # "let u have length one"
+    told = [each for each in after[:1] if is_supposed or _PREDICATE.match(each)]
+    predicate = [each for each in told if not _NAMES_IT.match(each)]
     if not formula.is_given:
         is_subject = is_names(tokens) or relations(tokens) == [r"\in"]
         said = predicate

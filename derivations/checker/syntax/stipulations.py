@@ -18,7 +18,7 @@ from derivations.checker.syntax.descriptions import traits_in
 
 _MEANS = (
     r"(?:(?:will|shall|to|always|now|here) )*(?:denotes?|means|(?<=(?:ll|to|.s) )mean"
-    r"|stands? for|represents?|refers? to|(?:is |are )?"
+    r"|stands? for|abbreviates?|represents?|refers? to|(?:is |are )?"
     r"(?:shorthand|short for|(?:re)?defined|understood|interpreted|taken))\b"
     r"|(?:一律|均|都|总是)?(?:表示|代表|指代|指的是|是指|定义为|理解为)"
 )
