@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from derivations.checker.guesses import Answer
-from derivations.checker.infer import averages, equations, slips, terms
+from derivations.checker.infer import averages, equations, terms
 from derivations.checker.infer.blame import Blame
 from derivations.checker.infer.declaring import Reading
 from derivations.checker.infer.equations import Variant
+from derivations.checker.infer.flaws import flaw_of
 from derivations.checker.infer.optima import agreement, opposed, peeled
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.testing import Attempt, Bench
@@ -26,13 +27,8 @@ _NEED_SIGNS = (word_name("log"), word_name("ln"), r"\lvert \rvert", r"\infty", r
 
 def answer(question: Question, without: Sequence[int] = ()) -> Answer:
     """`without` are the sources that were refuted themselves."""
-    if stray := slips.stray_index([question.first, question.right]):
-        own, used = stray
-        return Answer(
-            "fails",
-            message=f"it runs over ${own}$, but its terms have ${used}$, which nothing binds",
-            repair=f"check the index: `{own}` and `{used}` are probably one",
-        )
+    if flaw := flaw_of(question.first, question.left, question.right):
+        return Answer("fails", message=flaw.message, repair=flaw.repair)
     return _Search(question, without).answer()
 
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from derivations.checker.elaborate.claims import guessed_claim
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.patterns import INDEX_LETTERS
-from derivations.checker.infer import offers, slips, standing, terms
+from derivations.checker.infer import offers, standing, terms
 from derivations.checker.infer.equations import Equation
+from derivations.checker.infer.flaws import flaw_of
 from derivations.checker.infer.lexicon import Entry, Lexicons
 from derivations.checker.infer.lines import Line, lines_of, mentions_in
 from derivations.checker.infer.standing import Standing
@@ -78,7 +79,7 @@ class _Surroundings:
         sign = link.relation.text
         if not (left and right and sign in _COMPARISONS) or "items" in (left.kind, right.kind):
             return None
-        is_amiss = slips.stray_index([line.sides[0] or left, right])  # as a definition can be too
+        is_amiss = flaw_of(line.sides[0] or left, left, right)
         if standing.only_introduces(chain, link, left, right) and not is_amiss:
             return None
         is_first = at == 0 and not chain.earlier

@@ -18,7 +18,7 @@ from derivations.checker.infer.terms import (
     scripted,
 )
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import plain
+from derivations.checker.syntax.spellings import CONSTANT_LETTERS, plain, word_of
 
 _HALF = terms.fraction(ONE, TWO)
 _INFINITY = terms.name(r"\infty")
@@ -72,10 +72,11 @@ def miscopied(side: Syntax, original: Syntax) -> Iterator[Repair]:
 
 
 def mistyped(side: Syntax, other: Syntax, unheard_of: Sequence[Syntax]) -> Iterator[Repair]:
-    """A name that the page never explains, for one of the other side that looks like it."""
+    """A name that the page never explains, for one like it, or for the only one that it lacks."""
     names = [each for each in dict.fromkeys(terms.terms_in(other)) if not terms.is_call(each)]
     for old in (each for each in terms.terms_in(side) if each in unheard_of):
-        for new in (each for each in names if _look_alike(old, each)):
+        lost = [each for each in names if each not in terms.terms_in(side)]
+        for new in (e for e in names if _look_alike(old, e) or [e] == lost and _may_be_for(old, e)):
             yield Repair("symbol", old, new, terms.substituted(side, {old: new}))
 
 
@@ -87,6 +88,14 @@ def _look_alike(one: Syntax, other: Syntax) -> bool:
     is_swapped = first.name == second.name and sorted(str(first)) == sorted(str(second))
     return (
         is_labelled and not _are_kin(one, other) and (first.scripts == second.scripts or is_swapped)
+    )
+
+
+def _may_be_for(one: Syntax, other: Syntax) -> bool:
+    """Not a constant that stands for the rest, nor the same thing under another index."""
+    is_constant = plain(terms.letter_of(one)) in CONSTANT_LETTERS or word_of(terms.letter_of(one))
+    return not (
+        is_constant or _are_kin(one, other) or terms.letter_of(one) == terms.letter_of(other)
     )
 
 
@@ -234,30 +243,3 @@ _SLIPS = {
 }
 KINDS = tuple(_SLIPS)
 OF_NAMES = ("term", "index")  # no other can make up for a name that one side lacks
-
-
-def stray_index(sides: Sequence[Syntax]) -> tuple[str, str] | None:
-    """The index of a sum that its terms do not use, and theirs, which nothing binds."""
-    for row in terms.rows_in(sides[-1]):
-        for at, factor in enumerate(row):
-            own = {terms.letter_of(each) for each in terms.bound_by(factor)}
-            later = row[at + 1 :]
-            loose = (e for e in sides[-1].listed("sum") if not own & terms.bound_letters(e))
-            is_used = any(own.intersection(each.letters()) for each in (*later, *loose))
-            if len(own) != 1 or is_used or not factor.script("sup"):
-                continue
-            marks = (m.syntax.text for e in terms.terms_in(*later) for m in terms.marks_in(e))
-            outer = terms.bound_letters(*_around(sides[-1], factor), *later)
-            strays = [m for m in marks if m in (*"ijkl",) and m not in outer]
-            if strays and not sides[0].mentions(strays[0]):
-                return min(own), strays[0]
-    return None
-
-
-def _around(syntax: Syntax, inner: Syntax) -> list[Syntax]:
-    """The factors that stand before it, in its own product and in those that hold it."""
-    for at, part in enumerate(syntax.parts):
-        if any(each is inner for each in part.walk()):
-            before = syntax.parts[:at] if syntax.kind == "product" else ()
-            return [*before, *_around(part, inner)]
-    return []

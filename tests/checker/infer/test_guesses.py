@@ -188,6 +188,18 @@ TWINS = {
         "b_i",
         True,
     ),
+    "a sum that leaves one out": (
+        r"$$\sum_{k \ne j} (a_k + b_k) = \sum_{k \ne j} a_k + \sum_{… \ne j} b_k$$",
+        "k",
+        "z",
+        True,
+    ),
+    "a name for the one that is missing": (
+        r"$$(y - m)^2 + 2 m y = m^2 + …^2$$",
+        "y",
+        "x",
+        True,
+    ),
     "two slips in plain algebra": (
         r"$$(p + q)(p - r)(q + r) = (p^2 - pr + pq - qr)(…)$$",
         "q + r",
@@ -342,3 +354,26 @@ def test_a_planted_term_is_never_confirmed(names, planted):
     a, b, c = (f"({name})" for name in names)
     text = rf"$${a} \cdot ({b} + {c}) = {a} \cdot {b} + {a} \cdot {c} + ({planted}) \cdot {c}$$"
     assert (last(text).verdict == "conditional") == (planted == 0)
+
+
+@pytest.mark.parametrize(
+    ("root", "exponent", "verdict"),
+    [
+        (r"2\pi\sigma^2", r"\frac{(x - \mu)^2}{2\sigma^2}", "skipped"),
+        (r"2\pi\sigma", r"\frac{(x - \mu)^2}{2\sigma^2}", "refuted"),
+        (r"2\pi\sigma_k", r"\frac12 \left(\frac{x - \mu}{\sigma_k}\right)^2", "refuted"),
+        (r"2\pi t", r"x^2 / 2t", "skipped"),
+        (r"2\pi t^2", r"x^2 / 2t", "refuted"),
+        (r"2\pi t^3", r"x^2 / 2t", "skipped"),  # the time of a first passage
+    ],
+)
+def test_a_normal_density_has_one_variance(root, exponent, verdict):
+    for exponential in (rf"e^{{-{exponent}}}", rf"\exp\left(-{exponent}\right)"):
+        [step] = check_text(rf"$$f(x) = \frac{{1}}{{\sqrt{{{root}}}}} {exponential}$$").steps
+        assert step.verdict == verdict
+
+
+def test_notation_that_the_page_redefines_is_not_refuted_under_a_guess():
+    line = r"$$\|\mathbf{x}\|^2 + c = \mathbf{x}^T \mathbf{x} - c$$"
+    assert last(line).verdict == "refuted"
+    assert last(r"Let $\|\cdot\|$ be any norm." + f"\n\n{line}").verdict == "unchecked"
