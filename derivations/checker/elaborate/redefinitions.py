@@ -114,11 +114,13 @@ def _may_define(chain: Chain, form: Form, declared: Set[str]) -> bool:
     if formula.is_given or form.is_infix or sentence.asserts:
         return False
     names = {each.name for each in form.operands}
-    if declared and names and not names & {"", *declared}:
-        return True  # its operands are dummies
+    if declared and names and not names & {"", *declared}:  # its operands are dummies
+        return not letters(chain.tokens[:1])  # but those of H(X) and I(X; Y) need no givens
     if formula.display:
         return any(stipulations.is_chosen(each, sentence.lead) for each in found)
-    return not sentence.may_limit and any(each.is_family or not names for each in found)
+    return not sentence.may_limit and any(
+        e.is_family and not e.is_called or not names for e in found
+    )
 
 
 def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Redefinition]:

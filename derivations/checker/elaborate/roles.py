@@ -29,7 +29,7 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     """Why a link may be no identity. One that is argued has a label and a reason."""
     notes = " ".join(token.text for token in link.relation.note)
     is_limited = link.relation.kind != "ARROW" and words.QUALIFIES.search(link.reason or notes)
-    if "?" in notes or is_limited:
+    if "?" in notes or is_limited or "$" in link.tag:
         return "the words beside it may limit what it claims"
     opening, rest = link.left.tokens[:3], link.left.tokens[3:]
     if is_number(opening) and opening[1].kind == "NUMBER" and letters(rest) and not is_argued:

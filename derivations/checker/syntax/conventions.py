@@ -129,10 +129,10 @@ CONVENTIONS = (
     Convention(("",), "products|juxtapos|side by side|并排", "", ((_ENTRYWISE, r"u \odot v"),)),
     Convention(
         ("+", "-"),
-        "arithmetic|addition|加法|运算",
+        "arithmetic|addition|semiring|加法|运算",
         rivals=_named(
             r"\bmod(?:ulo|ular)?\b|field (?:with|of)|finite field|gf\(|boolean",
-            r"模 ?\$?\d|有限域|布尔",
+            r"模 ?\$?\d|有限域|二元域|布尔|semiring",
         ),
     ),
     Convention(("^2",), f"{_POWER}|square(?! ma| root)|平方", "", ((_ENTRYWISE, r"u \odot u"),)),

@@ -33,12 +33,9 @@ _JOINER = re.compile(r"\s*(?:[,，、]|and|, and|和|与|及)\s*")
 _COPULA = r"(?:(?:is|are|be)\b|[都均]?[是为])"
 _PREDICATE = re.compile(rf"\s*{_COPULA}")
 _NAMES_IT = re.compile(rf"\s*(?:{_COPULA} )?(?:(?:the|its|their|our|denotes?)\b|表示)", re.I)
-_INDEFINITE = re.compile(r"\b(?:an?|any|every)\b(?!.*\b(?:the|of)\b)", re.IGNORECASE)
-_OPENS = re.compile(r"(?:\b(?:let|(?:suppose|assume)(?: that)?)|假?设|已知)\s*$", re.IGNORECASE)
+# After these, a sentence does something with a name, and says nothing of it.
+_GOVERNS = re.compile(r"(?:\b(?:to|in|of|by|on|over|from|at|for)|关于|对|把|将)\s*$", re.IGNORECASE)
 _RANGES = {"(", "[", r"\{", "+", "++", r"\mathbb{S}"}
-_SUPPOSED = re.compile(
-    r"(?:\b(?:for|given|take|consider)\b|对于?|设|给定)(.{0,30})$", re.IGNORECASE
-)
 # A clause that supposes something of what it names in words: "if the matrix is …", "for a …,".
 _PREMISE = re.compile(
     rf"(?:\b(?:if|when|since|because|suppose|assume|provided)\b|若|如果|当|由于|因为|假设)"
@@ -72,14 +69,11 @@ def around(paragraph: Sequence[Formula]) -> list[tuple[list[str], list[str]]]:
 
 def described(formula: Formula, tokens: Tokens, before: list[str], after: list[str]) -> Description:
     lead = "".join(before[-1:])
-    is_supposed = not formula.is_given and _OPENS.search(lead)  # "let u have length one"
-    told = [each for each in after[:1] if is_supposed or _PREDICATE.match(each)]
-    predicate = [each for each in told if not _NAMES_IT.match(each)]
     if not formula.is_given:
         is_subject = is_names(tokens) or relations(tokens) == [r"\in"]
-        said = predicate
-        said += _SUPPOSED.findall(lead) if _INDEFINITE.search(lead) or not lead.isascii() else []
-        return Description(faint=traits_in(said) if is_subject and not formula.display else ())
+        is_told = is_subject and not (formula.display or _GOVERNS.search(lead))
+        return Description(faint=traits_in([lead, *after[:1]]) if is_told else ())
+    predicate = [each for each in after[:1] if _PREDICATE.match(each) and not _NAMES_IT.match(each)]
     inside = [tokens[at] for at in outer(tokens, "PROSE", "NAME")]
     signs, texts = relations(tokens), {token.text for token in tokens}
     said = [k.text if k.kind == "PROSE" else word_of(k.text) * (not signs) for k in inside]

@@ -19,13 +19,14 @@ from derivations.checker.syntax.descriptions import traits_in
 _MEANS = (
     r"(?:(?:will|shall|to|always|now|here) )*(?:denotes?|means|(?<=(?:ll|to|.s) )mean"
     r"|stands? for|abbreviates?|represents?|refers? to|(?:is |are )?"
-    r"(?:shorthand|short for|(?:re)?defined|understood|interpreted|taken))\b"
+    r"(?:shorthand|written for|short for|(?:re)?defined|understood|interpreted|taken))\b"
     r"|(?:一律|均|都|总是)?(?:表示|代表|指代|指的是|是指|定义为|理解为)"
 )
 _IS = r"(?:is|be|are) (?=(?:an?|any|the|some|our)\b|\$)|[是为]"
 _WRITES = (
-    r"(?:\b(?:write|use|(?:re)?define|by|symbol|notation|letter)|[用记]|[符记]号|记[作为])\s*$"
+    r"(?:\b(?:write|use|(?:re)?define|by|symbol|notation|letter|called)|[用记]|记[作为]|号)\s*$"
 )
+_WHERE = r"\b(?:where|here)\s*$"
 _CALLS = r"\b(?:the|an?|any) ((?:[\w$\\{}-]+ ){1,2})$"
 # These say how far a convention holds, or whose it is.
 _EVERYWHERE = (
@@ -155,7 +156,9 @@ def _verbs(before: str, after: str) -> tuple[re.Match[str] | None, re.Match[str]
     """One that can only define, and one that may."""
     firm = re.match(rf"\s*(?:\||{_MEANS})", after, re.IGNORECASE)
     if not firm and has(_WRITES, before):
-        firm = re.match(r"\s*(?:for|as|to \w+|[是为来]|$)", after)
+        firm = re.match(r"\s*(?:for|as|the\b|to \w+|[是为来]|$)", after)
+    if not firm and has(_WHERE, before):
+        firm = re.match(r"\s*(?!and\b)[a-z]+s\b", after)  # any verb
     return firm, firm or re.match(rf"\s*(?:{_IS})", after)
 
 

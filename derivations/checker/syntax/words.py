@@ -102,7 +102,7 @@ PROPERTY = _pattern(
         |(?:semi-?)?definite|ortho(?:gonal|normal)|unit(?=[ -][a-z])|normali[sz]ed|idempotent
         |diagonal|convex|concave|commute|commuting|even|odd|integers?|cent[er]+d|monotone|increasing
         |decreasing|probability vector|eigenvector|small|large|interval
-        |independent|uncorrelated|rotation|permutation|triangular|stochastic matrix
+        |independent(?:ly)?|uncorrelated|rotation|permutation|triangular|stochastic matrix
         |(?:sums?|adds? up) to (?:one|zero|[01])""",
         "对称|正定|正交|单位|幂等|对角|凸函数|可交换|[正负]实?数|为[正负]|非[负零]|[偶奇整]数|归一|单调"
         "|独立|不相关|区间|(?:旋转|置换|三角)矩阵|和(?:为|等于)",
