@@ -2,9 +2,9 @@
 
 import pytest
 
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.model import Block, Formula, Page, Position
 from derivations.checker.pages.read import read_source
+from derivations.checker.reading import read_steps
 from derivations.runtime.files import read_text
 
 

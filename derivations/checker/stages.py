@@ -23,8 +23,8 @@ def page(text: str, file: str) -> Page:
 
 
 def steps(page: Page, notation: Sequence[Page]) -> list[PendingStep]:
-    from derivations.checker.elaborate.reader import read_steps
     from derivations.checker.pending import pending_steps
+    from derivations.checker.reading import read_steps
 
     return pending_steps(page, read_steps(page, notation))
 
@@ -33,7 +33,7 @@ def pages_and_steps(
     source: tuple[str, str], notation: Sequence[tuple[str, str]]
 ) -> tuple[list[Page], list[Step]]:
     """From texts, each with its file's name. The page itself comes last."""
-    from derivations.checker.elaborate.reader import read_steps
+    from derivations.checker.reading import read_steps
 
     pages = [page(*each) for each in (*notation, source)]
     return pages, read_steps(pages[-1], pages[:-1])

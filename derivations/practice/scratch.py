@@ -7,14 +7,14 @@ from functools import cached_property
 
 from derivations.checker.advice.edits import edits_of
 from derivations.checker.advice.mending import mend
-from derivations.checker.advice.scratch import givens_page
 from derivations.checker.check import PageCheck
 from derivations.checker.elaborate.claims import attempt
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.evidence import StepResult
 from derivations.checker.pages.model import Block, Formula, Page, Position
+from derivations.checker.pages.scratch import givens_page
 from derivations.checker.pending import pending_steps
+from derivations.checker.reading import read_steps
 from derivations.checker.syntax.source import Macro
 from derivations.checker.syntax.spellings import LETTERS
 from derivations.checker.syntax.tokens import Token, tokens_of

@@ -12,7 +12,7 @@ CAP_SECONDS = 10
 
 
 def against_simplify(folder):
-    from derivations.checker.elaborate.reader import read_steps
+    from derivations.checker.reading import read_steps
     from tests.support import read_file
 
     steps = read_steps(read_file(Path(__file__).with_name("steps.md")))

@@ -1,8 +1,8 @@
 import pytest
 
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.evidence import StepResult
 from derivations.checker.pages.read import read_markdown
+from derivations.checker.reading import read_steps
 from derivations.gate import rules, translations
 from derivations.gate.outlining import outline_of
 

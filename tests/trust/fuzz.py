@@ -8,8 +8,8 @@ import traceback
 from functools import cache
 from random import Random
 
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pending import pending_steps
+from derivations.checker.reading import read_steps
 from derivations.checker.verdicts import BUG
 from tests.support import page, read_file
 from tests.trust.formulas import GIVENS

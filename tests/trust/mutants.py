@@ -5,8 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.model import Page
+from derivations.checker.reading import read_steps
 from tests.trust.mutations import Mutation, mutations
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from derivations.checker.check import PageCheck
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_markdown
 from derivations.checker.pending import pending_steps
+from derivations.checker.reading import read_steps
 from derivations.runtime.in_process import InProcess
 
 EXECUTOR = InProcess()

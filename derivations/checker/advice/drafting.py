@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from derivations.checker.advice.scratch import givens_page
 from derivations.checker.advice.usage import WHOLE, Usage
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.infer import terms
 from derivations.checker.pages.model import Formula, Page
+from derivations.checker.pages.scratch import givens_page
+from derivations.checker.reading import read_steps
 from derivations.checker.syntax.grammar import Syntax
 
 ROUNDS = 3  # readings of the pages under a draft

@@ -8,11 +8,11 @@ from itertools import islice, takewhile
 from derivations.checker.advice.advise import Place
 from derivations.checker.advice.edits import Edit, edits_of
 from derivations.checker.advice.quoting import quoted
-from derivations.checker.advice.scratch import claims_page
 from derivations.checker.advice.terms import tokenized
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Page
+from derivations.checker.pages.scratch import claims_page
+from derivations.checker.reading import read_steps
 from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
 from derivations.checker.sampler.evaluate.structure import is_equation
 from derivations.checker.sampler.evaluate.truth import truth

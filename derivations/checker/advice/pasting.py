@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from derivations.checker.advice.advise import MACRO
 from derivations.checker.advice.drafting import draft, misfits, missing, sizes_in
-from derivations.checker.advice.scratch import givens_page
 from derivations.checker.advice.starter import blank_definition
 from derivations.checker.advice.terms import tokenized
 from derivations.checker.advice.usage import WHOLE
 from derivations.checker.elaborate.chance import is_moment
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Step
 from derivations.checker.pages.model import Block, Formula, Page, Position
+from derivations.checker.pages.scratch import givens_page
+from derivations.checker.reading import read_steps
 from derivations.checker.syntax.spellings import SIGNS
 from derivations.checker.syntax.tokens import Token, tokens_of
 

@@ -22,7 +22,7 @@ from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.passages import Passage, passages_of, solutions
 from derivations.checker.elaborate.patterns import Pattern
-from derivations.checker.elaborate.redefinitions import redefinitions_in
+from derivations.checker.elaborate.redefinitions import Restates, redefinitions_in
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Redefinition, Scope
 from derivations.checker.elaborate.steps import Role, Step
 from derivations.checker.elaborate.survey import index_letters
@@ -55,8 +55,7 @@ _STATISTICS = {"var", "cov", "corr", "kl", r"\mathbb{E}", r"\mathbb{V}", r"\math
 _UPDATE = "it is an update"
 
 
-def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
-    """The givens of the `notation` pages hold before the page's own."""
+def steps_of(page: Page, notation: Sequence[Page], restates: Restates) -> list[Step]:
     macros: dict[str, Macro] = {}
     names: set[str] = set()
     pages = [(each, passages_of(each.formulas, macros, names)) for each in (*notation, page)]
@@ -65,7 +64,7 @@ def read_steps(page: Page, notation: Sequence[Page] = ()) -> list[Step]:
     context = replace(context, laws=usage_of(chains))
     redefinitions: list[Redefinition] = []
     for each, passages in pages:
-        redefinitions = redefinitions_in(each, passages, redefinitions)
+        redefinitions = redefinitions_in(each, passages, redefinitions, restates)
         ledger = Ledger(each.file)
         prose = prose_names.ProseNames([heading.line for heading in each.headings])
         context = replace(

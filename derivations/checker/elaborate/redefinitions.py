@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,16 +17,19 @@ from derivations.checker.syntax.chains import Chain
 from derivations.checker.syntax.conventions import conventions_of
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import letters, relations
-from derivations.checker.syntax.signs import sign_of
+from derivations.checker.syntax.signs import BARS, sign_of
 from derivations.checker.syntax.spellings import plain, word_of
 from derivations.checker.syntax.stipulations import Mention
 from derivations.checker.syntax.tokens import tokens_of
 
+# Whether an equation is true of the usual notation, by its operands and the letter of their size.
+Restates = Callable[[str, tuple[str, ...], str], bool]
+_SIZES = "nmdpNDK"
 _CLAUSE_END = re.compile(rf"[.;!?](?:\s|$)|[。；！？]|\|\s+\||(?:[,，、和]|\band)\s*(?={FORMULA})")
 
 
 def redefinitions_in(
-    page: Page, passages: Sequence[Passage], earlier: Sequence[Redefinition]
+    page: Page, passages: Sequence[Passage], earlier: Sequence[Redefinition], restates: Restates
 ) -> list[Redefinition]:
     """With the `earlier` ones, of notation files."""
     own = {p: passages[p.first : p.first + p.words.count(FORMULA)] for p in page.paragraphs}
@@ -34,6 +37,7 @@ def redefinitions_in(
     givens = [chain for chain in chains if chain.formula.is_given]
     declared = letters([token for chain in givens for token in chain.tokens])
     found = [each for chain in chains if (each := _by_formula(chain, declared))]
+    found = [each for each in found if not _is_restated(each, restates)]
     found += [each for p in page.paragraphs for each in _by_words(p, own[p])]
     starts = {  # one that follows a given, or opens with "where", holds just above too
         paragraph.number: above.number
@@ -55,6 +59,14 @@ def redefinitions_in(
 def is_touched(chain: Chain, redefinitions: Sequence[Redefinition]) -> bool:
     signs = {each.sign for each in redefinitions if each.bears_on(chain)}
     return bool(signs and signs & signs_in(chain.whole.tokens))
+
+
+def _is_restated(meant: Redefinition, restates: Restates) -> bool:
+    left = parsed(meant.chain.links[0].left.tokens) if meant.chain else None
+    if not (left and meant.body and meant.formals):
+        return False
+    sizes = (each for each in _SIZES if meant.body.mentions(each) and each not in meant.formals)
+    return restates(f"{left} = {meant.body}", meant.formals, next(sizes, "n"))
 
 
 def _has_its_own_sign(meant: Redefinition, chains: Sequence[Chain]) -> bool:
@@ -82,7 +94,8 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
         return found if _is_announced(chain, form) else None  # in words, or at one point
     is_partial = link.conditions or link.perhaps or words.OTHERWISE.search(chain.sentence.text)
     if is_partial or len({*formals}) < len(formals):
-        return found if words.DEFINED.search(chain.sentence.text) else None
+        is_defined = words.DEFINED.search(chain.sentence.text) and form.sign != BARS
+        return found if is_defined else None  # |x| is always defined by cases
     if body.text == r"\{ \}" or not all(_has_operand(body, each) for each in formals):
         return None  # "let \|x\| = r" names a number, and [n] a set
     return replace(found, formals=tuple(formals), body=body)

@@ -16,6 +16,7 @@ from derivations.checker.infer.equations import Equation, atoms_in
 from derivations.checker.infer.lexicon import Mention
 from derivations.checker.infer.tidying import Habits, habits_of, tidied
 from derivations.checker.pages.model import Page
+from derivations.checker.reading import is_restatement
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Side
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -59,7 +60,7 @@ def _chains(page: Page, notation: Sequence[Page]) -> Iterator[tuple[int, Chain, 
     redefinitions: list[Redefinition] = []
     for each in (*notation, page):
         passages = passages_of(each.formulas, macros, names)
-        redefinitions = redefinitions_in(each, passages, redefinitions)
+        redefinitions = redefinitions_in(each, passages, redefinitions, is_restatement)
         for passage in passages:
             line = passage.formula.position().line
             if each is page or passage.formula.is_given:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from derivations.checker import stages
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.elaborate.steps import Name, Step
 from derivations.checker.evidence import Instance, StepResult, Verdict
 from derivations.checker.pages.model import Formula, Page, Position
+from derivations.checker.reading import read_steps
 from derivations.gate.report import CheckedStep, PageReport, Restatement
 from derivations.site.errors import SiteError
 from derivations.site.typeset.macros import definitions

@@ -3,8 +3,8 @@ import pytest
 from derivations.checker.advice.drafting import draft
 from derivations.checker.advice.pasting import hints
 from derivations.checker.advice.starter import notation_file
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_markdown
+from derivations.checker.reading import read_steps
 
 
 @pytest.mark.parametrize(

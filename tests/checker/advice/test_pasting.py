@@ -8,8 +8,8 @@ import pytest
 from derivations import check_text
 from derivations.checker import guesses
 from derivations.checker.advice import drafting, pasting
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_markdown
+from derivations.checker.reading import read_steps
 from derivations.reports.review import Review
 from derivations.reports.text import plain, text_lines
 

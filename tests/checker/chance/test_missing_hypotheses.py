@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from derivations import check_text
-from derivations.checker.elaborate.reader import read_steps
 from derivations.checker.pages.read import read_markdown
 from derivations.checker.prover.prove import prove
+from derivations.checker.reading import read_steps
 from tests.support import pairs
 
 

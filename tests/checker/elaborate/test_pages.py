@@ -8,6 +8,7 @@ from derivations.checker.check import PageCheck
 from derivations.checker.elaborate import reader
 from derivations.checker.pages.read import read_markdown
 from derivations.checker.pending import pending_steps
+from derivations.checker.reading import read_steps
 from derivations.runtime.in_process import InProcess
 
 WORST_FIRST = ["refuted", "unchecked", "conditional", "tested", "proved", "skipped"]
@@ -37,7 +38,7 @@ def cases():
 
 def results(text):
     page = read_markdown(text)
-    return PageCheck(InProcess(), page).decide(pending_steps(page, reader.read_steps(page)))
+    return PageCheck(InProcess(), page).decide(pending_steps(page, read_steps(page)))
 
 
 @pytest.mark.parametrize(("kind", "text"), list(cases()))

@@ -1,4 +1,4 @@
-"""Pages that stand in no file, on which advice is tried out."""
+"""Pages that stand in no file, on which a formula or a piece of advice is tried out."""
 
 from collections.abc import Iterable
 
