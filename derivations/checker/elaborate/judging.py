@@ -220,7 +220,8 @@ def _hints(context: Context, chain: Chain, link: Link, read: Read) -> list[Hint]
         for side in filter(_is_exact, near)
         if mentioned(context.scope, side.tokens) & read.used or own & letters(side.tokens)
     ]
-    earlier = hints_on(context.scope, read.used, link.right.formula)
+    sizes = (each for meaning in read.used if meaning.symbol for each in meaning.uses)
+    earlier = hints_on(context.scope, read.used.union(sizes), link.right.formula)
     return found + [hint for hint in earlier if hint.side not in near]
 
 

@@ -13,12 +13,12 @@ from derivations.checker.elaborate.passages import Passage
 from derivations.checker.elaborate.scope import Redefinition
 from derivations.checker.pages.model import FORMULA, Page, Paragraph
 from derivations.checker.syntax import stipulations, words
-from derivations.checker.syntax.chains import Chain
+from derivations.checker.syntax.chains import Chain, Link
 from derivations.checker.syntax.conventions import conventions_of
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import letters, relations
 from derivations.checker.syntax.signs import BARS, sign_of
-from derivations.checker.syntax.spellings import plain, word_of
+from derivations.checker.syntax.spellings import FUNCTION_COMMANDS, plain, word_of
 from derivations.checker.syntax.stipulations import Mention
 from derivations.checker.syntax.tokens import tokens_of
 
@@ -79,7 +79,7 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
     link, formula = next(iter(chain.links), None), chain.formula
     if link is None or link.relation.text not in ("=", ":=") or chain.earlier:
         return None
-    if not (form := form_of(link.left.tokens)):
+    if not (form := form_of(link.left.tokens)) or (formula.is_given and _is_applied(link)):
         return None
     found = Redefinition(form.sign, chain.whole.line, formula.paragraph, chain=chain)
     if not form.operands and word_of(link.left.tokens[0].text):  # \log = \log_2
@@ -99,6 +99,14 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
     if body.text == r"\{ \}" or not all(_has_operand(body, each) for each in formals):
         return None  # "let \|x\| = r" names a number, and [n] a set
     return replace(found, formals=tuple(formals), body=body)
+
+
+def _is_applied(link: Link) -> bool:
+    """Of a given: whether it is an assumption, or defines a name, which then has no other sense."""
+    head = link.left.tokens[0]
+    is_name = head.kind == "NAME" and "\\" + word_of(head.text) not in FUNCTION_COMMANDS
+    is_call = all(each.kind not in ("TIMES", "SIGN") for each in link.left.tokens)
+    return link.relation.text != ":=" or (is_name and is_call)
 
 
 def _has_operand(body: Syntax, name: str) -> bool:
@@ -124,7 +132,7 @@ def _may_define(chain: Chain, form: Form, declared: Set[str]) -> bool:
         return False  # e = 2.718
     if _is_announced(chain, form):
         return True
-    if formula.is_given or form.is_infix or sentence.asserts:
+    if form.is_infix or sentence.asserts:
         return False
     names = {each.name for each in form.operands}
     if declared and names and not names & {"", *declared}:  # its operands are dummies
@@ -155,7 +163,11 @@ def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Red
 def _mention(passage: Passage, pieces: list[str], at: int) -> Mention | None:
     """It is generic if its operands are dots, or stand in a formula that explains it."""
     form = form_of([each for each in passage.tokens if each.end > each.start])
-    if form is None or passage.formula.display or not all(each.name for each in form.operands):
+    if (
+        form is None
+        or passage.formula.display
+        or not (form.is_infix or all(each.name for each in form.operands))
+    ):
         return None
     before, after = "".join(pieces[:at]), "".join(pieces[at + 1 :])
     explained = "".join(pieces[1:at:2] + pieces[at + 2 :: 2])

@@ -39,8 +39,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     known = None if is_argued else words.PROPERTY.search(f"{said} {notes} {link.reason}")
     known = words.SUPPOSED_PROPERTY.search(said) or known
     stated = known[0] if known else "" if chain.label else descriptions.supposed(said)
-    if not (stated or chain.label) and words.THEN.match(chain.sentence.before):
-        stated = descriptions.supposed(chain.formula.before.rstrip().rpartition("\n")[2])
+    if not (stated or chain.label):
+        stated = descriptions.assumed(chain.formula.before)
     if stated and _is_unrestricted(claim):
         return f"it may rest on the words “{stated}”: state that as a given"
     first = link is chain.links[0] and not chain.earlier

@@ -155,9 +155,15 @@ def _gap(sides: Sequence[Syntax]) -> Syntax:
     return joined("sum", [terms.closed(sides[0]), terms.MINUS, terms.closed(sides[1])])
 
 
+def _is_a_determinant(part: Syntax) -> bool:
+    """A definite matrix is symmetric too, which would hide a missing transpose."""
+    inside = part.inside(r"\lvert \rvert")
+    return bool(inside and inside.kind == "term" and terms.is_capital(terms.letter_of(inside)))
+
+
 def _may_need_signs(variant: Variant) -> bool:
     """Whether it has a root, a logarithm or the like, which may need positive numbers."""
-    parts = [each for side in variant.sides for each in side.walk()]
+    parts = [each for side in variant.sides for each in side.walk() if not _is_a_determinant(each)]
     powers = (each.parts[0] for each in parts if each.kind == "sup")
     is_raised = any(power.parts and str(power) != "- 1" for power in powers)
     return is_raised or any(each.kind == "root" or each.text in _NEED_SIGNS for each in parts)

@@ -15,7 +15,7 @@ PARAMETERS = (
     r"|mean first|this family|第[一二]个参数|两个参数(?:依次|分别)"
 )
 _ENTRYWISE = (
-    r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)|each (?:entry|element)"
+    r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)|every entry|each (?:entry|element)"
     "|hadamard|逐[个元分项]|按元素|对应元素|每个元素"
 )
 _BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?[均都]?[为是取][\s$]*{0}\b"
@@ -31,7 +31,8 @@ _NORMS = (
 )
 _INNER = "(?:inner|scalar) product|内积"
 _SPREAD = (
-    "(?:mean|location) and (?:its |the )?(?:standard dev|precision|scale)|均值[和与](?:标准差|精度)"
+    "(?:(?:mean|location) and|second .* is) (?:its |the )?(?:standard dev|precision|scale)"
+    "|均值[和与](?:标准差|精度)"
 )
 _RESCALED = r"(?:normali[sz]|rescal)\w+ (?:the )?(?:{0})|归一化的?(?:{0})"
 _EUCLIDEAN = r"euclid\w*|frobenius|欧[氏式]|欧几里[得德]"

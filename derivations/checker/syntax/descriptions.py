@@ -43,6 +43,7 @@ _PREMISE = re.compile(
     rf"|当([^,，:：]*)时|^\s*(?:for\b(?! the\b)|对于)([^,，:：]*)[,，]",
     re.IGNORECASE,
 )
+_ASSUMED = re.compile(r"(?:\b(?:Suppose|Assume|[Ww]e assume)\b|假[设定])([^.。\n]*)")
 
 
 class Description(NamedTuple):
@@ -88,6 +89,11 @@ def described(formula: Formula, tokens: Tokens, before: list[str], after: list[s
 
 def supposed(prose: str) -> str:
     return " ".join(traits_in([part for found in _PREMISE.findall(prose) for part in found]))
+
+
+def assumed(prose: str) -> str:
+    """The same, of all the sentences that open with "suppose", and so hold for those after them."""
+    return " ".join(traits_in(_ASSUMED.findall(prose)))
 
 
 def traits_in(clauses: Sequence[str]) -> tuple[str, ...]:

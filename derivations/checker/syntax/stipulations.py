@@ -36,7 +36,7 @@ _SWEEPING = (
     rf"{_EVERYWHERE}|\b(?:from now on|henceforth|and below|conventions?|unadorned|subscript"
     r"|in what follows|in (?:this|these|the \w+) (?:chapter|section|\w*notes?|lecture|handout)"
     r"|we (?:follow|adopt|agree|work with|let)|shall we)"
-    rf"|{PARAMETERS}|its parameter|as usual in|beware|books differ"
+    rf"|{PARAMETERS}|its parameter|as usual in|unless we|beware|books differ"
     r"|^\W*(?:as in|like|following) (?-i:[A-Z])"
     "|一律|本[章节]|下文|以下[均都]|约定|规定|沿用"
 )

@@ -44,8 +44,8 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 # The cues below are sought in the sentence around a formula. None of them makes a step pass.
 LASTING = _pattern(
     _any(
-        r"""let|suppos\w+|assum\w+|from now on|throughout|given that|told|^take|^fix|^put|^set
-        |^consider|^choose""",
+        r"""let|suppos\w+|assum\w+|from now on|throughout|given that|told
+        |^(?:(?:now|next|then|we),? )*(?:take|fix|put|set|consider|choose|pick)""",
         "假设|假定|设(?![计置备])|令|^取|固定|考虑|已知",
     )
 )
@@ -169,7 +169,6 @@ DEFINED = _pattern(_any(r"(?:re)?defin\w+|denot\w+", "定义|记"))
 AGREED = _pattern(
     _any(r"convention|we (?:set|put|write|use|adopt|agree)|equip\w*", "约定|规定|采用")
 )
-THEN = _pattern(r"\s*(?:then|in (?:that|this) case|则|那么|此时|这时)")
 WHERE = _pattern(r"[\s,，。.]*(?:where|here|with|其中|这里|式中)")
 # From such words on, + and = may not mean what they do for real numbers.
 CONVENTION = _pattern(

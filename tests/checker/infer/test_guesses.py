@@ -200,6 +200,12 @@ TWINS = {
         "x",
         True,
     ),
+    "a determinant": (
+        r"$$\frac{\partial |\mathbf{A}|}{\partial \mathbf{A}} = |\mathbf{A}| …$$",
+        r"(\mathbf{A}^{-1})^T",
+        r"\mathbf{A}^{-1}",
+        False,
+    ),
     "two slips in plain algebra": (
         r"$$(p + q)(p - r)(q + r) = (p^2 - pr + pq - qr)(…)$$",
         "q + r",
