@@ -217,7 +217,7 @@ def _sentence_after(ahead: Sequence[Passage]) -> tuple[list[str], list[Chain]]:
     for passage, following in zip(ahead, [*ahead[1:], None], strict=False):
         formula = passage.formula
         is_new = re.match(r"\s*[A-Z]", formula.after) or not (formula.display or formula.lead_out)
-        if _ends_sentence(passage) or (is_new and not words.HEREIN.match(formula.after)):
+        if (_ends_sentence(passage) or is_new) and not words.HEREIN.match(formula.after):
             prose.append("")
             break
         prose.append(words.first_sentence(formula.after))
@@ -238,8 +238,9 @@ def _adjoin(first: Passage | None, second: Passage | None) -> bool:
     if not first or not second or first.formula.is_given or second.formula.is_given:
         return False
     a, b = first.formula, second.formula
-    is_cut = a.after.strip() != b.before.strip() or a.blocks != b.blocks or _ends_sentence(first)
-    is_new = a.display and re.match(r"\s*[A-Z]", b.before) and not words.HEREIN.match(b.before)
+    is_cut = a.after.strip() != b.before.strip() or a.blocks != b.blocks
+    is_new = _ends_sentence(first) or (a.display and re.match(r"\s*[A-Z]", b.before))
+    is_new = is_new and not words.HEREIN.match(b.before)
     return not (is_cut or is_new) and (a.display or b.display or a.paragraph == b.paragraph)
 
 

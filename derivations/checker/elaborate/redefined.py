@@ -83,10 +83,7 @@ def meant(context: Context, sign: str, read: Callable[[], Sequence[t.Expr]]) -> 
 
 def _is_for_arrays(own: Redefinition) -> bool:
     """Whether it works on the entries of an operand, or transposes one."""
-    parts = own.body.walk() if own.body and own.formals else ()
-    return any(
-        part.text == r"\odot"
-        or part.name in own.formals
-        and (part.script("sub") or script_sign(part) in ("^T", r"^\top"))
-        for part in parts
-    )
+    parts = list(own.body.walk()) if own.body and own.formals else []
+    operands = (each for each in parts if each.name in own.formals)
+    is_marked = any(e.script("sub") or script_sign(e) in ("^T", r"^\top") for e in operands)
+    return is_marked or any(each.text == r"\odot" for each in parts)

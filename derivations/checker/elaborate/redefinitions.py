@@ -24,6 +24,7 @@ from derivations.checker.syntax.tokens import tokens_of
 
 # Whether an equation is true of the usual notation, by its operands and the letter of their size.
 Restates = Callable[[str, tuple[str, ...], str], bool]
+_NEAR = 4  # formulas on either side of a mention, among which its words are sought
 _SIZES = "nmdpNDK"
 _CLAUSE_END = re.compile(rf"[.;!?](?:\s|$)|[。；！？]|\|\s+\||(?:[,，、和]|\band)\s*(?={FORMULA})")
 
@@ -83,9 +84,8 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
         return None
     found = Redefinition(form.sign, chain.whole.line, formula.paragraph, chain=chain)
     if not form.operands and word_of(link.left.tokens[0].text):  # \log = \log_2
-        return replace(
-            found, formals=("u",), body=parsed([*link.right.tokens, *tokens_of("u", {})])
-        )
+        applied = parsed([*link.right.tokens, *tokens_of("u", {})])
+        return replace(found, formals=("u",), body=applied)
     if not _may_define(chain, form, declared):
         return None
     body, formals = parsed(link.right.tokens), [each.text for each in form.operands]
@@ -118,7 +118,7 @@ def _has_operand(body: Syntax, name: str) -> bool:
 def _is_announced(chain: Chain, form: Form) -> bool:
     sentence = chain.sentence
     cue = words.DEFINED if form.is_infix or not conventions_of(form.sign) else words.NAMING
-    said = cue.search(sentence.before) or words.AGREED.search(sentence.text)
+    said = cue.search(sentence.lead) or words.AGREED.search(sentence.text)
     return chain.links[0].relation.text == ":=" or bool(said)
 
 
@@ -139,9 +139,8 @@ def _may_define(chain: Chain, form: Form, declared: Set[str]) -> bool:
         return not letters(chain.tokens[:1])  # but those of H(X) and I(X; Y) need no givens
     if formula.display:
         return any(stipulations.is_chosen(each, sentence.lead) for each in found)
-    return not sentence.may_limit and any(
-        e.is_family and not e.is_called or not names for e in found
-    )
+    is_free = any(not names or (each.is_family and not each.is_called) for each in found)
+    return is_free and not sentence.may_limit
 
 
 def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Redefinition]:
@@ -163,15 +162,13 @@ def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Red
 def _mention(passage: Passage, pieces: list[str], at: int) -> Mention | None:
     """It is generic if its operands are dots, or stand in a formula that explains it."""
     form = form_of([each for each in passage.tokens if each.end > each.start])
-    if (
-        form is None
-        or passage.formula.display
-        or not (form.is_infix or all(each.name for each in form.operands))
-    ):
+    if form is None or passage.formula.display:
         return None
-    before, after = "".join(pieces[:at]), "".join(pieces[at + 1 :])
-    explained = "".join(pieces[1:at:2] + pieces[at + 2 :: 2])
+    if not (form.is_infix or all(each.name for each in form.operands)):
+        return None
+    front, back = pieces[max(0, at - 1 - 2 * _NEAR) : at], pieces[at + 1 : at + 2 + 2 * _NEAR]
+    before, after, explained = "".join(front), "".join(back), "".join(front[1::2] + back[1::2])
     if form.is_infix:  # "a real $m \times n$ matrix" says nothing of its sign
-        explained = "".join(pieces[at + 2 : at + 3]) * stipulations.is_explained(before, after)
+        explained = "".join(back[1:2]) * stipulations.is_explained(before, after)
     is_generic = all(each.text == DOT or each.text in explained for each in form.operands)
     return Mention(form.sign, before, after, is_generic)

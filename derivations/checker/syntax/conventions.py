@@ -15,8 +15,8 @@ PARAMETERS = (
     r"|mean first|this family|第[一二]个参数|两个参数(?:依次|分别)"
 )
 _ENTRYWISE = (
-    r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)|every entry|each (?:entry|element)"
-    "|hadamard|逐[个元分项]|按元素|对应元素|每个元素"
+    r"(?:element|entry|component|point|coordinate)[- ]?(?:wise|by[- ]\w+)"
+    "|every entry|each (?:entry|element)|hadamard|逐[个元分项]|按元素|对应元素|每个元素"
 )
 _BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?[均都]?[为是取][\s$]*{0}\b"
 _BITS = r"in bits|\bbinary log|(?<=s are )binary|比特"

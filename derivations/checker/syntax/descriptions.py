@@ -72,7 +72,8 @@ def described(formula: Formula, tokens: Tokens, before: list[str], after: list[s
     lead = "".join(before[-1:])
     if not formula.is_given:
         is_subject = is_names(tokens) or relations(tokens) == [r"\in"]
-        is_told = is_subject and not (formula.display or _GOVERNS.search(lead))
+        is_stated = _PREDICATE.match("".join(after[:1])) or words.LASTING.search(" ".join(before))
+        is_told = is_subject and not formula.display and (is_stated or not _GOVERNS.search(lead))
         return Description(faint=traits_in([lead, *after[:1]]) if is_told else ())
     predicate = [each for each in after[:1] if _PREDICATE.match(each) and not _NAMES_IT.match(each)]
     inside = [tokens[at] for at in outer(tokens, "PROSE", "NAME")]

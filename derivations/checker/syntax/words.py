@@ -189,7 +189,7 @@ _UNASSERTED = _any(
     "若|如果|当|只要|一旦|直[到至]|设|令|使得|解方程|求解",
 )
 SUPPOSES = _pattern(rf"{_UNASSERTED}\s*$")
-AWAITED = _pattern(rf"(?:{_UNASSERTED}|{_any('while')})[\s:：]*$")
+AWAITED = _pattern(rf"(?:{_UNASSERTED}|{_any('while|otherwise', '否则')})[\s:：,，]*$")
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
