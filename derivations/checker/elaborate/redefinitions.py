@@ -17,7 +17,7 @@ from derivations.checker.syntax.chains import Chain, Link
 from derivations.checker.syntax.conventions import conventions_of
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import letters, relations
-from derivations.checker.syntax.signs import BARS, sign_of
+from derivations.checker.syntax.signs import BARS, PAIR, sign_of
 from derivations.checker.syntax.spellings import FUNCTION_COMMANDS, plain, word_of
 from derivations.checker.syntax.stipulations import Mention
 from derivations.checker.syntax.tokens import tokens_of
@@ -64,7 +64,7 @@ def is_touched(chain: Chain, redefinitions: Sequence[Redefinition]) -> bool:
 
 def _is_restated(meant: Redefinition, restates: Restates) -> bool:
     left = parsed(meant.chain.links[0].left.tokens) if meant.chain else None
-    if not (left and meant.body and meant.formals):
+    if not (left and meant.body and meant.formals) or meant.sign == PAIR:
         return False
     sizes = (each for each in _SIZES if meant.body.mentions(each) and each not in meant.formals)
     return restates(f"{left} = {meant.body}", meant.formals, next(sizes, "n"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from derivations.checker.syntax.signs import BARS, GRADIENT, INNER_PRODUCT, JACOBIAN, NORM
+from derivations.checker.syntax.signs import BARS, GRADIENT, INNER_PRODUCT, JACOBIAN, NORM, PAIR
 from derivations.checker.tree.densities import LAWS
 
 Rivals = tuple[tuple[str, str], ...]
@@ -155,9 +155,7 @@ CONVENTIONS = (
         "sum|diagonal|主?对角[线项]?|元素|之和",
         _named(_RESCALED.format("trace|迹")),
     ),
-    Convention(
-        ("( , )",), "parenthes|round bracket|圆括号", "", ((_INNER, r"\langle u, v \rangle"),)
-    ),
+    Convention((PAIR,), "parenthes|round bracket|圆括号", "", ((_INNER, r"\langle u, v \rangle"),)),
     *map(_activation, ("relu", "sigmoid", "softmax", "softplus", "gelu", "swish", "logit")),
     Convention(
         ("sign", "sgn"),

@@ -6,6 +6,7 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.spellings import word_of
 
 NORM, INNER_PRODUCT, BARS = r"\lVert \rVert", r"\langle , \rangle", r"\lvert \rvert"
+PAIR = "( , )"  # usually a row, and an inner product only where no row fits
 GRADIENT, JACOBIAN = "∂ of a number", "∂ of a vector"  # by a vector
 
 
