@@ -39,8 +39,9 @@ def taken(context: Context, first: Syntax, rest: Row) -> tuple[t.Expr, Row] | No
 
 def between(context: Context, signs: Sequence[str], operands: Sequence[t.Expr]) -> t.Expr | None:
     """The same, of a product, a sum or a comparison that has these signs."""
-    values = (meant(context, sign, lambda: operands) for sign in signs if operands[1:])
-    return next(filter(None, values), None) if context.redefined else None
+    if not (context.redefined and operands[1:]):
+        return None
+    return next(filter(None, (meant(context, sign, lambda: operands) for sign in signs)), None)
 
 
 def _of(context: Context, sign: str) -> list[Redefinition]:

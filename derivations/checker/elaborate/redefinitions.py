@@ -50,6 +50,8 @@ def redefinitions_in(
         for each in found
         if not _has_its_own_sign(each, chains)
     ]
+    if not (found or earlier):
+        return []
     laws = [(c.formula, signs_in(c.whole.tokens)) for c in givens if r"\sim" in relations(c.tokens)]
     return [
         replace(each, laws=(*each.laws, *(law for law, signs in laws if each.sign in signs)))

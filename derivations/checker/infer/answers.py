@@ -15,6 +15,7 @@ from derivations.checker.infer.optima import agreement, opposed, peeled
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.testing import Attempt, Bench
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.signs import BARS
 from derivations.checker.syntax.spellings import plain, word_name
 from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
@@ -22,7 +23,7 @@ from derivations.checker.tree.printer import to_text
 VARIANTS_A_STEP, FEW_VARIANTS = 8, 3
 _SENSE = r"check the sense: swap \min and \max, or the sign of the objective"
 _PLACES = r"check the sign: put a minus before one side, or write \arg\min and \arg\max"
-_NEED_SIGNS = (word_name("log"), word_name("ln"), r"\lvert \rvert", r"\infty", r"\int")
+_NEED_SIGNS = (word_name("log"), word_name("ln"), BARS, r"\infty", r"\int")
 
 
 def answer(question: Question, without: Sequence[int] = ()) -> Answer:
@@ -157,7 +158,7 @@ def _gap(sides: Sequence[Syntax]) -> Syntax:
 
 def _is_a_determinant(part: Syntax) -> bool:
     """A definite matrix is symmetric too, which would hide a missing transpose."""
-    inside = part.inside(r"\lvert \rvert")
+    inside = part.inside(BARS)
     return bool(inside and inside.kind == "term" and terms.is_capital(terms.letter_of(inside)))
 
 

@@ -154,12 +154,8 @@ class Collector:
     def _prose(self, text: str, locate: Locate) -> None:
         self._paragraphs.append(text)
         self._words += "\n"
-        flaws, first, number, said = (
-            len(self._flaws),
-            len(self._formulas),
-            len(self._paragraphs),
-            "",
-        )
+        flaws, first, number = len(self._flaws), len(self._formulas), len(self._paragraphs)
+        said = ""
         for token in parser().inline.parse(text, parser(), {}, []):
             if token.type == "formula":
                 span, count = token.meta["span"], len(self._formulas)
