@@ -12,13 +12,13 @@ from derivations.checker.elaborate.claims import attempt
 from derivations.checker.syntax.conventions import conventions_of
 from derivations.checker.syntax.grammar import Syntax, parse
 from derivations.checker.syntax.runs import Tokens
-from derivations.checker.syntax.signs import script_sign, sign_of
+from derivations.checker.syntax.signs import INNER_PRODUCT, NORM, script_sign, sign_of
 from derivations.checker.syntax.spellings import word_of
 
 DOT = r"\cdot"
 _WORDS = {*standard.FUNCTIONS, "var", "cov", "corr"}
 _SCRIPT = re.compile(r"[!']|\^(?:(?:- )?\d|T|\\top|\( \))")
-_LONGEST = 12  # tokens
+_LONGEST = 20  # tokens
 
 
 class Form(NamedTuple):
@@ -27,6 +27,7 @@ class Form(NamedTuple):
     sign: str
     operands: Sequence[Syntax]
     is_infix: bool = False  # or a power: "let x^2 = x" seldom defines it
+    is_marked: bool = False  # as \|x_i\|^2 is, which only an equation can make a definition
 
 
 def form_of(tokens: Tokens) -> Form | None:
@@ -34,7 +35,8 @@ def form_of(tokens: Tokens) -> Form | None:
         return Form(tokens[0].text, ()) if conventions_of(tokens[0].text) else None
     syntax = parsed(tokens) if len(tokens) <= _LONGEST else None
     form = _taken_apart(syntax) if syntax else None
-    return form if form and all(each.kind in ("name", "number") for each in form.operands) else None
+    is_plain = form and all(each.kind in ("name", "number") for each in form.operands)
+    return form if form and (is_plain or form.is_marked) else None
 
 
 def parsed(tokens: Tokens) -> Syntax | None:
@@ -60,6 +62,11 @@ def _taken_apart(syntax: Syntax) -> Form | None:
         is_known = conventions_of(parts[1].text) and parts[0] != parts[2]
         return Form(parts[1].text, parts[::2], is_infix=True) if is_known else None
     head, *rest = syntax.listed("product")
+    if sign_of(head) in (NORM, INNER_PRODUCT) and not rest:
+        operands = head.base.parts[0].listed("items")[::2]
+        if all(each.name for each in operands):
+            is_marked = any(each.scripts for each in (head, *operands))
+            return Form(sign_of(head), operands, is_marked=is_marked)
     if _SCRIPT.fullmatch(sign := script_sign(head)) and not word_of(head.name):
         is_plain = len(head.parts) == 2 and len(rest) == (sign == "'")
         return Form(sign, [head.base], is_infix=True) if is_plain else None

@@ -65,11 +65,14 @@ def is_touched(chain: Chain, redefinitions: Sequence[Redefinition]) -> bool:
 
 
 def _is_restated(meant: Redefinition, restates: Restates) -> bool:
-    left = parsed(meant.chain.links[0].left.tokens) if meant.chain else None
-    if not (left and meant.body and meant.formals) or meant.sign == PAIR:
+    if not (meant.chain and meant.formals) or meant.sign == PAIR:
         return False
-    sizes = (each for each in _SIZES if meant.body.mentions(each) and each not in meant.formals)
-    return restates(f"{left} = {meant.body}", meant.formals, next(sizes, "n"))
+    link = meant.chain.links[0]
+    left, right = parsed(link.left.tokens), parsed(link.right.tokens)
+    if not (left and right):
+        return False
+    sizes = (each for each in _SIZES if right.mentions(each) and each not in meant.formals)
+    return restates(f"{left} = {right}", meant.formals, next(sizes, "n"))
 
 
 def _has_its_own_sign(meant: Redefinition, chains: Sequence[Chain]) -> bool:
@@ -91,8 +94,12 @@ def _by_formula(chain: Chain, declared: Set[str]) -> Redefinition | None:
     if not _may_define(chain, form, declared):
         return None
     body, formals = parsed(link.right.tokens), [each.text for each in form.operands]
-    is_marked = any(each.kind == "SUP" for each in link.left.tokens) and not form.is_infix
-    if body is None or is_marked or any(each.kind == "number" for each in form.operands):
+    if form.is_marked:  # its formula is not that of the notation itself
+        is_general = body and all(_has_operand(body, each.name) for each in form.operands)
+        found = replace(found, formals=tuple(map(str, form.operands)))
+        return found if is_general and _is_announced(chain, form) else None
+    is_raised = any(each.kind == "SUP" for each in link.left.tokens) and not form.is_infix
+    if body is None or is_raised or any(each.kind == "number" for each in form.operands):
         return found if _is_announced(chain, form) else None  # in words, or at one point
     is_partial = link.conditions or link.perhaps or words.OTHERWISE.search(chain.sentence.text)
     if is_partial or len({*formals}) < len(formals):
@@ -164,7 +171,7 @@ def _by_words(paragraph: Paragraph, passages: Sequence[Passage]) -> Iterator[Red
 def _mention(passage: Passage, pieces: list[str], at: int) -> Mention | None:
     """It is generic if its operands are dots, or stand in a formula that explains it."""
     form = form_of([each for each in passage.tokens if each.end > each.start])
-    if form is None or passage.formula.display:
+    if form is None or form.is_marked or passage.formula.display:
         return None
     if not (form.is_infix or all(each.name for each in form.operands)):
         return None
