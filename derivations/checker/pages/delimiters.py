@@ -21,9 +21,18 @@ CLOSERS = {
     r"\begin{math}": (r"\end{math}", False),
     '<script type="math/tex; mode=display">': ("</script>", True),
     '<script type="math/tex">': ("</script>", False),
+    "{% math %}": ("{% endmath %}", True),
+    "{% m %}": ("{% em %}", False),
 }
+
+
+def _spelled(mark: str) -> str:
+    """As a pattern. The spaces in a tag of Liquid are optional."""
+    return re.escape(mark).replace(r"%\ ", "% *").replace(r"\ %", " *%")
+
+
 OPENER = re.compile(
-    "|".join([*map(re.escape, CLOSERS), r"\$", rf"\\begin *\{{(?:{ENVIRONMENTS})\*?\}}"])
+    "|".join([*map(_spelled, CLOSERS), r"\$", rf"\\begin *\{{(?:{ENVIRONMENTS})\*?\}}"])
 )
 # Pandoc takes a macro's definition from a line of its own, without dollars.
 _BARE_MACRO = re.compile(r"^\\(?:(?:re)?newcommand|DeclareMathOperator)\b.*\}(?= *$)", re.M)
@@ -83,15 +92,17 @@ def formula_at(text: str, at: int, limit: int) -> Span | None:
     opener = OPENER.match(text, at, limit)
     if not opener:
         return None
-    mark, start = opener.group(), opener.end()
+    mark, start = re.sub(r"% *(\w+) *%", r"% \1 %", opener.group()), opener.end()
     if mark == "$":
         return _between_dollars(text, start, limit)
     bare = mark not in CLOSERS
     closer, display = CLOSERS.get(mark) or (mark.replace("begin", "end", 1), True)
-    stop = text.find(closer, start, limit)
-    if stop < 0 or _lost_its_partner(text[start:stop], text[stop : stop + 200]):
+    found = re.compile(_spelled(closer)).search(text, start, limit)
+    if not found:
         return None
-    end = stop + len(closer)
+    stop, end = found.span()
+    if _lost_its_partner(text[start:stop], text[stop : stop + 200]):
+        return None
     if bare:
         return Span(at, at, end, end, True)
     if mark.endswith("[") and not _SIGN.search(text, start, stop):

@@ -16,7 +16,7 @@ from derivations.checker.pages import delimiters
 
 _ADMONITION = re.compile(r"(?:!!!|\?\?\?\+?)\s*([\w-]+)|===[+!]*\s+(?=\")")
 _GIVEN = re.compile(r"<!--\s*given\s*[:：]", re.IGNORECASE)
-_NOTABLE = re.compile(r"\{math\}`|(`+)(?!`).*?(?<!`)\1(?!`)|`+|\\.|\$\$?|<")
+_NOTABLE = re.compile(r"\{math\}`|\{%|(`+)(?!`).*?(?<!`)\1(?!`)|`+|\\.|\$\$?|<")
 _LABEL = re.compile(r"\s*\{#(eq[\w:.-]+)\}| *\(([A-Za-z][\w]*[:_-][\w:-]+)\) *$", re.MULTILINE)
 _DIVISION = re.compile(r"(:{3,}|/{3,})[ \t:]*(.*)")
 

@@ -38,6 +38,8 @@ DISPLAYS = [
     "$\na=b\n$",
     ":::{math}\na=b\n:::",
     '<script type="math/tex; mode=display">a=b</script>',
+    "{% math %}\na=b\n{% endmath %}",
+    "{%math%}a=b{% endmath%}",
 ]
 
 
@@ -87,6 +89,8 @@ def test_a_product_between_operators_is_no_word(latex):
         ("![](https://www.zhihu.com/equation?tex=a%3Db)", 1, "picture"),
         ("```{eval-rst}\n.. math::\n\n   a=b\n```", 2, "markup"),
         ("So\n\n`$$a=b$$`", 3, "markup"),
+        ("So\n\n{% math %}\na=b", 3, "never closed"),
+        ("{% katex %}a=b{% endkatex %}", 1, "markup"),
         ("＄＄a=b＄＄", 1, "markup"),
         ('<div class="math">a=b</div>', 1, "markup"),
         ("::: given\n$a$\n\n$$a=b$$", 1, "close its fence"),
@@ -134,6 +138,7 @@ def test_a_label_outside_the_formula_is_no_prose():
         ("We get $$(a+b)^2 = a^2$$ at once.", [True]),
         ("For $a$ we get $$b$$ and $$a = b$$.", [False, True, True]),
         ("$a = b\\\\$", [True]),
+        ("For {%m%}a{%em%},\n{% math %}\na\n- b = c\n{% endmath %}", [False, True]),
         ("\\newcommand{\\R}{\\mathbb{R}}\n\nIt is $a = `r a`$.", [False, False]),
     ],
 )
