@@ -3,141 +3,184 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import islice
 
 from derivations.checker.guesses import Answer
-from derivations.checker.infer import averages, equations, terms
+from derivations.checker.infer import averages, equations, laws, moving, terms
 from derivations.checker.infer.blame import Blame
+from derivations.checker.infer.consequences import Premise
 from derivations.checker.infer.declaring import Reading
 from derivations.checker.infer.equations import Variant
-from derivations.checker.infer.flaws import flaw_of
-from derivations.checker.infer.optima import agreement, opposed, peeled
+from derivations.checker.infer.optima import agreement, are_places, opposed, peeled
 from derivations.checker.infer.questions import Question
-from derivations.checker.infer.testing import Attempt, Bench
-from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.signs import BARS
-from derivations.checker.syntax.spellings import plain, word_name
+from derivations.checker.infer.testing import Attempt, Bench, may_need_signs
+from derivations.checker.syntax.grammar import Syntax
+from derivations.checker.syntax.spellings import plain
 from derivations.checker.tree.errors import Unreadable
-from derivations.checker.tree.printer import to_text
 
 VARIANTS_A_STEP, FEW_VARIANTS = 8, 3
 _SENSE = r"check the sense: swap \min and \max, or the sign of the objective"
 _PLACES = r"check the sign: put a minus before one side, or write \arg\min and \arg\max"
-_NEED_SIGNS = (word_name("log"), word_name("ln"), BARS, r"\infty", r"\int")
+_ONE_LAW = r"p \text{ one joint law}"
 
 
 def answer(question: Question, without: Sequence[int] = ()) -> Answer:
     """`without` are the sources that were refuted themselves."""
-    if flaw := flaw_of(question.first, question.left, question.right):
-        return Answer("fails", message=flaw.message, repair=flaw.repair)
-    return _Search(question, without).answer()
+    found = [_Search(each, without).answer() for each in (question, *question.also)]
+    for outcome in ("fails", "doubtful", "open"):
+        if worst := next((each for each in found if each.outcome == outcome), None):
+            return worst
+    guesses = tuple(dict.fromkeys(guess for each in found for guess in each.guesses))
+    sources = tuple(sorted({source for each in found for source in each.sources}))
+    return replace(found[0], guesses=guesses, sources=sources)
 
 
 class _Search:
     def __init__(self, question: Question, without: Sequence[int]) -> None:
         self.question, self.bench = question, Bench(dict(question.lexicon))
+        self.written = question.left, question.right
         self.equations = [each for each in question.equations if each.source not in without]
-        self.equations += equations.conventions((question.left, question.right), self.equations)
-        self.premises = [each for each in question.premises if each.source not in without]
+        self.equations += equations.conventions(self.written, self.equations)
+        self.premises = [
+            Premise(each, self.bench, bool(question.arrow))
+            for each in question.premises
+            if each.source not in without and question.relation == "="
+        ]
         self.failed: list[tuple[Variant, Attempt]] = []
 
     def answer(self) -> Answer:
         question = self.question
-        sides = peeled((question.left, question.right))
-        if found := self._by_equations(sides) or self._by_laws() or self._by_ranking():
-            return found
-        failed = list(self.failed)
-        tries = chain(
-            map(self._tested, self._consequences()),
-            (self._tested(each, is_narrow=True) for each, _ in failed[:2] if _may_need_signs(each)),
-        )
-        if found := next(filter(None, tries), None):
-            return found
-        blame = Blame(question, self.bench, [*self.equations, *self.premises])
-        if not failed:
-            return blame.for_its_shapes() or Answer("open")
-        suspect = blame.suspect(failed)
-        if suspect is None or self._tested(suspect[0], is_narrow=True):
-            return Answer("open")
-        return blame.for_a_slip(*suspect) or Answer("open")
+        if flaw := question.flaw:
+            return Answer("fails", message=flaw.message, repair=flaw.repair)
+        if question.arrow:
+            found = self._after_an_arrow()
+        elif question.relation == r"\propto":
+            found = self._in_proportion()
+        else:
+            found = self._against_its_sense() or self._by_equations() or self._by_laws()
+            found = found or self._by_ranking() or self._by_premises()
+            found = found or self._with_signs() or self._blamed()
+        return found or Answer("open")
 
-    def _by_equations(self, sides: tuple[Syntax, Syntax]) -> Answer | None:
+    def _variants(self, sides: tuple[Syntax, Syntax], most: int) -> Iterator[Variant]:
+        return islice(equations.variants(sides, self.equations), most)
+
+    def _by_equations(self) -> Answer | None:
         """As it stands, and then with what the page says of its terms put in."""
         question = self.question
         most = VARIANTS_A_STEP
         if question.relation != "=":
-            most = FEW_VARIANTS if terms.is_atomic(question.left) else 1
+            most = FEW_VARIANTS if terms.is_atomic(question.left) or question.arrow else 1
         elif question.standing == "open" and question.is_passing:
             most = FEW_VARIANTS
-        variants = islice(equations.variants(sides, self.equations), most)
+        variants = self._variants(peeled(self.written), most)
         return next(filter(None, map(self._tested, variants)), None)
+
+    def _by_laws(self) -> Answer | None:
+        if claim := self.question.of_laws:
+            self.bench.spare("laws")
+            each = Attempt(Reading((claim,), True, (_ONE_LAW,)), True)
+            if found := self.bench.held(Variant(self.written), [each]):
+                return found
+        joint = _with_one_law(Variant(peeled(self.written)))
+        return self.bench.answer(joint[0], self.question.relation) if joint else None
+
+    def _against_its_sense(self) -> Answer | None:
+        """Before any test: the two agree where both are 0, and elsewhere may have no value."""
+        mirrored = opposed(self.written) if self.question.relation == "=" else None
+        if not (mirrored and (found := self.bench.answer(Variant(mirrored)))):
+            return None
+        message = "the least of a function is minus the greatest of its negative"
+        return Answer("fails", guesses=found.guesses, message=message, repair=_PLACES)
 
     def _by_ranking(self) -> Answer | None:
         """Two objectives that rank all points alike have one best point. Opposite ones have not."""
-        question = self.question
-        if question.relation != "=":
+        if self.question.relation != "=" or not are_places(self.written):
             return None
-        sides = question.left, question.right
-        mirrored = opposed(sides)
-        if mirrored and (found := self._tested(Variant(mirrored), sign="=")):
-            message = "the least of a function is minus the greatest of its negative"
-            return Answer("fails", guesses=found.guesses, message=message, repair=_PLACES)
-        if (product := agreement(sides)) is None:
+        variants = self._variants(self.written, FEW_VARIANTS + 1)
+        return next(filter(None, map(self._ranked, variants)), None)
+
+    def _ranked(self, variant: Variant) -> Answer | None:
+        if (product := agreement(variant.sides)) is None:
             return None
-        variant = Variant((product, terms.ZERO))
-        alike, opposite = (self._tested(variant, True, sign) for sign in (r"\ge", r"\le"))
-        if opposite and not alike and question.standing != "open":
+        variant = replace(variant, sides=(product, terms.ZERO))
+        alike, opposite = (self.bench.answer(variant, sign, True) for sign in (r"\ge", r"\le"))
+        is_claimed = self.question.standing != "open" and {*variant.sources} <= {
+            *self.question.near
+        }
+        if opposite and not alike and is_claimed:
             message = "what is best for one objective is worst for the other"
             return Answer("fails", guesses=opposite.guesses, message=message, repair=_SENSE)
         return None if opposite else alike
 
-    def _by_laws(self) -> Answer | None:
-        if (claim := self.question.of_laws) is None:
-            return None
-        each = Attempt(Reading((claim,), True, (r"p \text{ one joint law}",)), True)
-        return self._held(Variant((self.question.left, self.question.right)), each)
+    def _by_premises(self) -> Answer | None:
+        own = set(self.written)
+        others = (e for e in self.premises if own != {e.equation.left, e.equation.right})
+        return next(filter(None, (each.gives(self.written) for each in others)), None)
 
-    def _tested(self, variant: Variant, is_narrow: bool = False, sign: str = "") -> Answer | None:
-        (left, right), relation = variant.sides, sign or self.question.relation
-        if left == right and variant.sources and relation == "=":
-            return Answer("holds", sources=variant.sources)
-        if self.bench.is_spent or _is_untold(left, right) or _is_untold(right, left):
+    def _after_an_arrow(self) -> Answer | None:
+        """Only a multiple of an equation says as much as it does."""
+        question = self.question
+        if found := self._by_premises():
+            return found
+        if question.arrow != r"\implies":
             return None
-        found = self.bench.attempts(variant.sides, relation, is_narrow)
-        for each in () if isinstance(found, Unreadable) else found:
-            if held := self._held(variant, each):
-                return held
-            self.failed += [] if sign else [(variant, each)]
+        if found := self._by_equations() or self._with_signs():
+            return found
+        is_claimed = question.standing != "open" and self.premises
+        return self.premises[-1].denies(self.written) if is_claimed else None
+
+    def _in_proportion(self) -> Answer | None:
+        """In the θ of the p(θ | x) that opens its chain."""
+        kin = moving.subjects(self.question.first)
+        variants = list(self._variants(self.written, FEW_VARIANTS)) if kin else []
+        for each in (*variants, *(joint for v in variants[:1] for joint in _with_one_law(v))):
+            if kin.intersection(moving.variables(*each.sides)):
+                note = rf"\propto \text{{ is in }} {', '.join(sorted(kin))}"
+                sides = moving.in_proportion(*each.sides, kin, False)
+                if found := self.bench.answer(Variant(sides, each.used, (*each.notes, note))):
+                    return found
         return None
 
-    def _held(self, variant: Variant, each: Attempt) -> Answer | None:
-        if (found := self.bench.confirmed(each)) is None:
+    def _with_signs(self) -> Answer | None:
+        variants = [each for each, _ in self.failed[:2]]
+        tries = (self._tested(each, is_narrow=True) for each in variants if may_need_signs(each))
+        return next(filter(None, tries), None)
+
+    def _blamed(self) -> Answer | None:
+        offered = [*self.equations, *(each.equation for each in self.premises)]
+        blame = Blame(self.question, self.bench, offered)
+        if not self.failed:
+            return blame.for_its_shapes()
+        suspect = blame.suspect(self.failed)
+        if suspect is None or self._tested(suspect[0], is_narrow=True):
             return None
-        guesses = (*variant.guesses, *each.reading.guesses)
-        return Answer("holds", to_text(found[0].statement), guesses, variant.sources, found[1])
+        return blame.for_a_slip(*suspect)
 
-    def _consequences(self) -> Iterator[Variant]:
-        """That it is an equation above, with its terms moved or solved for a name."""
-        own = self.question.left, self.question.right
-        for premise in self.premises:
-            above = premise.left, premise.right
-            if set(own) == set(above) or any(map(terms.is_infinite, (*own, *above))):
-                continue
-            if own[0].kind == "term":
-                values = {own[0]: terms.closed(own[1])}
-                left, right = (terms.substituted(side, values) for side in above)
-                if own[0] not in equations.atoms_in(own[1]) and (left, right) != above:
-                    if not terms.is_atomic(premise.left) and self._is_a_condition(above):
-                        yield Variant((left, right), (premise,))
-            elif len(Variant((_gap(own), _gap(above))).strays) <= 1:
-                for times in (_gap(own), terms.product([terms.TWO, terms.closed(_gap(own))])):
-                    for gap in (_gap(above), _gap(above[::-1])):
-                        yield Variant((times, gap), (premise,))
+    def _tested(self, variant: Variant, is_narrow: bool = False) -> Answer | None:
+        (left, right), relation, bench = variant.sides, self.question.relation, self.bench
+        if left == right and variant.sources and relation == "=":
+            return Answer("holds", sources=variant.sources)
+        if bench.is_spent or _is_untold(left, right) or _is_untold(right, left):
+            return None
+        found = bench.attempts(variant.sides, relation, is_narrow)
+        read = [] if isinstance(found, Unreadable) else found
+        if held := bench.held(variant, read):
+            return held
+        self.failed += [] if is_narrow else [(variant, each) for each in read]
+        for kin, sides in moving.but_for_a_constant(variant.sides) if relation == "=" else ():
+            note = rf"\text{{the constant is free of }} {kin}"
+            if held := bench.answer(Variant(sides, variant.used, (note,)), "=", is_narrow):
+                return held
+        return None if is_narrow else bench.loosely(variant, relation, bool(read))
 
-    def _is_a_condition(self, sides: Sequence[Syntax]) -> bool:
-        """Anything solves an identity."""
-        found = self.bench.attempts(sides, "=")
-        return not isinstance(found, Unreadable) and not self.bench.confirmed(found[0])
+
+def _with_one_law(variant: Variant) -> list[Variant]:
+    if not any(map(laws.is_conditional, terms.terms_in(*variant.sides))):
+        return []
+    left, right = map(laws.as_joint, variant.sides)
+    return [Variant((left, right), variant.used, (_ONE_LAW,))]
 
 
 def _is_untold(side: Syntax, other: Syntax) -> bool:
@@ -150,21 +193,3 @@ def _is_untold(side: Syntax, other: Syntax) -> bool:
         return False
     own, *others = (plain(terms.letter_of(e)).lower() for e in (side, *terms.terms_in(other)))
     return own not in others
-
-
-def _gap(sides: Sequence[Syntax]) -> Syntax:
-    return joined("sum", [terms.closed(sides[0]), terms.MINUS, terms.closed(sides[1])])
-
-
-def _is_a_determinant(part: Syntax) -> bool:
-    """A definite matrix is symmetric too, which would hide a missing transpose."""
-    inside = part.inside(BARS)
-    return bool(inside and inside.kind == "term" and terms.is_capital(terms.letter_of(inside)))
-
-
-def _may_need_signs(variant: Variant) -> bool:
-    """Whether it has a root, a logarithm or the like, which may need positive numbers."""
-    parts = [each for side in variant.sides for each in side.walk() if not _is_a_determinant(each)]
-    powers = (each.parts[0] for each in parts if each.kind == "sup")
-    is_raised = any(power.parts and str(power) != "- 1" for power in powers)
-    return is_raised or any(each.kind == "root" or each.text in _NEED_SIGNS for each in parts)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from derivations.checker.elaborate.patterns import INDEX_LETTERS
 from derivations.checker.infer import terms
@@ -42,6 +43,7 @@ class Averaging:
     is_faithful: bool = True
     _indices: int = 0
     _sets: dict[Syntax, Syntax] = field(default_factory=dict)  # with the size of each
+    _weights: dict[tuple[Syntax, ...], int] = field(default_factory=dict)  # one for each measure
 
     def opened(self, sides: Sequence[Syntax]) -> list[Syntax]:
         self.random = self._random_names(sides)
@@ -55,8 +57,12 @@ class Averaging:
             return []
         inside = [e for mean in means for e in terms.terms_in(mean.parts[1]) if not is_moment(e)]
         outside = terms.terms_in(*(terms.rebuilt(s, _blanked) for s in sides))
+        moving = terms.derivative_variables(*sides)
         under = {_averaged(head_of(mean).script("sub")) for mean in means}
         values = [e for e in dict.fromkeys(inside) if not terms.is_call(e) and not _is_count(e)]
+        fixed = [*(e for e in outside if terms.is_greek(letter_of(e))), *moving]
+        alone = [arguments_of(mean)[0] for mean in means]
+        values = [e for e in values if str(e) in under or e in alone or e not in fixed] or values
         stated = [e for e in values if str(e) in under or "random" in self._entry(e).traits]
         is_likely = [
             e
@@ -64,7 +70,7 @@ class Averaging:
             if (terms.is_capital(letter_of(e)) and not self._entry(e).form)
             or (e not in outside and not stated)
         ]
-        return list(dict.fromkeys(stated + is_likely))
+        return list(dict.fromkeys(stated + is_likely + [e for e in values if e in alone]))
 
     def _entry(self, each: Syntax) -> Entry:
         return self.lexicon.get(stem(each), Entry())
@@ -117,6 +123,8 @@ class Averaging:
 
     def _over_a_set(self, head: Syntax, operand: list[Syntax]) -> list[Syntax] | None:
         under, variables = head.script("sub"), terms.bound_by(head)
+        if not head.scripts and (letter := _only_index(operand)):
+            return [scripted(head, [script("sub", term(name(letter)))]), *operand]
         if under is None or not variables or head.script("sup") or under.mentions(r"\dots"):
             return None
         parts = under.listed("items")[-1].listed("relation")
@@ -142,24 +150,35 @@ class Averaging:
         return [*heads, *operand]
 
     def _over_a_space(self, head: Syntax, operand: list[Syntax]) -> list[Syntax] | None:
-        ends = terms.differentials(operand)
-        if (
-            head.script("sup")
-            or not ends
-            or any(each.name == r"\int" for each in operand[: ends[0]])
-        ):
-            return None
-        variable, index = operand[ends[0] + 1], self._index()
-        if variable.kind != "term":
+        ends = _own_differentials(operand)
+        variables = [operand[at + 1] for at in ends]
+        if head.script("sup") or not ends or any(each.kind != "term" for each in variables):
             return None
         self.is_faithful = False
-        weight = _member(term(name(rf"\Delta {variable}")), [index])
-        body = terms.substituted(
-            product(operand[: ends[0]]), {variable: _member(variable, [index])}
-        )
-        size = self._size(head.script("sub") or variable)
-        total = product([_reduction(r"\sum", index, size), weight, closed(body)])
-        return [bracketed(total), *operand[ends[0] + 2 :]]
+        index, space = self._index(), head.script("sub") or variables[0]
+        weights = self._weights.setdefault((space, *variables), len(self._weights) + 1)
+        weight = _member(term(name(rf"\Delta_{weights}")), [index])
+        members = {each: _member(each, [index]) for each in variables}
+        body = terms.substituted(product(operand[: ends[0]]), members)
+        total = product([_reduction(r"\sum", index, self._size(space)), weight, closed(body)])
+        return [bracketed(total), *operand[ends[-1] + 2 :]]
+
+
+def _only_index(operand: list[Syntax]) -> str:
+    """What a bare ∑ runs over."""
+    marks = (m.syntax for each in terms.terms_in(*operand) for m in terms.marks_in(each))
+    found = {letter for each in marks for letter in each.letters()} & {*"ijkt"}
+    return found.pop() if len(found) == 1 else ""
+
+
+def _own_differentials(operand: list[Syntax]) -> list[int]:
+    """The first that closes no inner integral, and those that follow it at once."""
+    ends, depth = terms.differentials(operand), 0
+    for at, factor in enumerate(operand):
+        depth += (factor.name == r"\int") - (at in ends)
+        if depth < 0:
+            return list(takewhile(ends.__contains__, range(at, len(operand), 2)))
+    return []
 
 
 def is_moment(each: Syntax) -> bool:
@@ -194,7 +213,8 @@ def _blanked(syntax: Syntax) -> Syntax | None:
 
 
 def _is_index(each: Syntax) -> bool:
-    return head_of(each).text in INDEX_LETTERS - {*"uvs"} and not terms.is_call(each)
+    letter = head_of(each).text.rstrip(terms.PRIME)
+    return letter in INDEX_LETTERS - {*"uvs"} and not terms.is_call(each)
 
 
 def _is_count(each: Syntax) -> bool:

@@ -25,7 +25,7 @@ from derivations.checker.tree.errors import Unreadable
 from derivations.checker.tree.printer import to_text
 
 LONG_SIDE = 12  # pieces of syntax; a shorter one may be a condition
-REPAIRS_A_STEP, REPAIR_WORK = 80, 150_000  # the second, beyond what any step may spend
+REPAIRS_A_STEP = 80
 _PLAIN_NAME = re.compile(r"(?:[A-Za-z]|\\[A-Za-z]+)(?:_\d)?")
 _UNENDING = (r"\dots", r"\infty", r"\int", r"\sum")
 
@@ -95,7 +95,7 @@ class Blame:
         )
 
     def _repair(self, variant: Variant, kinds: Sequence[str]) -> Repair | None:
-        self.bench.work = -REPAIR_WORK
+        self.bench.grant()
         for sides, repair in takewhile(
             lambda _: not self.bench.is_spent, self._edits(variant, kinds)
         ):
@@ -122,14 +122,13 @@ class Blame:
         ):
             yield (left, each.side), each
         if question.left == question.first and not terms.is_atomic(left):
-            for each in islice(slips.repairs(left, right, kinds), REPAIRS_A_STEP // 3):
-                yield (each.side, right), replace(each, is_left=True)
+            for each in islice(slips.repairs(left, right, kinds, True), REPAIRS_A_STEP // 3):
+                yield (each.side, right), each
 
-    def _holds(self, sides: Sequence[Syntax]) -> bool:
-        found = self.bench.attempts(sides, "=")
-        return not isinstance(found, Unreadable) and any(map(self.bench.confirmed, found))
+    def _holds(self, sides: tuple[Syntax, Syntax]) -> bool:
+        return self.bench.widely(Variant(sides)) is not None
 
-    def _is_emptied(self, sides: Sequence[Syntax]) -> bool:
+    def _is_emptied(self, sides: tuple[Syntax, Syntax]) -> bool:
         """An edit that makes both sides vanish undoes no slip."""
         return terms.ZERO not in sides and self._holds((sides[1], terms.ZERO))
 
@@ -150,13 +149,8 @@ def _fairness(variant: Variant) -> tuple[int, int]:
 
 def _is_a_copy(left: Syntax, right: Syntax) -> bool:
     """But for the order of its terms."""
-    first, second = (Counter(_signed(side)) for side in (left, right))
+    first, second = (Counter(terms.signed(side)) for side in (left, right))
     return first == second
-
-
-def _signed(side: Syntax) -> list[tuple[Syntax, Syntax]]:
-    row = side.listed("sum")
-    return [(a, b) for a, b in zip((terms.PLUS, *row), row, strict=False) if b.kind != "sign"]
 
 
 def _is_inexact(part: Syntax) -> bool:

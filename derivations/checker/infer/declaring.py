@@ -16,6 +16,7 @@ from derivations.checker.infer import kinds, terms
 from derivations.checker.infer.kinds import MATRIX, NUMBER, VECTOR, Form, Forms
 from derivations.checker.infer.lexicon import POSITIVE, Entry, Lexicon
 from derivations.checker.infer.terms import (
+    OFF_DIAGONAL,
     arguments_of,
     head_of,
     is_call,
@@ -32,10 +33,10 @@ from derivations.checker.syntax.grammar import Syntax, bracketed
 from derivations.checker.syntax.spellings import plain
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
-from derivations.checker.tree.errors import unsupported
 from derivations.checker.tree.sizes import Hole, filled, known, open_axis
 
 _NATURAL = t.Domain(True, t.ONE)
+_COUNTS = name(r"\mathbb{N}")
 _DENSITIES = frozenset([*"pqP", r"\mathcal{N}", r"\mathbb{P}", r"\pi"])
 _TAKES = "→"  # then the ranks of its arguments: one letter may name several functions
 
@@ -45,6 +46,7 @@ class Typing:
     forms: Forms
     is_narrow: bool = False  # numbers are positive, and square matrices definite
     by_rows: bool = False  # x_i is a row of X, and no column
+    has_even_blocks: bool = False  # all arrays in a grid have one size
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,11 @@ class _Names:
         self.guesses: list[str] = []
         self._traits: dict[t.Symbol, str] = {}
         self.usage = Usage(statement, typing.forms)
+        grids = (
+            each for each in statement.walk() if each.kind == "grid" and typing.has_even_blocks
+        )
+        self._blocks = {self.usage.label(each)[0] for each in terms.terms_in(*grids)}
+        self._block = t.Axis(t.ONE, self.context.algebra.symbol(r"\dim(block)", domain=_NATURAL))
         self._counters: set[str] = set()
         for letter in sorted(self.usage.sizes):
             self._counter(letter)
@@ -133,6 +140,8 @@ class _Names:
         if holder := self.usage.holder(each):
             return self._part_of(holder, each)
         label, indices = self.usage.label(each)
+        if each in self.usage.wholes:
+            return self._value(label, indices, NUMBER, Entry(domain=_COUNTS))
         if entry.domain is None and plain(letter_of(each)) == r"\sigma":
             entry = replace(entry, domain=POSITIVE)
         return self._value(label, indices, self.usage.form(each), entry)
@@ -167,9 +176,7 @@ class _Names:
         return name(letter)
 
     def _opaque(self, syntax: Syntax, form: Form, entry: Entry) -> Syntax:
-        """One number, or one for each value of the indices in it."""
-        if self.usage.varies(syntax):
-            raise unsupported(f"nothing tells how {syntax} varies", syntax.start)
+        """One number for each value of the indices in it, and of what moves in it."""
         letters = self.usage.bound - terms.bound_letters(syntax)
         indices: list[Syntax] = []
 
@@ -183,7 +190,10 @@ class _Names:
                 return SLOT
             return None
 
-        return self._value(str(terms.rebuilt(syntax, blank)), indices, form, entry)
+        label = str(terms.rebuilt(syntax, blank))
+        if moving := self.usage.varying(syntax):
+            return self._applied(f" {label}", moving, indices, form, entry)
+        return self._value(label, indices, form, entry)
 
     def _value(self, label: str, indices: list[Syntax], form: Form, entry: Entry) -> Syntax:
         label = f" {label}" if label.endswith((")", "]")) else label  # no operator, by now
@@ -201,8 +211,11 @@ class _Names:
         ).strip()
         trait = next((each for each in ("definite", "symmetric") if each in entry.traits), "")
         trait = trait or "definite" * (plain(label.partition("_")[0]) == r"\Sigma")
-        trait = trait if form == MATRIX else ""
+        trait = trait if form == MATRIX and not OFF_DIAGONAL.search(label) else ""
         shape = _shape(form, shown)
+        if label in self._blocks and form.rank:
+            shape = t.Shape(*(self._block if has else None for has in form))
+            self.guesses.append(r"\text{blocks of one size}")
         shape = t.Shape(shape.rows, shape.rows) if trait else shape
         written = entry.domain or (POSITIVE if self.typing.is_narrow and not form.rank else None)
         written = None if form == MATRIX else written
@@ -229,11 +242,22 @@ class _Names:
         bare = terms.term(scripted(head.base, [s for s in head.scripts if s.kind != "prime"]))
         label, indices = self.usage.label(bare)
         arguments = [*arguments_of(call), *self.usage.hidden.get(stem(call), ())]
+        return self._applied(label, arguments, indices, self.usage.form(call), entry, primes)
+
+    def _applied(
+        self,
+        label: str,
+        arguments: Sequence[Syntax],
+        indices: Sequence[Syntax],
+        form: Form,
+        entry: Entry,
+        primes: Sequence[Syntax] = (),
+    ) -> Syntax:
         forms = [kinds.form_of(each, self.typing.forms) for each in arguments]
         forms += [NUMBER] * len(indices)
-        label += _TAKES + "".join(str(form.rank) for form in forms)
+        label += _TAKES + "".join(str(each.rank) for each in forms)
         if label not in self.symbols:
-            self._declare(label, 0, self.usage.form(call), entry, forms)
+            self._declare(label, 0, form, entry, forms)
         written = [*map(self.written, arguments), *map(self._index, indices)]
         return product([scripted(name(label), primes), bracketed(terms.commas(written))])
 
@@ -244,6 +268,7 @@ class _Names:
             is_square = (
                 shape.rows and shape.columns and known(shape.rows.last) == known(shape.columns.last)
             )
+            is_square = is_square and symbol.name not in self.usage.asymmetric
             if self.typing.is_narrow and is_square and not trait and not symbol.parameters:
                 trait = "definite"
                 self.guesses.append(rf"{symbol.name} \succ 0")

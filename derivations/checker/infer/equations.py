@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count
 
-from derivations.checker.infer import kinds, terms
+from derivations.checker.infer import averages, kinds, terms
 from derivations.checker.infer.terms import (
     arguments_of,
     closed,
@@ -20,6 +20,7 @@ from derivations.checker.infer.terms import (
     product,
     script,
     scripted,
+    stem,
     term,
 )
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
@@ -39,12 +40,15 @@ class Equation:
     right: Syntax
     source: int  # its chain, among those that the step may rest on
     indices: tuple[str, ...] = ()  # the letters of `left` that stand for any index
+    is_cited: bool = False
+    guess: str = ""  # LaTeX, if the page does not say quite this
 
 
 @dataclass(frozen=True)
 class Variant:
     sides: tuple[Syntax, Syntax]
     used: tuple[Equation, ...] = ()
+    notes: tuple[str, ...] = ()  # LaTeX: what else was guessed to make it
 
     @property
     def sources(self) -> tuple[int, ...]:
@@ -52,9 +56,8 @@ class Variant:
 
     @property
     def guesses(self) -> tuple[str, ...]:
-        return tuple(
-            f"{each.left} = {each.right}" for each in self.used if each.source == CONVENTION
-        )
+        own = (f"{e.left} = {e.right}" if e.source == CONVENTION else e.guess for e in self.used)
+        return (*filter(None, own), *self.notes)
 
     @cached_property
     def strays(self) -> frozenset[str]:
@@ -79,6 +82,17 @@ def conventions(sides: Sequence[Syntax], given: Sequence[Equation]) -> Iterator[
         bold = term(scripted(name(in_font(r"\mathbf", letter_of(each))), head_of(each).scripts))
         if bold != each and bold in found:
             yield Equation(each, bold, CONVENTION)
+        if letter_of(each).endswith((r"\Sigma", r"\Sigma}")):
+            yield from _mirrored(each, found)
+
+
+def _mirrored(block: Syntax, others: Iterable[Syntax]) -> Iterator[Equation]:
+    """Σ_21 is the transpose of Σ_12."""
+    if (pair := terms.OFF_DIAGONAL.search(str(block))) and pair[1] > pair[2]:
+        for other in others:
+            turned = terms.OFF_DIAGONAL.search(str(other))
+            if turned and turned.groups() == pair.groups()[::-1] and stem(other) == stem(block):
+                yield Equation(block, scripted(other, [script("sup", name(r"\top"))]), CONVENTION)
 
 
 def _means(sides: Sequence[Syntax], given: Sequence[Equation]) -> Iterator[Equation]:
@@ -122,17 +136,28 @@ def names_in(side: Syntax) -> frozenset[str]:
         inner = terms.differentiated(atom)
         if inner and not is_call(inner):
             found.add(f"{key_of(atom)}/{[*map(letter_of, terms.variables_of(atom))]}")
-        elif not inner and head_of(atom).text not in (*bound, *"mnN"):
+        elif not (inner or averages.is_moment(atom) or _is_a_count(atom, bound)):
             marks = (m.syntax for m in marks_in(atom) if m.syntax.kind not in ("sum", "prime"))
             labels = [str(m) for m in marks if m.text not in (*bound, *"ijkl") or is_call(atom)]
             found.add(f"{plain(letter_of(atom))}{'^' * letter_of(atom).count('{')}{labels}")
     return frozenset(each for each in found if not each.startswith(_FORMAL))
 
 
+def _is_a_count(each: Syntax, bound: set[str]) -> bool:
+    return head_of(each).text in (*bound, "m") or (
+        letter_of(each) in ("n", "N") and not is_call(each)
+    )
+
+
 def variants(sides: tuple[Syntax, Syntax], equations: Sequence[Equation]) -> Iterator[Variant]:
     """The step itself, and then those whose sides have most names in common."""
     order, first = count(), Variant(sides)
     yield first
+    bold = {e.left: e for e in equations if e.source == CONVENTION and e.right.kind == "term"}
+    if not bold.keys().isdisjoint(terms.moving_terms(*sides)):
+        names = {old: each.right for old, each in bold.items()}
+        left, right = (terms.substituted(side, names) for side in sides)
+        yield Variant((left, right), tuple(bold.values()))
     waiting, seen, found = [(0, next(order), first)], {sides}, []
     while waiting and len(seen) < MOST_VARIANTS:
         *_, variant = heapq.heappop(waiting)
@@ -145,7 +170,8 @@ def variants(sides: tuple[Syntax, Syntax], equations: Sequence[Equation]) -> Ite
 
 
 def _cost(variant: Variant) -> int:
-    return 2 * len(variant.strays) + len(variant.sources)
+    cited = {each.source for each in variant.used if each.is_cited}
+    return 2 * len(variant.strays) + len(variant.sources) - 3 * len(cited)
 
 
 def _steps_from(variant: Variant, equations: Sequence[Equation]) -> Iterator[Variant]:
@@ -157,14 +183,16 @@ def _steps_from(variant: Variant, equations: Sequence[Equation]) -> Iterator[Var
     values = {atom: found for atom, found in values.items() if found}
     strays = {a: found for a, found in values.items() if (a in atoms[0]) != (a in atoms[1])}
     formulas = {a: found for a, found in values.items() if any(found[0][1].letters())}
+    cited = {a: found for a, found in values.items() if found[0][0].is_cited}
     for group in (
+        cited,
         strays,
         *({a: f for a, f in strays.items() if a in own} for own in atoms),
         formulas,
     ):
         if len(group) > 1:
             yield _with(variant, {atom: found[0] for atom, found in group.items()})
-    for atom, found in (strays | formulas).items():
+    for atom, found in (cited | strays | formulas).items():
         yield from (_with(variant, {atom: each}) for each in found)
     for each in fresh:
         if not terms.is_atomic(each.left):
@@ -178,8 +206,9 @@ def _undoes(equation: Equation, used: Sequence[Equation]) -> bool:
 
 
 def _best_values(atom: Syntax, equations: Sequence[Equation]) -> list[tuple[Equation, Syntax]]:
-    """What is said of this very atom comes before an instance of something else."""
-    return sorted(_values(atom, equations), key=lambda found: found[0].left != atom)[:RIVALS]
+    """What is cited comes first, and what is said of this very atom before an instance."""
+    found = _values(atom, equations)
+    return sorted(found, key=lambda each: (not each[0].is_cited, each[0].left != atom))[:RIVALS]
 
 
 def _with(variant: Variant, chosen: Mapping[Syntax, tuple[Equation, Syntax]]) -> Variant:
@@ -219,6 +248,10 @@ def _values(atom: Syntax, equations: Sequence[Equation]) -> Iterator[tuple[Equat
 def value_at(equation: Equation, atom: Syntax) -> Syntax | None:
     """What the equation makes of this atom, if it is about it."""
     binding: Binding = {}
+    if averages.is_moment(equation.left):  # E[a] = a is no rule for every argument
+        is_same = _matches(equation.left, atom, equation.indices, binding)
+        is_same = is_same and all(a == b for a, b in binding.items() if a.kind == "term")
+        return _instance(equation.right, binding) if is_same else None
     if _matches(equation.left, atom, equation.indices, binding):
         return _instance(equation.right, binding)
     if is_call(equation.left) and atom == term(head_of(equation.left)):
@@ -299,7 +332,7 @@ def _instance(body: Syntax, binding: Binding) -> Syntax | None:
     ):
         if any(each.kind == "term" and head_of(each).text not in bound for each in body.walk()):
             return None  # its formula has the argument under another name
-    renamed = {name(each): name(each + "'") for each in bound & incoming}
+    renamed = {name(each): name(each + terms.PRIME) for each in bound & incoming}
     indices = {f: a for f, a in binding.items() if f.kind == "name" and f.text not in bound}
 
     def put(syntax: Syntax) -> Syntax | None:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.checker.infer import terms
+from derivations.checker.infer.equations import atoms_in
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.spellings import word_of
 
@@ -19,13 +20,21 @@ class Flaw(NamedTuple):
     repair: str
 
 
-def flaw_of(first: Syntax, left: Syntax, right: Syntax) -> Flaw | None:
-    """One that a step brings in. `first` opens its chain."""
-    old = [*_flaws(left, first)]
-    return next((each for each in _flaws(right, first) if each not in old), None)
+def flaw_of(sides: Sequence[Syntax | None], at: int, beside: Sequence[Syntax]) -> Flaw | None:
+    """One that the step from `sides[at]` brings in. `beside` is the rest of its paragraph."""
+    read = [each for each in sides if each]
+    left, right = (
+        [*_flaws(each, read[0], [*read, *beside])] if each else [] for each in sides[at : at + 2]
+    )
+    return next((each for each in (*left, *right) if not (at and each in left)), None)
 
 
-def _flaws(side: Syntax, first: Syntax) -> Iterator[Flaw]:
+def _flaws(side: Syntax, first: Syntax, around: Sequence[Syntax]) -> Iterator[Flaw]:
+    for index, bare, member in _lost_indices(side, around):
+        yield Flaw(
+            f"it runs over ${index}$, but its terms have ${bare}$, and no ${index}$",
+            f"check the index: `{bare}` is probably `{member}`",
+        )
     for own, used in _stray_indices(side, first):
         yield Flaw(
             f"it runs over ${own}$, but its terms have ${used}$, which nothing binds",
@@ -38,21 +47,42 @@ def _flaws(side: Syntax, first: Syntax) -> Iterator[Flaw]:
         )
 
 
-def _stray_indices(side: Syntax, first: Syntax) -> Iterator[tuple[str, str]]:
-    """The index of a sum that its terms do not use, and theirs, which nothing binds."""
+def _idle_sums(side: Syntax) -> Iterator[tuple[Syntax, str, Sequence[Syntax]]]:
+    """Each ∑ or ∏ whose terms do not use its index, with that index and its factors."""
     for row in terms.rows_in(side):
         for at, factor in enumerate(row):
-            own = {terms.letter_of(each) for each in terms.bound_by(factor)}
-            later, under = row[at + 1 :], factor.script("sub")
-            loose = (e for e in side.listed("sum") if not own & terms.bound_letters(e))
-            is_used = any(own.intersection(each.letters()) for each in (*later, *loose))
-            if len(own) != 1 or is_used or under is None or not _counts(factor):
+            own, later = {terms.letter_of(each) for each in terms.bound_by(factor)}, row[at + 1 :]
+            if len(own) != 1 or not _counts(factor):
                 continue
-            marks = (m.syntax.text for e in terms.terms_in(*later) for m in terms.marks_in(e))
-            known = terms.bound_letters(*_around(side, factor), *later) | {*under.letters()}
-            known |= {*first.letters()} - terms.bound_letters(first)
-            if strays := [each for each in marks if each in _INDICES - known]:
-                yield min(own), strays[0]
+            loose = (e for e in side.listed("sum") if not own & terms.bound_letters(e))
+            if not any(own.intersection(each.letters()) for each in (*later, *loose)):
+                yield factor, min(own), later
+
+
+def _stray_indices(side: Syntax, first: Syntax) -> Iterator[tuple[str, str]]:
+    """The index of such a sum, and that of its terms, which nothing binds."""
+    for head, own, later in _idle_sums(side):
+        marks = (m.syntax.text for e in terms.terms_in(*later) for m in terms.marks_in(e))
+        known = terms.bound_letters(*_around(side, head), *later)
+        known |= {
+            letter for each in head.scripts if each.kind == "sub" for letter in each.letters()
+        }
+        known |= {*first.letters()} - terms.bound_letters(first)
+        if strays := [each for each in marks if each in _INDICES - known]:
+            yield own, strays[0]
+
+
+def _lost_indices(side: Syntax, around: Sequence[Syntax]) -> Iterator[tuple[str, Syntax, Syntax]]:
+    """A name that is a value only in such a sum, and that has the sum's index everywhere else."""
+    for _, own, later in _idle_sums(side):
+        inside = [each for factor in later for each in atoms_in(factor) if each.kind == "term"]
+        values = [each for other in around for each in atoms_in(other) if each.kind == "term"]
+        for bare in (each for each in inside if not terms.is_call(each)):
+            kin = [each for each in values if terms.letter_of(each) == terms.letter_of(bare)]
+            members = [e for e in kin if [m.syntax.text for m in terms.marks_in(e)] == [own]]
+            is_fixed = all(mark.syntax.kind == "number" for mark in terms.marks_in(bare))
+            if is_fixed and members and len(kin) == len(members) + 1:
+                yield own, bare, members[0]
 
 
 def _counts(head: Syntax) -> bool:

@@ -9,7 +9,7 @@ from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.infer import terms
 from derivations.checker.infer.terms import TRANSPOSES, is_bold, is_capital, letter_of, stem
 from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.spellings import word_of
+from derivations.checker.syntax.spellings import GRIDS, word_of
 
 
 class Form(NamedTuple):
@@ -66,18 +66,24 @@ def form_of(syntax: Syntax, forms: Forms) -> Form:
             return form_of(syntax.parts[0], forms)
         case "group" if syntax.text in ("( )", "[ ]", r"\{ \}", ". ."):
             return form_of(syntax.parts[0], forms)
+        case "grid" if not GRIDS.get(syntax.text):
+            cells = [form_of(cell, forms) for row in syntax.parts for cell in row.parts]
+            is_wide = len(cells) > len(syntax.parts) or any(each.columns for each in cells)
+            return Form(len(syntax.parts) > 1 or any(each.rows for each in cells), is_wide)
     return NUMBER
 
 
 def _of_product(factors: Sequence[Syntax], forms: Forms) -> Form:
     form = NUMBER
-    for factor, after in zip(factors, [*factors[1:], None], strict=True):
+    for before, factor, after in zip([None, *factors], factors, [*factors[1:], None], strict=False):
         if word_of(factor.name).lower() in _OF_MATRICES:
             break
         own = form_of(factor, forms)
         if factor.name == r"\nabla":
             is_turned = after is not None and is_transposed(after)
             own = MATRIX if factor.script("sup") else VECTOR.turned if is_turned else VECTOR
+        if form == own == VECTOR and before and before.text == r"\cdot":
+            form = form.turned
         form = Form(form.rows, own.columns) if form.rank and own.rank else max(form, own)
     return form
 

@@ -147,6 +147,8 @@ def _described(mention: Mention) -> Iterator[tuple[Syntax, Entry]]:
     if formula.display or not all(each.kind == "term" for each in names):
         return
     before, after = _BEFORE.search(formula.lead_in), _AFTER.match(formula.lead_out)
+    if after and after.end() == len(formula.lead_out) and stem(names[0]).endswith("_"):
+        after = None  # it goes on with the array of which this is an entry
     for phrase in (found[0].strip().lower() for found in (before, after) if found):
         form = next((f for f, noun in _NOUNS.items() if re.search(f"(?:{noun})$", phrase)), None)
         traits = tuple(key for key, words in _ADJECTIVES.items() if re.search(words, phrase))

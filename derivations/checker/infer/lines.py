@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.ledger import role_of
 from derivations.checker.elaborate.passages import passages_of
 from derivations.checker.elaborate.redefinitions import is_touched, redefinitions_in
 from derivations.checker.elaborate.scope import Redefinition
-from derivations.checker.infer import terms
+from derivations.checker.infer import naming, terms
 from derivations.checker.infer.equations import Equation, atoms_in
 from derivations.checker.infer.lexicon import Mention
 from derivations.checker.infer.tidying import Habits, habits_of, tidied
 from derivations.checker.pages.model import Page
 from derivations.checker.reading import is_restatement
 from derivations.checker.syntax import words
-from derivations.checker.syntax.chains import Chain, Side
+from derivations.checker.syntax.chains import Chain, Side, links_of, side_of
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.runs import cut, outer, relations, trimmed
 from derivations.checker.syntax.source import Macro
 
 
@@ -32,6 +33,17 @@ class Line:
     sides: list[Syntax | None]
     equations: list[Equation]
     is_redefined: bool  # it has notation to which the page gives a meaning of its own
+    statements: list[list[Line]] = field(default_factory=list)  # between its arrows
+    within: Chain | None = None  # the chain of arrows, if it is such a statement
+
+    @property
+    def is_supposed(self) -> bool:
+        """Then a step may rest on it, and cannot contradict it."""
+        lead = self.chain.sentence.lead
+        is_led = words.AT.search(lead) or (
+            words.SUPPOSES.search(lead) and not words.NAMING.search(lead)
+        )
+        return bool(self.within or (is_led and not self.chain.formula.display))
 
     @property
     def paragraph(self) -> int:
@@ -40,17 +52,40 @@ class Line:
 
 def lines_of(page: Page, notation: Sequence[Page]) -> tuple[list[Line], Habits]:
     chains = list(_chains(page, notation))
-    parsed = {side: _parsed(side) for _, chain, _ in chains for side in _sides(chain)}
+    inner = {chain: _statements(chain) for _, chain, _ in chains}
+    plain = [each for chain in inner for each in sum(inner[chain], []) or [chain]]
+    written = [side for chain in plain for side in _sides(chain)]
+    names = naming.words_of(written)
+    parsed = {side: _parsed(naming.respelled(side, names)) for side in written}
     habits = habits_of(filter(None, parsed.values()))
     tidy = {side: tidied(syntax, habits) for side, syntax in parsed.items() if syntax}
-    lines = [
-        Line(chain, section, [tidy.get(side) for side in _sides(chain)], [], is_redefined)
-        for section, chain, is_redefined in chains
-    ]
     indices = terms.bound_letters(*tidy.values()) | {*"ijklt"}
-    for line in lines:
+
+    def line_of(section: int, chain: Chain, is_redefined: bool, within: Chain | None) -> Line:
+        sides = [tidy.get(side) for side in _sides(chain)]
+        line = Line(chain, section, sides, [], is_redefined, within=within)
         line.equations = list(_equations(line, indices))
-    return lines, habits
+        for side in inner.get(chain, ()):
+            line.statements.append([line_of(section, e, is_redefined, chain) for e in side])
+        return line
+
+    return [line_of(*each, None) for each in chains], habits
+
+
+def _statements(chain: Chain) -> list[list[Chain]]:
+    """For each side of a chain of arrows, the relations that it lists."""
+    if not chain.links or chain.links[0].relation.kind != "ARROW":
+        return []
+    found = []
+    for side in _sides(chain):
+        tokens = list(side.tokens)
+        parts = cut(tokens, outer(tokens, "SEPARATOR", "AND"))
+        parts = parts if all(map(relations, parts)) else [tokens]
+        listed = (side_of(side.formula, trimmed(each), side.offset) for each in parts)
+        found.append(
+            [replace(chain, tokens=[*e.tokens], links=links_of(e), earlier=None) for e in listed]
+        )
+    return found
 
 
 def _chains(page: Page, notation: Sequence[Page]) -> Iterator[tuple[int, Chain, bool]]:
@@ -81,6 +116,8 @@ def _parsed(side: Side) -> Syntax | None:
 
 def mentions_in(line: Line) -> Iterator[Mention]:
     formula, sides = line.chain.formula, line.sides
+    for inner in sum(line.statements, []):
+        yield from (Mention(formula, line.section, each) for each in inner.sides if each)
     if not line.chain.links and sides[0]:
         yield Mention(formula, line.section, sides[0])
     for link, left, right in zip(line.chain.links, sides, sides[1:], strict=False):
@@ -96,13 +133,10 @@ def _equations(line: Line, indices: set[str]) -> Iterator[Equation]:
     signs = [link.relation.text for link in chain.links]
     count = next((at for at, sign in enumerate(signs) if sign not in ("=", ":=")), len(signs))
     sides = [each for each in line.sides[: count + 1] if each and each.kind != "items"]
-    lead = chain.sentence.lead
-    is_supposed = words.AT.search(lead) or (
-        words.SUPPOSES.search(lead) and not words.NAMING.search(lead)
-    )
-    is_limited = chain.may_be_denied or (is_supposed and not chain.formula.display)
+    is_a_value = not (line.within or sides and terms.is_call(sides[0]))
+    is_limited = chain.may_be_denied or (line.is_supposed and is_a_value)
     is_wrong = role_of(chain.formula) == "pitfall"
-    if chain.place == "constraint" or len(sides) < 2 or is_limited or is_wrong:
+    if chain.place == "constraint" or len(sides) < 2 or is_limited or is_wrong or _is_event(sides):
         return
     for left in sides:
         if terms.is_atomic(left) or (left in (sides[0], sides[-1]) and any(left.letters())):
@@ -112,6 +146,12 @@ def _equations(line: Line, indices: set[str]) -> Iterator[Equation]:
             for right in dict.fromkeys([*formulas[-1:], *formulas[:1], *others[:1]]):
                 if left not in atoms_in(right) and not terms.is_infinite(right):
                     yield Equation(left, right, 0, own if terms.is_atomic(left) else ())
+
+
+def _is_event(sides: Sequence[Syntax]) -> bool:
+    """As X = x is."""
+    first, last = str(sides[0]), str(sides[-1])
+    return sides[0].kind == "term" and first != last and first.lower() == last
 
 
 def _marked_letters(syntax: Syntax) -> Iterator[str]:

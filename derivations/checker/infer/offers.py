@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from derivations.checker.infer import terms
 from derivations.checker.infer.equations import Equation, atoms_in, key_of, value_at
@@ -45,7 +45,7 @@ def _is_new_name(later: Line, line: Line, above: Sequence[Line]) -> bool:
 
 
 def offered_to(
-    sides: Sequence[Syntax], line: Line, others: Sequence[Line]
+    sides: Sequence[Syntax], line: Line, cited: Sequence[Line], others: Sequence[Line]
 ) -> list[tuple[Line, Equation]]:
     """The equations about its terms, and about the terms of those."""
     found: list[tuple[Line, Equation]] = []
@@ -54,27 +54,28 @@ def offered_to(
     has_dots = any(side.mentions(r"\dots") for side in sides)
     usable = [
         (other, each)
-        for other in others
+        for other in dict.fromkeys([*cited, *others])
         for each in other.equations
         if has_dots or not is_spelled_out(each.right)
         if {each.left, each.right} != set(sides) or len(other.sides) > 2
-        if _reaches(each, other, line)
+        if other in cited or _reaches(each, other, line)
     ]
     by_key: dict[str, list[tuple[Line, Equation]]] = {}
     for other, each in usable:
         if terms.is_atomic(each.left):
             by_key.setdefault(key_of(each.left), []).append((other, each))
-        elif other.section == line.section and factors.issuperset(each.left.listed("product")):
-            found.append((other, each))
-            waiting += atoms_in(each.right)
+        elif other.section == line.section or other in cited:
+            if factors.issuperset(each.left.listed("product")):
+                found.append((other, each))
+                waiting += atoms_in(each.right)
     while waiting and len({other for other, _ in found}) < CHAINS_A_STEP:
         if (atom := waiting.pop(0)) in seen:
             continue
         seen.add(atom)
         about = [p for p in by_key.get(key_of(atom), ()) if value_at(p[1], atom) is not None]
-        nearest = list(dict.fromkeys(other for other, _ in about))
+        nearest = list(dict.fromkeys(other for other, _ in about if other not in cited))
         del nearest[CHAINS_A_TERM - 1 : -1]  # the first is likely to be its definition
-        for pair in (each for each in about if each[0] in nearest and each not in found):
+        for pair in (each for each in about if each[0] in (*cited, *nearest) and each not in found):
             found.append(pair)
             waiting += atoms_in(pair[1].right)
     return found
@@ -82,11 +83,19 @@ def offered_to(
 
 def _reaches(equation: Equation, source: Line, line: Line) -> bool:
     """A number or a function that only a sentence gives may be an example, soon forgotten."""
+    is_beside, distance = source.section == line.section, abs(line.paragraph - source.paragraph)
     if source.chain.formula.display:
-        return True
+        return is_beside or not source.is_supposed
+    if is_a_number(equation.right) or source.is_supposed:
+        return is_beside and distance <= NEARBY * (1 + source.is_supposed)
     if not any(equation.right.letters()):
-        return source.section == line.section and abs(line.paragraph - source.paragraph) <= NEARBY
+        return is_beside
     return source.section in (line.section, -1) or not terms.is_call(equation.left)
+
+
+def is_a_number(side: Syntax) -> bool:
+    """A matrix of numbers is seldom a passing value."""
+    return not any(side.letters()) and all(each.kind != "grid" for each in side.walk())
 
 
 def is_spelled_out(side: Syntax) -> bool:
@@ -95,7 +104,16 @@ def is_spelled_out(side: Syntax) -> bool:
     return inner.kind == "items" or (inner.kind == "grid" and inner.mentions(r"\dots"))
 
 
-def premises_of(line: Line, above: Sequence[Line]) -> list[Line]:
+def premises_of(line: Line, cited: Sequence[Line], above: Sequence[Line]) -> list[Line]:
     same = (each for each in above if each.section == line.section)
     shown = [e for e in same if e.chain.formula.display and e.chain.links[-1].relation.text == "="]
-    return shown[:PREMISES]
+    return list(dict.fromkeys([*cited, *shown[:PREMISES]]))
+
+
+def stated_by(line: Line, source: int) -> Iterator[Equation]:
+    """Its last equation. A derivative that was worked out may also be set to zero."""
+    first, (left, right) = line.sides[0], line.sides[-2:]
+    if left and right and line.chain.links[-1].relation.text == "=":
+        yield Equation(left, right, source)
+        if first and terms.ZERO not in line.sides and terms.is_a_slope(first):
+            yield Equation(right, terms.ZERO, source, guess=f"{terms.shown(first)} = 0")

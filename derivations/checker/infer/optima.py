@@ -44,15 +44,17 @@ def opposed(sides: tuple[Syntax, Syntax]) -> tuple[Syntax, Syntax] | None:
     return (left.objective, negated) if {left.sense, right.sense} == {"min", "max"} else None
 
 
+def are_places(sides: tuple[Syntax, Syntax]) -> bool:
+    return all(each and each.sense.startswith("arg") for each in map(_optimum, sides))
+
+
 def agreement(sides: tuple[Syntax, Syntax]) -> Syntax | None:
     """Of two places of an optimum: what is never negative if they rank all points alike."""
     left, right = map(_optimum, sides)
     if not (left and right and left.variable == right.variable):
         return None
     variable = left.variable
-    if variable.kind != "term" or not (
-        left.sense.startswith("arg") and right.sense.startswith("arg")
-    ):
+    if variable.kind != "term" or not are_places(sides):
         return None
     other = terms.term(terms.scripted(terms.head_of(variable), [Syntax("prime", "'")]))
     gains = []

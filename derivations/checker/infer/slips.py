@@ -42,7 +42,9 @@ class Repair:
         return f"check the {self.kind}: the step holds with `{new}` in place of `{old}`{where}"
 
 
-def repairs(side: Syntax, other: Syntax, kinds: Sequence[str]) -> Iterator[Repair]:
+def repairs(
+    side: Syntax, other: Syntax, kinds: Sequence[str], is_left: bool = False
+) -> Iterator[Repair]:
     """The kinds take turns. What the `other` side has just as it is, is tried last."""
     shared = set(other.walk())
     inside = {id(each) for part in side.walk() if part in shared for each in part.parts}
@@ -58,7 +60,7 @@ def repairs(side: Syntax, other: Syntax, kinds: Sequence[str]) -> Iterator[Repai
         for others in (twins, [], *pairs):  # a slip is often copied along a line
             if (edited := _put(side, new, [old, *others])) not in seen:
                 seen.add(edited)
-                yield Repair(kind, old, new, edited)
+                yield Repair(kind, old, new, edited, is_left)
 
 
 def miscopied(side: Syntax, original: Syntax) -> Iterator[Repair]:

@@ -12,7 +12,7 @@ from derivations.checker.infer.offers import is_spelled_out
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.grammar import Syntax
-from derivations.checker.syntax.runs import is_range, is_setting, letters, sides
+from derivations.checker.syntax.runs import is_names, is_range, is_setting, letters, sides
 from derivations.checker.syntax.tokens import CHANCE
 
 # working:  a later link of a chain, or a relation between two formulas that the page asserts
@@ -29,13 +29,16 @@ def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
         return "open"
     if before or chain.earlier:
         return "working" if all(each.relation.text in _CHAINED for each in before) else "open"
+    if terms.is_a_slope(left) and chain.links[1:] and letters(link.right.tokens):
+        return "working"  # it is worked out first, and then set to something
     is_supposed = words.CONDITIONAL.search(sentence.before) or words.NAMING.search(sentence.lead)
     if is_supposed or words.DEMANDED.search(sentence.lead):
         return "open"
     if _is_a_derivative(left):
         return "working"
     if not _is_named(left) or averages.is_moment(left):
-        is_posed = not chain.links[1:] and words.DEMANDED.search(sentence.text)
+        is_set = is_names(link.right.tokens) and not sentence.asserts  # as one of a system is
+        is_posed = not chain.links[1:] and (is_set or words.DEMANDED.search(sentence.text))
         return "open" if is_posed or is_passing(chain) else "working"
     is_drawn = words.ASSERTED.search(sentence.before) or chain.links[1:]
     is_anew = words.INTRODUCED.search(sentence.lead)

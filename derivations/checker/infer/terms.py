@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
@@ -16,6 +17,9 @@ PARTIAL, DOTS = Syntax("name", r"\partial"), Syntax("name", r"\dots")
 EQUALS, PLUS, MINUS = Syntax("relates", "="), Syntax("sign", "+"), Syntax("sign", "-")
 ZERO, ONE, TWO = (Syntax("number", digit) for digit in "012")
 TRANSPOSES = ("T", r"\top")
+BIG_O = ("O", r"\mathcal{O}")
+OFF_DIAGONAL = re.compile(r"_\{(\w) ?(?!\1)(\w)\}$")  # as Σ_{12} is, if it is a block
+PRIME = "′"  # in the name of an index, which is one token
 _ROUND = ("( )", "[ ]")
 
 
@@ -79,6 +83,10 @@ def is_capital(letter: str) -> bool:
     return (len(bare) == 1 or bare in GREEK) and bare.lstrip("\\")[0].isupper()
 
 
+def is_greek(letter: str) -> bool:
+    return plain(letter) in GREEK
+
+
 def is_bold(letter: str) -> bool:
     return any(mark in letter for mark in (r"\mathbf", r"\boldsymbol", r"\vec"))
 
@@ -119,6 +127,12 @@ def rows_in(root: Syntax) -> Iterator[tuple[Syntax, ...]]:
     return (each.parts for each in root.walk() if each.kind == "product")
 
 
+def signed(side: Syntax) -> list[tuple[Syntax, Syntax]]:
+    """The terms of a sum, each after its sign."""
+    row = side.listed("sum")
+    return [(a, b) for a, b in zip((PLUS, *row), row, strict=False) if b.kind != "sign"]
+
+
 def is_infinite(side: Syntax) -> bool:
     return side.listed("sum")[-1].text == r"\infty"
 
@@ -143,6 +157,11 @@ def variables_of(factor: Syntax) -> list[Syntax]:
         under = factor.script("sub") if factor.name in (r"\nabla", r"\partial") else None
         written = (under,) if under else ()
     return [unwrapped(each.base) for each in written if unwrapped(each.base).kind == "term"]
+
+
+def is_a_slope(side: Syntax) -> bool:
+    """Whether a derivative opens it."""
+    return bool(variables_of(side.listed("product")[0]))
 
 
 def derivative_variables(*roots: Syntax) -> list[Syntax]:

@@ -10,11 +10,14 @@ from itertools import islice
 import numpy as np
 
 from derivations.checker.elaborate.claims import attempt
+from derivations.checker.elaborate.expansions import BEGINS_AS
 from derivations.checker.evidence import Trial
-from derivations.checker.infer import kinds, terms
+from derivations.checker.guesses import Answer
+from derivations.checker.infer import kinds, opaque, terms
 from derivations.checker.infer.averages import Averaging
 from derivations.checker.infer.declaring import Reading, Typing, has_slices, read
-from derivations.checker.infer.kinds import MATRIX, NUMBER, VECTOR
+from derivations.checker.infer.equations import Variant
+from derivations.checker.infer.kinds import MATRIX, NUMBER, VECTOR, Form
 from derivations.checker.infer.lexicon import Entry, Lexicon
 from derivations.checker.sampler.evaluate.machine import Machine, Meter, Truth
 from derivations.checker.sampler.evaluate.point import Point
@@ -26,15 +29,20 @@ from derivations.checker.sampler.numbers.errors import Imprecise, NoValue, Unkno
 from derivations.checker.sampler.search.points import Setting
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.signs import BARS
+from derivations.checker.syntax.spellings import word_name
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.errors import Unreadable
+from derivations.checker.tree.printer import to_text
 
 MOST_TYPINGS, MOST_READINGS = 16, 4
 GLANCES, GLANCE_WORK = 6, 60_000
 ROUNDING = 1e-8
 COSTLY, FEW_POINTS = 1_000, 4  # the work of one point, past which so few must do
 WORK_A_STEP, WORK_A_PIECE = 150_000, 12  # in nodes evaluated; a piece of syntax is read
+_NEED_SIGNS = (word_name("log"), word_name("ln"), BARS, r"\infty", r"\int")
+REPAIR_WORK = 150_000  # beyond what any step may spend
 
 
 @dataclass(frozen=True)
@@ -50,10 +58,58 @@ class Bench:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.work = lexicon, 0
+        self._spared: set[str] = set()
 
     @property
     def is_spent(self) -> bool:
         return self.work > WORK_A_STEP
+
+    @property
+    def forms(self) -> dict[str, Form]:
+        return {key: each.form for key, each in self.lexicon.items() if each.form is not None}
+
+    def spare(self, way: str) -> None:
+        """Once for each way to try it, since one integral with no value may use up all the work."""
+        if way not in self._spared:
+            self._spared.add(way)
+            self.work = min(self.work, WORK_A_STEP * 2 // 3)
+
+    def grant(self) -> None:
+        """The search for a repair has work of its own."""
+        self.work = -REPAIR_WORK
+
+    def answer(
+        self, variant: Variant, relation: str = "=", is_narrow: bool = False
+    ) -> Answer | None:
+        """If it holds."""
+        found = [] if self.is_spent else self.attempts(variant.sides, relation, is_narrow)
+        return None if isinstance(found, Unreadable) else self.held(variant, found)
+
+    def held(self, variant: Variant, attempts: Sequence[Attempt]) -> Answer | None:
+        for each in attempts:
+            if found := self.confirmed(each):
+                reading, guesses = to_text(found[0].statement), each.reading.guesses
+                return Answer(
+                    "holds", reading, (*variant.guesses, *guesses), variant.sources, found[1]
+                )
+        return None
+
+    def widely(self, variant: Variant, relation: str = "=") -> Answer | None:
+        """If it holds, if need be with positive numbers."""
+        found = self.answer(variant, relation)
+        return found or (self.answer(variant, relation, True) if may_need_signs(variant) else None)
+
+    def fails(self, sides: tuple[Syntax, Syntax]) -> bool:
+        """Whether they differ at a point, however they are read."""
+        for is_narrow in (False, True):
+            found = self.attempts(sides, "=", is_narrow)
+            if isinstance(found, Unreadable) or self.is_spent:
+                break
+            claims = [claim for each in found for claim in each.reading.claims[:MOST_READINGS]]
+            best = max((self._truth(claim, 0) for claim in claims), default=Truth.UNKNOWN)
+            if best != Truth.UNKNOWN:
+                return best < Truth.UNKNOWN
+        return False
 
     def attempts(
         self, sides: Sequence[Syntax], relation: str, is_narrow: bool = False
@@ -65,6 +121,8 @@ class Bench:
         random = tuple(rf"{each} \text{{ random}}" for each in averaging.random)
         for typing in islice(_typings(statement, self.lexicon, is_narrow), MOST_TYPINGS):
             readings = [self._read(statement, typing)]
+            if isinstance(readings[0], Unreadable) and "size of a block" in readings[0].message:
+                readings = [self._read(statement, replace(typing, has_even_blocks=True))]
             if has_slices(statement, typing):
                 readings.append(self._read(statement, replace(typing, by_rows=True)))
             if fitting := [each for each in readings if isinstance(each, Reading)]:
@@ -76,6 +134,26 @@ class Bench:
             ):
                 break
         return errors[0]
+
+    def loosely(self, variant: Variant, relation: str, is_read: bool) -> Answer | None:
+        """If it holds with what is not read, or may have no value, taken for unknown."""
+        left, right = opaque.unbounded(variant.sides)
+        notes = list(variant.notes)
+        for part, call in () if is_read else opaque.unknowns((left, right), self._is_readable):
+            self.lexicon[terms.stem(call)] = Entry(kinds.form_of(part, self.forms), True)
+            left, right = (terms.substituted(side, {part: call}) for side in (left, right))
+            notes.append(f"{terms.letter_of(call)} = {terms.shown(part)}")
+        if relation == "=" and any(map(_is_expansion, (left, right))):
+            relation, notes = BEGINS_AS, [*notes, r"\text{the rest is of higher order}"]
+        elif (left, right) == variant.sides:
+            return None
+        loose = Variant((left, right), variant.used, tuple(notes))
+        self.spare("loose")
+        return self.widely(loose, relation)
+
+    def _is_readable(self, part: Syntax) -> bool:
+        found = self.attempts((part, part), "=")
+        return not isinstance(found, Unreadable) or found.misfit
 
     def _read(self, statement: Syntax, typing: Typing) -> Reading | Unreadable:
         self.work += WORK_A_PIECE * sum(1 for _ in statement.walk())
@@ -98,7 +176,10 @@ class Bench:
         return None
 
     def _glance(self, claim: Claim, turn: int) -> bool:
-        """Whether it holds at the first point at which it has a value."""
+        return self._truth(claim, turn) > Truth.UNKNOWN
+
+    def _truth(self, claim: Claim, turn: int) -> Truth:
+        """At the first point at which it has a value."""
         setting = Setting([claim.statement], [each.statement for each in claim.assumptions])
         meter, found = Meter(GLANCE_WORK), Truth.UNKNOWN
         with np.errstate(all="raise"):
@@ -110,7 +191,28 @@ class Bench:
                 if found != Truth.UNKNOWN:
                     break
         self.work += meter.spent + setting.spent
-        return found > Truth.UNKNOWN
+        return found
+
+
+def _is_a_determinant(part: Syntax) -> bool:
+    """A definite matrix is symmetric too, which would hide a missing transpose."""
+    inside = part.inside(BARS)
+    return bool(inside and inside.kind == "term" and terms.is_capital(terms.letter_of(inside)))
+
+
+def may_need_signs(variant: Variant) -> bool:
+    """Whether it has a root, a logarithm or the like, which may need positive numbers."""
+    parts = [each for side in variant.sides for each in side.walk() if not _is_a_determinant(each)]
+    powers = (each.parts[0] for each in parts if each.kind == "sup")
+    is_raised = any(power.parts and str(power) != "- 1" for power in powers)
+    return is_raised or any(each.kind == "root" or each.text in _NEED_SIGNS for each in parts)
+
+
+def _is_expansion(side: Syntax) -> bool:
+    """Whether it ends in dots or in O(h), after terms that have names."""
+    *front, last = side.listed("sum")
+    is_open = last == terms.DOTS or last.listed("product")[0].text in terms.BIG_O
+    return is_open and bool(terms.terms_in(*front))
 
 
 def _typings(statement: Syntax, lexicon: Lexicon, is_narrow: bool) -> Iterator[Typing]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.elaborate.operators import operator_of
@@ -16,8 +16,10 @@ from derivations.checker.infer import terms
 from derivations.checker.infer.terms import TRANSPOSES, product, scripted, term
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
 from derivations.checker.syntax.spellings import SIGNS, word_name, word_of
+from derivations.checker.syntax.tokens import CHANCE
 
 EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathbf{E}")
+_OF_CHANCE = (r"\mathbb{E}", r"\mathbb{V}", r"\mathbb{P}")
 _SIGNS = SIGNS | {"|", ":", "*", "+", "-", r"\circ", r"\cdot", word_name("arg"), "otherwise"}
 _CONSTANTS = ("e", r"\pi", "I", r"\mathbf{I}", r"\mathbb{I}", r"\mathbf{1}", r"\mathbb{1}")
 _USUAL_FUNCTIONS = frozenset([*"fghpqlFGJLP", r"\ell", r"\phi", r"\varphi", r"\psi", r"\Phi"])
@@ -48,10 +50,9 @@ def habits_of(sides: Iterable[Syntax]) -> Habits:
             for factor, after in zip(row, [*row[1:], None], strict=True):
                 if factor.name:
                     clues[_key(factor)][_clue(factor, after)] += 1
-        for below in (parts[1] for each in side.walk() if (parts := leibniz(each))):
-            raised |= {
-                _raised_letter(each) for each in below if each.name not in ("d", r"\partial")
-            }
+        for above, below in filter(None, map(leibniz, side.walk())):
+            variables = (each for each in below if each.name not in ("d", r"\partial"))
+            raised |= {*map(_raised_letter, variables)} - {_raised_letter(above[0])}
         squared = (
             each.base.inside("( )") for each in side.walk() if str(each.script("sup")) == "2"
         )
@@ -188,6 +189,8 @@ def _row(
             rest = rest[1:]
         elif _is_mean(factor.base):
             done.append(_as_mean(factor, habits))
+        elif factor.name in _OF_CHANCE and rest and (count := _unbracketed(rest)):
+            rest = [factor, Syntax("group", "[ ]", (product(rest[:count]),)), *rest[count:]]
         elif not factor.name:
             base = tidied(factor.base, habits)
             done.append(joined("scripted", [base, *_powers(factor.scripts, habits)]))
@@ -212,6 +215,14 @@ def _row(
     return done
 
 
+def _unbracketed(operand: Sequence[Syntax]) -> int:
+    """How many factors the 𝔼 of 𝔼 X Y takes."""
+    names = takewhile(lambda each: each.name and each.name not in _OF_CHANCE, operand)
+    count = len(list(names))
+    is_called = operand[count:] and operand[count].base.inside(*_BRACKETS)
+    return count + bool(count and is_called)
+
+
 def _is_mean(syntax: Syntax) -> bool:
     return syntax.text == r"\langle \rangle" and syntax.parts[0].kind != "items"
 
@@ -229,7 +240,10 @@ def _is_built_in(factor: Syntax, inside: Syntax | None) -> bool:
     if factor.name in _CONSTANTS:
         is_identity = "I" in factor.name or "1" in factor.name
         is_called = factor.name == r"\pi" and bool(inside and inside.kind == "items")
-        return not is_called and (is_identity or not factor.script("sub"))
+        under = factor.script("sub")
+        return not is_called and (not under or (is_identity and under.text not in ("i", "j")))
+    if factor.text in terms.BIG_O and inside:
+        return True
     if factor.name == _NORMAL and inside:
         return len(inside.listed("items")) == 5 and inside.parts[1].text in (";", r"\mid")
     is_special = factor.name in _SPECIAL and inside is not None and not factor.scripts
@@ -237,6 +251,8 @@ def _is_built_in(factor: Syntax, inside: Syntax | None) -> bool:
 
 
 def _takes(factor: Syntax, bracket: Syntax, habits: Habits) -> bool:
+    if factor.name in _OF_CHANCE or (factor.name in CHANCE and bracket.parts[0].kind == "relation"):
+        return True
     if _key(factor) not in habits.functions or bracket.parts[0].mentions(r"\dots"):
         return bracket.parts[0].kind == "items" and _key(factor) in habits.functions
     is_mean = factor.name in EXPECTATIONS or word_of(factor.name)

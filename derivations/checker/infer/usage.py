@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from derivations.checker.elaborate.differentials import leibniz
 from derivations.checker.elaborate.patterns import Mark, holders
 from derivations.checker.infer import terms
-from derivations.checker.infer.kinds import NUMBER, Form, Forms
+from derivations.checker.infer.kinds import NUMBER, Form, Forms, is_transposed
 from derivations.checker.infer.terms import (
     arguments_of,
     head_of,
@@ -36,6 +36,8 @@ class Usage:
         self.bound = terms.bound_letters(statement)
         self._counted = {each for part in statement.walk() for each in terms.bound_by(part)}
         self.sizes = _size_letters(statement) - self.bound
+        self.asymmetric = _asymmetric(statement.parts[-1])
+        self.wholes = _whole_terms(statement)
         self._indexed = self._indexed_places(statement.mentions(r"\dots"))
         self.hidden = self._hidden_arguments()
 
@@ -140,11 +142,11 @@ class Usage:
         is_worked = any(each.kind != "term" or is_call(each) for each in arguments)
         return bool(is_moved or is_marked or is_worked or self.hidden.get(stem(call)))
 
-    def varies(self, opaque: Syntax) -> bool:
-        """Whether a sum, an optimum or a derivative around it moves something in it."""
+    def varying(self, opaque: Syntax) -> list[Syntax]:
+        """What an integral, an optimum or a derivative around it moves in it."""
         around = (by for by, body in self._operands if body != opaque and opaque in body.walk())
         movers = self._ranging.union(around) - {opaque}
-        return any(each in movers for each in terms.terms_in(opaque) if each not in self._counted)
+        return [e for e in dict.fromkeys(terms.terms_in(opaque)) if e in movers - self._counted]
 
     def is_index(self, letter: str, picks: bool) -> bool:
         """A count such as n may pick a member too."""
@@ -168,8 +170,9 @@ def _is_arithmetic(mark: Syntax) -> bool:
         each.kind in ("name", "number", "sign", "sum", "product", "group") for each in mark.walk()
     )
     letters = [each.text for each in leaves if each.kind == "name"]
+    ends = ("rvert", terms.PRIME)
     return kinds_ok and all(
-        not word_of(e) and not terms.is_bold(e) and (e[-1].isalnum() or e.endswith("rvert"))
+        not word_of(e) and not terms.is_bold(e) and (e[-1].isalnum() or e.endswith(ends))
         for e in letters
     )
 
@@ -179,14 +182,36 @@ def _may_count(mark: Mark) -> bool:
 
 
 def _size_letters(statement: Syntax) -> set[str]:
-    """Those in the bounds of a sum, the size of an identity, and the last power of a run."""
+    """Those in the bounds of a sum, the size of an identity, and the end of a run."""
     heads = (
         each for each in statement.walk() if each.name in (*terms.REDUCTIONS, "I", r"\mathbf{I}")
     )
     runs = (e for e in statement.walk() if terms.DOTS in e.parts and e.kind in ("sum", "product"))
     powers = [each for run in runs for each in run.parts[-1].walk() if each.kind == "sup"]
     found = terms.terms_in(*(each for head in heads for each in head.scripts), *powers)
-    return {head_of(each).text for each in found if head_of(each).text and not is_call(each)}
+    sizes = {head_of(each).text for each in found if head_of(each).text and not is_call(each)}
+    for run in (each.parts for each in statement.walk() if terms.DOTS in each.parts[1:-1]):
+        sizes |= _marked_letters(run[-1:]) - _marked_letters(run[: run.index(terms.DOTS)])
+    return sizes
+
+
+def _marked_letters(parts: Sequence[Syntax]) -> set[str]:
+    marks = (m.syntax for each in terms.terms_in(*parts) for m in marks_in(each))
+    return {letter for each in marks if _is_arithmetic(each) for letter in each.letters()}
+
+
+def _asymmetric(result: Syntax) -> set[str]:
+    """Nobody who takes A for symmetric leaves both A and its transpose in a result."""
+    turned = Counter(each.base for each in result.walk() if is_transposed(each))
+    uses = Counter(terms.terms_in(result))
+    return {str(each) for each, count in turned.items() if uses[each] > count}
+
+
+def _whole_terms(statement: Syntax) -> set[Syntax]:
+    """Those that end a sum, as N_1 may, or pick an entry of what stands in brackets."""
+    ends = (each.script("sup") for each in statement.walk() if each.name in terms.REDUCTIONS)
+    picks = (e.script("sub") for e in statement.walk() if e.base.text in ("( )", "[ ]"))
+    return set(terms.terms_in(*filter(None, (*ends, *picks))))
 
 
 def _operands(statement: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
