@@ -98,6 +98,8 @@ class PageCheck:
             is_open = (step.doubt or step.probe[0]) and result.verdict in ("refuted", "skipped")
             if is_open and not (step.doubted_by and proved.issuperset(step.doubted_by)):
                 result = in_doubt(result, step.doubt, self._probed(step))
+            if result.verdict == "refuted" and (doubt := self._special_case(step)):
+                result = in_doubt(result, doubt, None)
             verdicts[result.id].append(result.verdict)
             if result.verdict == "proved":
                 proved.add(Position(result.line, result.column))
@@ -132,6 +134,13 @@ class PageCheck:
         job = self.executor.submit(stages.trial, claim, False, False, key=(key, False, False))
         tested = self._outcome(job)
         return None if isinstance(tested, JobFailed) else restore(Trial, tested)
+
+    def _special_case(self, step: PendingStep) -> str:
+        unstated, key = step.unstated
+        if not unstated:
+            return ""
+        found = self._outcome(self.executor.submit(stages.special_case, unstated, key=key))
+        return excuse("the test of special cases", found) if isinstance(found, JobFailed) else found
 
     def _start(self, claims: dict[str, bytes]) -> tuple[dict[str, Future[Any]], ...]:
         """The trial and the proof of each claim, by its key."""

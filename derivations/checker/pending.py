@@ -31,6 +31,7 @@ class PendingStep:
     doubt: str = ""
     probe: tuple[bytes, str] = (b"", "")  # pickled, and its key
     doubted_by: tuple[Position, ...] = ()
+    unstated: tuple[bytes, str] = (b"", "")  # pickled with its claim, and their key
     offset: int = 0  # of its relation, in its formula
 
 
@@ -120,6 +121,9 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
         is_partial = step.probe and step.probe.readings and (step.claim or not step.doubt)
         probe = _packed(None if is_partial else step.probe, ())
         pending = PendingStep(result, formula, pitfall, *packed, cited, readings=readings)
+        if step.unstated and (tested := step.probe or step.claim):
+            both = replace(tested, lemmas=(), readings=()), step.unstated
+            pending = replace(pending, unstated=_pickled(both))
         return replace(pending, doubt=step.doubt, probe=probe, doubted_by=step.doubted_by)
     except Exception as error:
         message = excuse("reading", failure_of(error))
@@ -127,10 +131,12 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
 
 
 def _packed(claim: Claim | None, lemmas: tuple[Lemma, ...]) -> tuple[bytes, str]:
-    if claim is None:
-        return b"", ""
-    claim = renumbered(replace(claim, lemmas=lemmas, readings=()))
-    return pickle.dumps(claim), digest(claim)
+    return _pickled(replace(claim, lemmas=lemmas, readings=())) if claim else (b"", "")
+
+
+def _pickled(data: object) -> tuple[bytes, str]:
+    data = renumbered(data)
+    return pickle.dumps(data), digest(data)
 
 
 def _offset(formula: Formula, at: Position) -> int:

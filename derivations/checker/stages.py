@@ -57,6 +57,12 @@ def proof(claim: bytes, briefly: bool) -> dict[str, Any]:
     return asdict(prove(pickle.loads(claim), briefly, fails=fails_at_once))
 
 
+def special_case(unstated: bytes) -> str:
+    from derivations.checker.special_cases import excuse
+
+    return excuse(*pickle.loads(unstated))
+
+
 def questions(page: Page, notation: Sequence[Page]) -> list[PendingQuestion]:
     from derivations.checker.infer.pending import pending_questions
 

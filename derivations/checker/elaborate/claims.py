@@ -20,6 +20,7 @@ from derivations.checker.elaborate.readings import forked, resolved
 from derivations.checker.elaborate.scope import Context, Meaning, Scope
 from derivations.checker.elaborate.statements import implied, related
 from derivations.checker.elaborate.steps import Name, Problem
+from derivations.checker.elaborate.usual import usual_meanings
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.chains import Link, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
@@ -188,7 +189,9 @@ def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
         raise Unreadable("limit", _TOO_DEEP)
     assumptions = [Assumption(a.latex, filled(a.statement)) for a in context.scope.assumptions]
     tables = tabulated(context, Claim(statement, tuple(assumptions)))
-    return Read(resolved(tables.claim), used, (*_uses(context, link), *tables.assumed), tables)
+    claim = resolved(tables.claim)
+    uses = *_uses(context, link), *tables.assumed, *usual_meanings(context, link, claim)
+    return Read(claim, used, uses, tables)
 
 
 def _differentiates_its_premise(context: Context, link: Link) -> bool:

@@ -127,7 +127,10 @@ def _undeclared_run(context: Context, link: Link) -> Outcome | None:
 def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     """A relation in passing is tested if it has the form of an identity. Cues only cast doubt."""
     is_supposed = words.SUPPOSES.search(_sentence(chain).lead)
-    read = "" if is_supposed or role_of(chain.formula) == "pitfall" else guess(context, link)
+    read = "" if role_of(chain.formula) == "pitfall" else guess(context, link)
+    passed = Outcome(note, supposed=(read.claim.statement,) if isinstance(read, Read) else ())
+    if is_supposed:
+        return passed
     if read and link.relation.text == r"\approx":
         return _inexact(context, link, note)
     if isinstance(read, Problem) and context.redefined:
@@ -143,7 +146,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     is_a_case = is_stressed and any(h.side for h in hints) and roles.is_said_of_a_case(read.claim)
     is_meant = is_a_case or roles.is_meant_as_identity(read.claim, link, is_stressed)
     if not (follows or is_cited or is_meant or _turns_a_definition(link, read)):
-        return Outcome(note)
+        return passed
     sides = [h.side for h in hints if h.side and guessed_claim(context, link, [h.side])]
     narrowed = guessed_claim(context, link, sides) or read
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)

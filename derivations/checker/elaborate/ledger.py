@@ -17,6 +17,7 @@ from derivations.checker.syntax.chains import Chain, Link, Side, side_of
 from derivations.checker.tree.claims import Claim, Lemma
 from derivations.checker.tree.constructors import connect
 from derivations.checker.tree.errors import Unreadable, unsupported
+from derivations.checker.tree.nodes import Statement
 from derivations.checker.tree.printer import to_text
 
 
@@ -31,6 +32,7 @@ class Outcome:
     doubt: str = ""
     probe: Claim | None = None
     doubted_by: tuple[Position, ...] = ()
+    supposed: tuple[Statement, ...] = ()
 
     @classmethod
     def of(cls, formula: Formula, error: Unreadable) -> Outcome:

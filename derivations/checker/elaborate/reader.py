@@ -26,6 +26,7 @@ from derivations.checker.elaborate.redefinitions import Restates, redefinitions_
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Redefinition, Scope
 from derivations.checker.elaborate.steps import Role, Step
 from derivations.checker.elaborate.survey import index_letters
+from derivations.checker.elaborate.unstated import with_unstated
 from derivations.checker.executor import failure_of
 from derivations.checker.pages.model import Block, Formula, Page
 from derivations.checker.syntax import words
@@ -75,7 +76,7 @@ def steps_of(page: Page, notation: Sequence[Page], restates: Restates) -> list[S
     named = {scope: names_in(context.within(scope), known) for scope in scopes}
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
     steps = [replace(step, names=named[scope]) for step, scope in ledger.steps]
-    return sorted(steps, key=lambda step: places[id(step.formula)])
+    return with_unstated(page, sorted(steps, key=lambda step: places[id(step.formula)]))
 
 
 def fingerprint(latex: str) -> str:
@@ -284,7 +285,7 @@ class _Reader:
         context, is_sure = self.prose.lent(self.context, link)
         outcome = as_claim(context if is_sure else self.context, chain, link, is_firm=bool(above))
         may_define = link.relation.text == ":=" or any(r.chain is chain for r in self.redefinitions)
-        if may_define and link is chain.links[0]:
+        if (may_define and link is chain.links[0]) or link.relation.is_turned:
             outcome = replace(outcome, doubt=_NEW_DEFINITION, probe=None, doubted_by=())
         if is_posed or (above and not _surely_follows(chain, above)):
             outcome = replace(outcome, doubt=roles.EQUATION, probe=None, doubted_by=())
@@ -292,8 +293,11 @@ class _Reader:
         if chain.place == "margin" and (is_unknown or outcome.doubt == roles.VALUE):
             self._remark(chain, link)
             return
+        is_open = outcome.doubt in (roles.EQUATION, roles.VALUE, roles.CONDITION) and not above
+        if is_open and outcome.claim:
+            outcome = replace(outcome, supposed=(outcome.claim.statement,))
         self._step(chain, link, outcome)
-        if outcome.doubt in (roles.EQUATION, roles.VALUE, roles.CONDITION) and not above:
+        if is_open:
             self._hint(link.statement)
         for inner in inner_links(chain, link):
             part = replace(chain, tokens=list(inner.statement.tokens), remarks=[])

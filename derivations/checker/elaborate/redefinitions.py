@@ -37,8 +37,12 @@ def redefinitions_in(
     chains = [chain for passage in passages for chain in passage.chains]
     givens = [chain for chain in chains if chain.formula.is_given]
     declared = letters([token for chain in givens for token in chain.tokens])
-    found = [each for chain in chains if (each := _by_formula(chain, declared))]
-    found = [each for each in found if not _is_restated(each, restates)]
+    found = [
+        replace(each, chain=chain)
+        for chain in chains
+        for way in (chain, *_turned(chain))
+        if (each := _by_formula(way, declared)) and not _is_restated(each, restates)
+    ]
     found += [each for p in page.paragraphs for each in _by_words(p, own[p])]
     starts = {  # one that follows a given, or opens with "where", holds just above too
         paragraph.number: above.number
@@ -62,6 +66,14 @@ def redefinitions_in(
 def is_touched(chain: Chain, redefinitions: Sequence[Redefinition]) -> bool:
     signs = {each.sign for each in redefinitions if each.bears_on(chain)}
     return bool(signs and signs & signs_in(chain.whole.tokens))
+
+
+def _turned(chain: Chain) -> Iterator[Chain]:
+    """Each `a =: b` of it, as `b := a`."""
+    for link in (each for each in chain.links if each.relation.is_turned):
+        relation = replace(link.relation, text=":=")
+        turned = replace(link, left=link.right, relation=relation, right=link.left)
+        yield replace(chain, links=[turned], earlier=None)
 
 
 def _is_restated(meant: Redefinition, restates: Restates) -> bool:
@@ -134,7 +146,9 @@ def _is_announced(chain: Chain, form: Form) -> bool:
 def _may_define(chain: Chain, form: Form, declared: Set[str]) -> bool:
     """Where a page is free to choose, it need not announce that it does."""
     formula, sentence = chain.formula, chain.sentence
-    if role_of(formula) != "step" or (chain.label and chain.links[0].relation.text != ":="):
+    is_explicit = chain.links[0].relation.text == ":=" or words.DEFINED.search(sentence.lead)
+    role = role_of(formula)
+    if role == "pitfall" or ((chain.label or role == "theorem") and not is_explicit):
         return False
     found, is_bare = conventions_of(form.sign), form.sign == "'" or not form.operands
     if is_bare and any(stipulations.is_usual(e, f"{sentence.lead} {formula.latex}") for e in found):

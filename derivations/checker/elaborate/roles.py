@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from derivations.checker.syntax import descriptions, words
 from derivations.checker.syntax.chains import Chain, Link
 from derivations.checker.syntax.clauses import is_number
@@ -53,7 +55,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     if is_argued or chain.leading or is_universal:
         return ""
     is_cued = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
-    is_asked = is_cued or chain.formula.before.rstrip().endswith(("?", "？"))
+    is_question = chain.formula.before.rstrip().endswith(("?", "？"))
+    is_asked = is_cued or is_question or (chain.sentence.lead and _is_polynomial(claim.statement))
     is_open = t.free_symbols(claim.statement) and _may_be_solved(claim.statement)
     is_posed = link.relation.kind == "RELATION" and first and last and is_asked and is_open
     by_form = _by_form(claim, link, first, last)
@@ -193,6 +196,29 @@ def _is_differential_equation(statement: t.Compare) -> bool:
         and not holds(statement, t.Integral)
         and all(isinstance(a, t.Symbol | t.Number) for a in places)
     )
+
+
+def _is_polynomial(statement: t.Statement) -> bool:
+    """Whether it equates polynomials in one number, with nothing left to work out."""
+    names = t.free_symbols(statement)
+    if not isinstance(statement, t.Compare) or statement.relation != "=":
+        return False
+    if len(names) != 1 or names[0].shape.axes or names[0].domain.integer:
+        return False
+    for side in (statement.left, statement.right):
+        degrees = [_degree(term) for term in (side.terms if isinstance(side, t.Add) else [side])]
+        if None in degrees or len(set(degrees)) < len(degrees):
+            return False
+    return True
+
+
+def _degree(term: t.Expr) -> Fraction | None:
+    match term:
+        case t.Negate(inner) | t.Multiply(t.Number(), inner) | t.Divide(inner, t.Number()):
+            return _degree(inner)
+        case t.Power(t.Symbol(), t.Number(degree)):
+            return degree
+    return {t.Symbol: Fraction(1), t.Number: Fraction(0)}.get(type(term))
 
 
 def _may_single_out(statement: t.Compare, link: Link) -> bool:

@@ -101,7 +101,7 @@ CONVENTIONS = (
         (
             (_BASE.format("(?:2|two)") + f"|{_BITS}", r"\log_2 u"),
             (_BASE.format("(?:10|ten)") + "|(?:common|decimal) log|常用对数", r"\log_{10} u"),
-            (_BASE.format(r"(?:\d+|three|[A-Zabq])"), ""),
+            (_BASE.format(r"(?:\d+|three|[A-Zabq])") + r"|base \$\$", ""),
         ),
     ),
     Convention(("H",), "entrop(?:y|ie)|熵", "", _named(_BITS), is_family=True, is_called=True),
@@ -148,6 +148,13 @@ CONVENTIONS = (
     Convention(("^- 1",), f"{_POWER}|inverse|逆", "", ((_ENTRYWISE, _INVERSE),)),
     Convention((r"\succeq", r"\preceq", r"\succ", r"\prec"), rivals=_named(_ENTRYWISE)),
     Convention((r"\odot", r"\circ"), usual=f"{_ENTRYWISE}|元素|entr(?:y|ies)|compos|复合"),
+    Convention((r"\circ",), "compos|复合", rivals=_named("diagram|left to right|从左")),
+    Convention(("/",), "slash|斜[杠线]", rivals=_named("round|floor|truncat|取整|整除")),
+    Convention(
+        (r"\lambda_",),
+        "eigenvalue|特征值",
+        rivals=_named(r"(?<!non.)(?<!non)increasing|non-?decreasing|ascending|从小到大|升序"),
+    ),
     Convention(("'",), "prime(?!s? (?:number|factor))|撇号?", r"deriv\w+|different\w+|导数|\\lim"),
     Convention(
         ("tr", "trace"),
@@ -180,7 +187,7 @@ CONVENTIONS = (
     Convention(
         (r"\Phi",),
         usual="normal|gauss|cdf|distribution function|正态|分布函数",
-        rivals=_named(r"\btail|尾"),
+        rivals=_named(r"\btail|(?:between|from) \$?0|尾"),
     ),
     Convention(("B",), usual="beta|贝塔", is_called=True),
     Convention(
@@ -198,6 +205,21 @@ CONVENTIONS = (
     *_law("bernoulli", "伯努利|两点分布", "success|成功", r"\\pm ?1|rademacher"),
     *_law("laplace", "拉普拉斯分布", "scale|尺度"),
 )
+
+
+# What a step that has one of these signs, or draws from one of these laws, is read with.
+USUAL = {
+    NORM: r"\|u\|^2 = \sum_i u_i^2",
+    INNER_PRODUCT: r"\langle u, v \rangle = \sum_i u_i v_i",
+    "log": r"\log u = \ln u",
+    "sign": r"\operatorname{sign}(0) = 0",
+    "sgn": r"\operatorname{sgn}(0) = 0",
+    r"\Phi": r"\Phi(0) = 1/2",
+    "normal": r"\operatorname{Var}[\mathcal{N}(m, v)] = v",
+    "exponential": r"\mathbb{E}[\operatorname{Exp}(r)] = 1/r",
+    "gamma": r"\mathbb{E}[\operatorname{Gamma}(a, r)] = a/r",
+    "geometric": r"\mathbb{E}[\operatorname{Geom}(p)] = 1/p",
+}
 
 
 def conventions_of(sign: str) -> list[Convention]:

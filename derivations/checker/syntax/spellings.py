@@ -100,6 +100,7 @@ SPANNING = commands("boxed underbrace overbrace cancel bcancel")
 WRAPPERS = SPANNING | commands("smash mathrel mathbin mathord bbox")
 STACKED = commands("overset underset stackrel")
 
+NAMES_ITS_LEFT = commands("eqqcolon eqcolon") | {"≕"}
 RELATIONS = {"=", "<", ">", ":="} | commands(
     "le ge ne in succ succeq prec preceq leftarrow notin perp"
 )

@@ -47,6 +47,7 @@ class Token:
     end: int
     spaced: bool = False  # a space that the reader can see stands before it
     note: tuple[Token, ...] = field(default=(), compare=False)  # over it, or under its brace
+    is_turned: bool = field(default=False, compare=False)  # it is the = of =:
 
 
 def tokens_of(latex: str, macros: dict[str, Macro], words: Collection[str] = ()) -> list[Token]:
@@ -251,6 +252,8 @@ class _Tokenizer:
             take_option(queue, piece)
         if text in (r"\not", ":") and take_if(queue, "="):
             return [_token("RELATION", ":=" if text == ":" else r"\ne", piece)]
+        if text in table.NAMES_ITS_LEFT or (text == "=" and take_if(queue, ":")):
+            return [replace(_token("RELATION", "=", piece), is_turned=True)]
         if text == "*" and re.match(r"[\w})]\*\{", self.latex[piece.start - 1 : piece.end + 1]):
             return [_token("BAD", _FORMATTED.format("*"), piece)]
         return [_single(piece)]

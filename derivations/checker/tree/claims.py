@@ -35,6 +35,16 @@ class UsualReading:
 
 
 @dataclass(frozen=True)
+class Unstated:
+    """What the prose may assume: relations that it holds, or a trait that a word may name."""
+
+    said: str
+    line: int
+    statements: tuple[Statement, ...] = ()
+    trait: str = ""  # a key of `TRAITS`
+
+
+@dataclass(frozen=True)
 class Lemma:
     """An earlier theorem or derivation that a reason cites. It counts only if its steps stand."""
 
