@@ -11,7 +11,7 @@ from derivations.checker.sampler.trial import fails_at_once, sample
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim, Unstated
 from derivations.checker.tree.constructors import Algebra
-from derivations.checker.tree.traits import OF_ONE, OF_TWO, Trait, is_centred
+from derivations.checker.tree.traits import OF_A_COUNT, OF_ONE, OF_TWO, VALUES, Trait, is_centred
 
 _MOST_CASES = 12  # for one trait
 _FIRST_SERIAL = -1_000_000  # those of a page are positive
@@ -26,14 +26,12 @@ def excuse(claim: Claim, unstated: Sequence[Unstated]) -> str:
     """The first such case in which the claim holds, as a doubt. Empty if there is none."""
     algebra = Algebra(_FIRST_SERIAL)
     for each in unstated:
-        if each.trait:
-            found = islice(_cases(algebra, claim.statement, each.trait), _MOST_CASES)
-            cases = [Case(case.words, [*case.statements, *_roomy(claim)]) for case in found]
-            source = f"“{each.said}” in line {each.line} may mean"
-        else:
-            cases, source = [Case(each.said, each.statements)], f"in line {each.line}"
+        cases = islice(_cases(algebra, claim.statement, each), _MOST_CASES)
         if case := next((case for case in cases if _holds(claim, case)), None):
-            return f"it does if {case.words}, as {source}: state that as a formula in a given"
+            source = f"“{each.said}” in line {each.line}" if each.trait else f"line {each.line}"
+            return (
+                f"it does if {case.words}, as {source} may mean: state that as a formula in a given"
+            )
     return ""
 
 
@@ -43,33 +41,74 @@ def _holds(claim: Claim, case: Case) -> bool:
     return not fails_at_once(narrowed) and sample(narrowed, example=False).outcome == "holds"
 
 
-def _roomy(claim: Claim) -> list[t.Statement]:
-    """A trait that the givens allow only in one dimension is not what the page means."""
-    shapes = (each.shape for each in t.free_symbols(claim.statement))
-    sizes = dict.fromkeys(t.free_symbols(*shapes))
-    return [t.Compare(">", each, t.ONE) for each in sizes]
-
-
-def _cases(algebra: Algebra, statement: t.Statement, trait: str) -> Iterator[Case]:
-    """Each name alone, then all of them, then each pair."""
+def _cases(algebra: Algebra, statement: t.Statement, said: Unstated) -> Iterator[Case]:
     names = [each for each in t.free_symbols(statement) if not each.parameters]
+    if said.statements:
+        yield Case(said.said, said.statements)
+    elif said.value:
+        yield from _with_a_value(algebra, names, said.said, said.value)
+    elif said.trait in VALUES:
+        yield from _with_a_value(algebra, names, *VALUES[said.trait])
+    elif said.trait in OF_A_COUNT:
+        for name in (each for each in names if _is_single(each) and _counts(each)):
+            for words, build in OF_A_COUNT[said.trait].items():
+                yield Case(f"${name.name}$ {words}", [build(algebra, name)])
+    else:
+        # A trait that the givens allow only in one dimension is not what the page means.
+        sizes = t.free_symbols(*(each.shape for each in names))
+        roomy = [t.Compare(">", each, t.ONE) for each in sizes]
+        for words, statements in _with_a_trait(algebra, statement, names, said.trait):
+            yield Case(words, [*statements, *roomy])
+
+
+def _with_a_value(
+    algebra: Algebra, names: Sequence[t.Symbol], words: str, value: t.Expr
+) -> Iterator[Case]:
+    """A step in one name is not meant for one value of it."""
+    for name in names if names[1:] else ():
+        own = algebra.shaped(value, name.shape)
+        is_free = _is_single(name) and not _counts(name) and name not in t.free_symbols(value)
+        if is_free and own.shape == name.shape:
+            yield Case(f"${name.name}$ is {words}", [t.Compare("=", name, own)])
+
+
+def _with_a_trait(
+    algebra: Algebra, statement: t.Statement, names: Sequence[t.Symbol], trait: str
+) -> Iterator[Case]:
+    """Each name alone, then all of them, then each pair."""
     random = [each for each in names if each.random]
-    fixed = [each for each in names if not (each.random or each.domain.integer)]
     if trait == "independent" and random:
         apart = [t.Independent(((each,),)) for each in random if each.family]
         apart += [t.Independent(tuple((each,) for each in random))] if random[1:] else []
         yield Case(f"{_listed(random)} are independent", apart)
+    if trait == "confined" and (strictly := _strictly(statement)) and not random:
+        yield Case("its names keep to some range", [strictly])
     for words, build in OF_ONE.get(trait, {}).items():
-        found = {name: _said_of(algebra, name, statement, build) for name in fixed + random}
+        found = {n: _said_of(algebra, n, statement, build) for n in names if not _counts(n)}
         said = {name: each for name, each in found.items() if each}
         yield from (Case(f"${name.name}$ {words}", [each]) for name, each in said.items())
         if len(said) > 1:
             yield Case(f"each of {_listed(list(said))} {words}", list(said.values()))
-    single = [each for each in fixed if not each.family]
     for words, tie in OF_TWO.get(trait, {}).items():
-        for a, b in (permutations if trait == "ordered" else combinations)(single, 2):
-            if a.shape == b.shape and (tied := tie(algebra, a, b)):
+        for a, b in (permutations if trait == "ordered" else combinations)(names, 2):
+            are_alike = a.shape == b.shape and _counts(a) == _counts(b)
+            if are_alike and _is_single(a) and _is_single(b) and (tied := tie(algebra, a, b)):
                 yield Case(f"${a.name}$ and ${b.name}$ {words}", [tied])
+
+
+def _strictly(statement: t.Statement) -> t.Statement | None:
+    """Of a bound. One that is the wrong way round holds strictly nowhere."""
+    if not isinstance(statement, t.Compare) or statement.relation[0] not in "<>":
+        return None
+    return replace(statement, relation="<" if statement.relation[0] == "<" else ">")
+
+
+def _is_single(name: t.Symbol) -> bool:
+    return not (name.family or name.random)
+
+
+def _counts(name: t.Symbol) -> bool:
+    return name.domain.integer and not name.random
 
 
 def _listed(names: Sequence[t.Symbol]) -> str:

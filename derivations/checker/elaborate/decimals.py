@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -64,6 +65,7 @@ def roughly(claim: Claim, link: Link) -> Claim | None:
     size = abs(constant(statement.right) or Fraction(0))
     is_carried = any(k.kind == "NUMBER" and "." in k.text for k in link.left.tokens)
     is_rough = is_carried or size < 200 * half  # under three digits
+    is_rough &= not re.search(r"\.\d*0$", link.right.written)  # 0.70 says how near it is
     gap = max(2 * half, size / 20 if is_rough else Fraction(0))
     return _within(claim, statement.left, statement.right, gap, ">=", "<=")
 

@@ -128,7 +128,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     """A relation in passing is tested if it has the form of an identity. Cues only cast doubt."""
     is_supposed = words.SUPPOSES.search(_sentence(chain).lead)
     read = "" if role_of(chain.formula) == "pitfall" else guess(context, link)
-    passed = Outcome(note, supposed=(read.claim.statement,) if isinstance(read, Read) else ())
+    passed = Outcome(note, supposed=read.claim.statement if isinstance(read, Read) else None)
     if is_supposed:
         return passed
     if read and link.relation.text == r"\approx":
@@ -137,7 +137,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
         if as_remark(replace(context, redefined=()), chain, link, note).probe:
             return Outcome(problem=replace(read, kind="unsupported"))
     if not isinstance(read, Read):
-        return _unread_remark(chain, link, read) or Outcome(note)
+        return _unread_remark(context, chain, link, read) or Outcome(note)
     is_declared, is_stressed = isinstance(claim_of(context, link), Read), _is_stressed(chain)
     follows = link.relation.text != "=" and looks_like_identity(chain.tokens)
     is_grounds = is_declared and "since" in _sentence(chain).lead
@@ -172,9 +172,13 @@ def _turns_a_definition(link: Link, read: Read) -> bool:
     return link.relation.text == "=" and (written in ties or is_property)
 
 
-def _unread_remark(chain: Chain, link: Link, cause: Problem | str) -> Outcome | None:
-    """One that works something out in declared names is not passed over in silence."""
-    if isinstance(cause, str) or cause.kind == "undeclared" or chain.formula.display:
+def _unread_remark(
+    context: Context, chain: Chain, link: Link, cause: Problem | str
+) -> Outcome | None:
+    """One that works something out in the names of the givens is not passed over in silence."""
+    if isinstance(cause, str) or chain.formula.display:
+        return None
+    if cause.kind == "undeclared" and cause.name not in context.only_named:
         return None
     if "summary" in chain.formula.admonitions:
         return None  # its names may be those of any part of the page

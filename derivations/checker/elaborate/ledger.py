@@ -14,7 +14,7 @@ from derivations.checker.elaborate.steps import Problem, Role, Step
 from derivations.checker.pages.model import Formula, Position
 from derivations.checker.syntax.brackets import as_cases, paired
 from derivations.checker.syntax.chains import Chain, Link, Side, side_of
-from derivations.checker.tree.claims import Claim, Lemma
+from derivations.checker.tree.claims import Claim, Lemma, Unstated
 from derivations.checker.tree.constructors import connect
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.tree.nodes import Statement
@@ -32,7 +32,7 @@ class Outcome:
     doubt: str = ""
     probe: Claim | None = None
     doubted_by: tuple[Position, ...] = ()
-    supposed: tuple[Statement, ...] = ()
+    supposed: Statement | None = None  # what it says, if the page may only suppose that
 
     @classmethod
     def of(cls, formula: Formula, error: Unreadable) -> Outcome:
@@ -53,6 +53,7 @@ class Ledger:
     def __init__(self, file: str) -> None:
         self.file = file
         self.steps: list[tuple[Step, Scope]] = []
+        self.unstated: list[tuple[Formula, Unstated]] = []
         self._labelled: defaultdict[str, list[Step]] = defaultdict(list)
         self._taken: defaultdict[int, list[Side]] = defaultdict(list)  # by their formula's `id`
 
@@ -88,6 +89,9 @@ class Ledger:
             earlier.append(step)
         elif not step.note:
             step = replace(step, number=chain.before + chain.links.index(link) + 1)
+        if outcome.supposed:
+            said = Unstated(f"${step.latex}$", step.position.line, (outcome.supposed,))
+            self.unstated.append((step.formula, said))
         self.steps.append((step, scope))
         self.take(left, side_of(right.formula, [relation]), right, *link.conditions)
 
@@ -107,7 +111,8 @@ class Ledger:
         at, shown = formula.position(span[0]), outcome.claim or outcome.probe
         role = "remark" if outcome.note else role_of(formula)
         step = Step(f"{self.file}:{at.line}:{at.column}", role, formula, at, span, sides)
-        return replace(step, reading=to_text(shown.statement) if shown else "", **vars(outcome))
+        fields = {name: value for name, value in vars(outcome).items() if name != "supposed"}
+        return replace(step, reading=to_text(shown.statement) if shown else "", **fields)
 
     def _lemma(self, label: str) -> Lemma | None:
         steps = self._labelled[label]

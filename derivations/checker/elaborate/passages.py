@@ -184,7 +184,9 @@ def _find_sentence(back: Sequence[Passage], ahead: Sequence[Passage]) -> None:
     before, earlier = _sentence_before(back)
     after, later = _sentence_after(ahead)
     lead = before[0].rpartition("|")[2]  # in a table, the cell's own words
-    sentence = Sentence(" ".join(before[::-1]), " ".join(after), lead)
+    near = [p.formula for p in back if p.formula.paragraph + 1 >= back[0].formula.paragraph]
+    prose = " ".join(each.before for each in reversed(near) if not each.is_given)
+    sentence = Sentence(" ".join(before[::-1]), " ".join(after), lead, prose)
     stated = earlier[::-1] if words.CONDITIONS_BEFORE.fullmatch("$".join(before[::-1])) else []
     stated += later if words.CONDITIONS_AFTER.fullmatch("$".join(after)) else []
     conditions = [each.whole for each in stated] if all(map(_is_condition, stated)) else []

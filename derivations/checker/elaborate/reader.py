@@ -26,7 +26,7 @@ from derivations.checker.elaborate.redefinitions import Restates, redefinitions_
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Redefinition, Scope
 from derivations.checker.elaborate.steps import Role, Step
 from derivations.checker.elaborate.survey import index_letters
-from derivations.checker.elaborate.unstated import with_unstated
+from derivations.checker.elaborate.unstated import value_in, with_unstated
 from derivations.checker.executor import failure_of
 from derivations.checker.pages.model import Block, Formula, Page
 from derivations.checker.syntax import words
@@ -76,7 +76,8 @@ def steps_of(page: Page, notation: Sequence[Page], restates: Restates) -> list[S
     named = {scope: names_in(context.within(scope), known) for scope in scopes}
     places = {id(formula): at for at, formula in enumerate(page.formulas)}
     steps = [replace(step, names=named[scope]) for step, scope in ledger.steps]
-    return with_unstated(page, sorted(steps, key=lambda step: places[id(step.formula)]))
+    steps.sort(key=lambda step: places[id(step.formula)])
+    return with_unstated(page, steps, ledger.unstated)
 
 
 def fingerprint(latex: str) -> str:
@@ -165,6 +166,10 @@ class _Reader:
                 self._unread_given(chain, error)
             elif formula.is_given and not chain.links:
                 self._enter(setting.described(self.scope, chain))
+                named = self.context.only_named | letters(chain.tokens)
+                self.context = replace(self.context, only_named=named)
+            elif not (chain.links or formula.display) and (said := value_in(self.context, chain)):
+                self.ledger.unstated.append((formula, said))
 
     def _given(self, chain: Chain, ranges: dict[str, t.Axis]) -> None:
         setting.refuse_hedges(self.context, chain)
@@ -295,7 +300,7 @@ class _Reader:
             return
         is_open = outcome.doubt in (roles.EQUATION, roles.VALUE, roles.CONDITION) and not above
         if is_open and outcome.claim:
-            outcome = replace(outcome, supposed=(outcome.claim.statement,))
+            outcome = replace(outcome, supposed=outcome.claim.statement)
         self._step(chain, link, outcome)
         if is_open:
             self._hint(link.statement)

@@ -42,8 +42,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     known = words.SUPPOSED_PROPERTY.search(said) or known
     stated = known[0] if known else "" if chain.label else descriptions.supposed(said)
     if not (stated or chain.label):
-        stated = descriptions.assumed(chain.formula.before)
-    if stated and _is_unrestricted(claim):
+        stated = descriptions.assumed(chain.sentence.earlier)
+    if stated and (claim.theorems or _is_unrestricted(claim)):
         return f"it may rest on the words “{stated}”: state that as a given"
     first = link is chain.links[0] and not chain.earlier
     last = link is chain.links[-1] and not chain.goes_on
@@ -93,7 +93,8 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
     if is_worked_out and statement.relation == "=":
         return bool(right or not left) or not holds(statement.left, t.Call, t.Member, t.Entry)
     has_dropped_out = right < left and (is_stressed or len(right) > 1)
-    are_matched = left == right or (statement.relation == "=" and has_dropped_out)
+    is_rewritten = bool(left) and left <= right and not is_names(link.left.tokens)
+    are_matched = left == right or is_rewritten or (statement.relation == "=" and has_dropped_out)
     return are_matched and bool(is_rich or is_stressed)
 
 
@@ -101,7 +102,8 @@ def _may_cancel(said: t.Compare, link: Link, dropped: set[t.Symbol], is_stressed
     """Each name that drops out stands twice, as in e^x e^{-x} = 1 or a/b + b/a ≥ 2."""
     written = [token.text for token in link.left.tokens]
     has_function = any(map(word_of, written)) or holds(said.left, *_FUNCTIONS)
-    is_likely = has_function if said.relation == "=" else is_stressed
+    is_sign = link.right.written == "0"
+    is_likely = has_function if said.relation == "=" else is_stressed or not is_sign
     return is_likely and all(written.count(each.name) > 1 for each in dropped)
 
 

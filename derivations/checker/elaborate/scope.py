@@ -166,6 +166,7 @@ class Context:
     index_letters: frozenset[str] = INDEX_LETTERS
     laws: Usage = Usage()
     redefined: tuple[Redefinition, ...] = ()  # so that earlier definitions are read with them too
+    only_named: frozenset[str] = frozenset()  # by a given, as in "n is a positive integer"
     work: Work = field(default_factory=Work)
     held: Mapping[Meaning, Replacement] = field(default_factory=dict)
     calling: frozenset[str] = frozenset()  # the functions whose arguments are being read
@@ -213,7 +214,7 @@ class Context:
         return replace(self, work=work, choices=dict(self.choices or {}))
 
     def afresh(self) -> Context:
-        page = self.index_letters, self.laws, self.redefined
+        page = self.index_letters, self.laws, self.redefined, self.only_named
         return Context(self.readers, self.scope, self.algebra, *page)
 
     def within(self, scope: Scope) -> Context:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from derivations.checker.pages.model import Formula, Position
 from derivations.checker.tree.claims import Claim, Unstated
-from derivations.checker.tree.nodes import Axis, Expr, Statement
+from derivations.checker.tree.nodes import Axis, Expr
 
 Role = Literal["step", "pitfall", "theorem", "definition", "remark"]
 
@@ -59,7 +59,6 @@ class Step:
     # mean, and its counterexample dispels the doubt. Alone, it is what a passing remark says.
     probe: Claim | None = None
     doubted_by: tuple[Position, ...] = ()  # if the steps at these places are proved, it is sure
-    supposed: tuple[Statement, ...] = ()  # what it says, if the page may only suppose that
     unstated: tuple[Unstated, ...] = ()  # it is refuted only if it fails under each of these too
 
     @property

@@ -21,7 +21,7 @@ _HARMLESS = re.compile(
     |square|column|row|smooth|differentiable|continuous|number|scalar|constant|vector|matri(?:x|ces)
     |function|variable|(?:hyper)?parameter|coefficient|point|value|entr(?:y|ies)|ind(?:ex|ices)|size
     |dimension|data|design|input|output|feature|example|target|weight|bias(?:es)?|score|logit
-    |gradient|learning|rate|step)s?(?![a-z])
+    |gradient|learning|rate|step|event|discrete|random)s?(?![a-z])
     |假设|给定|已知|任意|任取|考虑|定义|表示|其中|这里|满足|固定|[一两三]个|实数|实值|自然数|标量|常数
     |[行列]?向量|矩阵|方阵|函数|变量|超?参数|系数|下标|维数|数据|设计|输入|输出|特征数|样本数?|目标
     |权重|偏置|得分|梯度|学习率|步长|光滑|可[微导]|连续|以及|对于|所有|[设令记取若当对为是的和与及且或都均有则时即点实]""",

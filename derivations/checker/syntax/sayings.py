@@ -96,7 +96,7 @@ def _is_cue(words: str) -> bool:
     found = set(traits(words))
     if UNKNOWN not in found:
         return bool(found & _CUES)
-    is_denied = re.search(r"\bno[nt]\b|\bnon|[非不]随机|不是", words)
+    is_denied = re.search(r"\bno[nt]\b(?!-)|\bnon-?random|[非不]随机|不是", words)
     return not is_denied and bool(re.search("random (variable|vector)|随机(变量|向量)", words))
 
 

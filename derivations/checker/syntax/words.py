@@ -88,7 +88,12 @@ ASSERTED = _pattern(
         "我们有|则有|可知|可得|得到|注意|恒等|因为|由于|所以|因此|于是|从而|展开|化简|显然|利用",
     )
 )
-UNIVERSAL = _pattern(_any("identity|always|for (?:all|every|any)", "恒等|恒成立|总有|任意"))
+UNIVERSAL = _pattern(
+    _any(
+        r"identity|always|(?<!look )(?<!search )(?<!solve )for (?:all|every|any)",
+        "恒等|恒成立|总有|任意",
+    )
+)
 INTRODUCED = _pattern(
     _any(
         r"""let|now|next|consider|define\w*|denote\w*|take|another|instead|example|suppose|where
@@ -201,6 +206,7 @@ class Sentence(NamedTuple):
     before: str = ""
     after: str = ""
     lead: str = ""  # the end of `before`, since the formula before it
+    earlier: str = ""  # all since the paragraph before its own began
 
     @property
     def text(self) -> str:

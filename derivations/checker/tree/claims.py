@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from derivations.checker.tree.nodes import Statement
+from derivations.checker.tree.nodes import Expr, Statement
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,12 @@ class UsualReading:
 
 @dataclass(frozen=True)
 class Unstated:
-    """What the prose may assume: relations that it holds, or a trait that a word may name."""
+    """What the prose may assume: its relations, a value for some name, or a trait of one."""
 
     said: str
     line: int
     statements: tuple[Statement, ...] = ()
+    value: Expr | None = None
     trait: str = ""  # a key of `TRAITS`
 
 

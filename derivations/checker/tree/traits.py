@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import Algebra, at, connect, inner, multiply
+from derivations.checker.tree.sizes import number
 
 # Each gives None where the shapes rule it out.
 Trait = Callable[[Algebra, t.Expr], t.Statement | None]
 Tie = Callable[[Algebra, t.Expr, t.Expr], t.Statement | None]
+_TWO = number(2)
 
 
 def _square(build: Trait) -> Trait:
@@ -46,6 +48,24 @@ def _one_of(*values: t.Expr) -> Trait:
         return None if is_bounded else build(algebra, a)
 
     return of_any_real
+
+
+def _is(value: t.Expr) -> Callable[[Algebra, t.Expr], t.Statement]:
+    return lambda _, n: t.Compare("=", n, value)
+
+
+def _leaves(rest: t.Expr) -> Callable[[Algebra, t.Expr], t.Statement]:
+    """When it is halved."""
+    return lambda _, n: t.Compare(
+        "=", n, t.Add((t.Multiply(_TWO, t.Apply("floor", (t.Divide(n, _TWO),))), rest))
+    )
+
+
+def _has_equal_entries(algebra: Algebra, a: t.Expr) -> t.Statement | None:
+    if len(a.shape.axes) != 1:
+        return None
+    first = t.Entry(a, (a.shape.axes[0].first,))
+    return _entries(lambda x, *_: t.Compare("=", x, first))(algebra, a)
 
 
 def _is_symmetric(algebra: Algebra, a: t.Expr) -> t.Statement:
@@ -116,6 +136,7 @@ OF_ONE: dict[str, dict[str, Trait]] = {
         "is positive": _entries(lambda x, *_: t.Compare(">", x, t.ZERO)),
         "is negative": _entries(lambda x, *_: t.Compare("<", x, t.ZERO)),
     },
+    "equal": {"has equal entries": _has_equal_entries},
     "binary": {"is 0 or 1": _one_of(t.ZERO, t.ONE)},
     "signs": {"is 1 or -1": _one_of(t.ONE, t.Negate(t.ONE)), "is 0 or 1": _one_of(t.ZERO, t.ONE)},
 }
@@ -126,8 +147,14 @@ OF_TWO: dict[str, dict[str, Tie]] = {
         )
     },
     "inverse": {"are each other's inverse": _are_inverse},
+    "equal": {"are equal": lambda _, a, b: t.Compare("=", a, b)},
     "shares": {"sum to 1": _sum_to_one},
     "ordered": {
         "are in rising order": lambda _, a, b: None if a.shape.axes else t.Compare("<", a, b)
     },
+}
+VALUES = {"zero": ("0", t.ZERO), "one": ("1", t.ONE), "half": ("1/2", t.Divide(t.ONE, _TWO))}
+OF_A_COUNT = {
+    "few": {f"is {size}": _is(number(size)) for size in (2, 3, 1)},
+    "parity": {"is even": _leaves(t.ZERO), "is odd": _leaves(t.ONE)},
 }
