@@ -59,7 +59,7 @@ def attempt(action: Callable[..., Result], *arguments: object) -> Result | Unrea
 def problem_at(formula: Formula, error: Unreadable) -> Problem:
     kind = "unsupported" if error.kind == "no-claim" else error.kind
     offset = min(error.offset or 0, len(formula.latex))
-    return Problem(kind, error.message, formula.position(offset), error.name)
+    return Problem(kind, error.message, formula.position(offset), error.name, error.sizes)
 
 
 def latex_of(side: Side) -> str:

@@ -42,6 +42,8 @@ def as_claim(context: Context, chain: Chain, link: Link, is_firm: bool = False) 
         exact = _as_limit(context, chain, link, read) or _proportion(context, chain, link, read)
         return exact or _inexact(context, link, read)
     if not isinstance(read, Read):
+        if read.kind == "shape" and not chain.label and (chain.doubt or chain.may_be_denied):
+            read = read.doubted(chain.doubt or roles.DENIED)
         return _undeclared_run(context, link) or Outcome(problem=read)
     claim, rounding, probe = decimals.rounded(read.claim, link)
     doubt = rounding

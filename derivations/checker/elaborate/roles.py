@@ -15,6 +15,7 @@ from derivations.checker.tree.claims import Claim
 
 EQUATION = "it may be an equation to solve, or a constraint"
 CONDITION = "it may be a condition"
+DENIED = "its sentence may say so"
 VALUE = "it may give its left side a value"
 _UPDATE = r"it may be an update, which is written with \leftarrow"
 _CALCULUS = (t.Derivative, t.Integral, t.Limit)
@@ -48,7 +49,7 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     first = link is chain.links[0] and not chain.earlier
     last = link is chain.links[-1] and not chain.goes_on
     if first and last and not link.reason and words.DENIED.search(said):
-        return "its sentence may say so"
+        return DENIED
     if last and not is_argued and words.AWAITED.search(chain.sentence.lead):
         return CONDITION
     is_universal = words.UNIVERSAL.search(said) and not words.DEMANDED.search(chain.sentence.lead)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from derivations.checker.pages.model import Formula, Position
@@ -20,6 +20,10 @@ class Problem:
     message: str
     position: Position
     name: str = ""  # the undeclared name, in LaTeX
+    sizes: frozenset[str] = frozenset()  # as `Unreadable.sizes`
+
+    def doubted(self, doubt: str) -> Problem:
+        return replace(self, kind="unsupported", message=f"{self.message}, but {doubt}")
 
 
 @dataclass(frozen=True)

@@ -50,25 +50,35 @@ def with_unstated(
     passing += [(formula.paragraph, each) for formula, each in formulas if each.value]
     relations = [(formula.paragraph, each) for formula, each in formulas if each.statements]
 
-    def around(step: Step, statement: t.Statement) -> Iterator[Unstated]:
+    def weighed(step: Step) -> Step:
         first, last = step.formula.paragraph - _BEFORE, step.formula.paragraph + _AFTER
         heading = headings[bisect_right(headings, step.position.line) - 1]
-        yield from _sharing(
-            statement, [r for r in relations if r[0] <= last and r[1].line >= heading]
-        )
+        related = [each for each in relations if each[0] <= last and each[1].line >= heading]
         near = _one_for_each_trait(each for each in passing if first <= each[0] <= last)
-        yield from (each for paragraph, each in (*lasting, *near) if paragraph <= last)
+        if claim := step.probe or step.claim:
+            words = (each for paragraph, each in (*lasting, *near) if paragraph <= last)
+            return replace(step, unstated=(*_sharing(claim.statement, related), *words))
+        assert step.problem
+        for _, each in (*related, *near):
+            if _may_tie(each, step.problem.sizes):
+                doubt = f"line {each.line} may mean sizes that fit: state that in a given"
+                return replace(step, problem=step.problem.doubted(doubt))
+        return step
 
-    return [
-        replace(step, unstated=tuple(around(step, claim.statement)))
-        if _is_open(step) and (claim := step.probe or step.claim)
-        else step
-        for step in steps
-    ]
+    return [weighed(step) if _is_open(step) else step for step in steps]
 
 
 def _is_open(step: Step) -> bool:
-    return bool(step.probe or step.claim) and not step.label and step.role in ("step", "remark")
+    may_fail = step.probe or step.claim or (step.problem and step.problem.kind == "shape")
+    return bool(may_fail) and not step.label and step.role in ("step", "remark")
+
+
+def _may_tie(said: Unstated, sizes: frozenset[str]) -> bool:
+    """As m = n does, and "as many" and "in one dimension" may."""
+    match said.statements:
+        case [t.Compare("=", t.Symbol(name))]:
+            return name in sizes
+    return (said.trait == "few" and bool(sizes)) or (said.trait == "equal" and len(sizes) > 1)
 
 
 def _words(page: Page, traits: Mapping[str, re.Pattern[str]]) -> list[Placed]:

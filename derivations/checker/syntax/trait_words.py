@@ -38,7 +38,8 @@ _EVERYDAY_WORDS = {
     "confined": f"{_COMPARING}|small|large|tiny|enough|sufficiently|below|above|beyond|within|under"
     "|between|close to|near|range|足够|充分|很[大小]|之间|以[内上下]|附近|范围",
     "equal": r"same|equal(?:ly)?\b|balanced|identical|common|shared?|tied?\b|coincide|uniform|alike"
-    "|相[同等]|同[一样]|均衡|等权|共[用享]",
+    "|as many|(?:is|are|be) square|square (?:matri|case|system)"
+    "|方阵|相[同等]|同[一样]|均衡|等权|共[用享]",
     "zero": r"zero|vanish|without|no\b|off\b|absent|origin\b|ignor|[为是取]零|没有|不[含带计]|原点",
     "one": r"(?:is|to|be|equals?) (?:one|1)\b|unity|unit\b|standard (?:norm|gauss)|undiscounted"
     "|标准正态|[为是取] ?1",

@@ -20,6 +20,7 @@ class Unreadable(Exception):
         super().__init__(message)
         self.kind, self.message, self.offset, self.name = kind, message, offset, name
         self.misfit = kind == "shape"  # then the reading that met it is no reading
+        self.sizes: frozenset[str] = frozenset()  # the names in the shapes that do not fit
 
 
 def unsupported(message: str, offset: int | None = None) -> Unreadable:

@@ -166,7 +166,9 @@ def misfit(template: str, *shapes: t.Shape) -> Unreadable:
         for other in axes:
             if difference(length(one), length(other)) == 0 and difference(one.first, other.first):
                 return unsupported(f"{message}: their entries are numbered differently")
-    return Unreadable("shape", message)
+    error = Unreadable("shape", message)
+    error.sizes = frozenset(each.name for each in t.free_symbols(*shapes))
+    return error
 
 
 def filled(node: t.AnyNode) -> t.AnyNode:
