@@ -19,7 +19,7 @@ from derivations.checker.elaborate.scope import Context, Fact, Meaning, Scope, W
 from derivations.checker.elaborate.sets import Kind, bounded, counted, factors_of, set_of
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.spellings import DEVIATIONS
+from derivations.checker.syntax.spellings import COUNTING_LETTERS, DEVIATIONS
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption
 from derivations.checker.tree.constructors import connect
@@ -138,6 +138,9 @@ class Givens:
                 return self.declare(left, kind)
             if kind.domain == t.REALS and not kind.condition:
                 return None
+        elif numbers := self._new_numbers(relation):
+            for name in numbers:
+                self.declare(name, Kind())
         elif (subject := self.new_subject(relation)) is not None:
             found = bounded(self.context, relation)
             if found and found[0] is subject:
@@ -160,12 +163,21 @@ class Givens:
         return new_name(self.context, syntax) or odd_name(self.context, syntax)
 
     def new_subject(self, relation: Syntax) -> Syntax | None:
-        for side in relation.parts[:3:2]:
-            name = as_name(side)
-            if name and name.text not in ("e", r"\pi") and new_name(self.context, name):
-                if value_use(self.context, name) is None:
-                    return side
-        return None
+        return next(filter(self._is_new, relation.parts[:3:2]), None)
+
+    def _is_new(self, side: Syntax) -> bool:
+        name = as_name(side)
+        if not name or name.text in ("e", r"\pi") or not new_name(self.context, name):
+            return False
+        return value_use(self.context, name) is None
+
+    def _new_numbers(self, relation: Syntax) -> list[Syntax]:
+        """Those that 0 < a < b introduces. Letters such as k and n may be meant as whole ones."""
+        new = list(filter(self._is_new, relation.parts[::2]))
+        is_order = {sign.text for sign in relation.parts[1::2]} <= {"<", ">", r"\le", r"\ge"}
+        are_real = COUNTING_LETTERS.isdisjoint(each.name for each in new)
+        is_last = relation.parts[-1] in new and any(relation.parts[-3].letters())
+        return new if self.formula and is_order and are_real and (new[1:] or is_last) else []
 
     def _only_constrains(self, syntax: Syntax, kind: Kind) -> bool:
         """Whether `syntax ∈ set` speaks of something that is there already, and narrows it."""
