@@ -29,6 +29,7 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.runs import is_names, letters, looks_like_identity, relations
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.constructors import connect
 
 IN_PASSING = "it is said in passing, and may be no claim"
 _OPERATIONS = {r"\int", r"\lim", r"\nabla", r"\partial"}
@@ -154,6 +155,9 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     if found := doubt_about(context, link, narrowed.tables, False):
         return Outcome(note, probe=found[1], doubt=IN_PASSING * bool(found[1]))
+    if context.redefined:  # it must hold as the page means it, too
+        said = [each.claim.statement for each in claim.readings if each.claim and each.decisive]
+        claim = replace(claim, statement=connect("and", said)) if said else claim
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
     is_cued = chain.doubt or chain.formula.after[:1] in ("?", "？") or _sentence(chain).may_limit

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations.checker.elaborate.patterns import with_increments
-from derivations.checker.elaborate.redefined import meant
 from derivations.checker.elaborate.scope import Context, Row
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
 from derivations.checker.syntax.spellings import (
@@ -104,7 +103,6 @@ def _composed(context: Context, row: Row) -> Row | None:
     r"""f \circ g(x) is f(g(x))."""
     if row[1].text != r"\circ" or not _is_function(context, row[0]):
         return None
-    meant(context, r"\circ", tuple)  # a page may compose from the left
     end = 3
     while end < len(row) and row[end].text == r"\circ":
         end += 2

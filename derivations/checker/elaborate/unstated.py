@@ -61,7 +61,7 @@ def with_unstated(
         assert step.problem
         for _, each in (*related, *near):
             if _may_tie(each, step.problem.sizes):
-                doubt = f"line {each.line} may mean sizes that fit: state that in a given"
+                doubt = f"line {each.line} may mean shapes that fit: state that in a given"
                 return replace(step, problem=step.problem.doubted(doubt))
         return step
 
@@ -74,11 +74,12 @@ def _is_open(step: Step) -> bool:
 
 
 def _may_tie(said: Unstated, sizes: frozenset[str]) -> bool:
-    """As m = n does, and "as many" and "in one dimension" may."""
+    """As m = n does, and "as many", "in one dimension" and "as a row" may."""
     match said.statements:
         case [t.Compare("=", t.Symbol(name))]:
             return name in sizes
-    return (said.trait == "few" and bool(sizes)) or (said.trait == "equal" and len(sizes) > 1)
+    fewest = {"rows": 0, "few": 1, "equal": 2}  # sizes that the words can make fit
+    return said.trait in fewest and len(sizes) >= fewest[said.trait]
 
 
 def _words(page: Page, traits: Mapping[str, re.Pattern[str]]) -> list[Placed]:

@@ -22,6 +22,10 @@ _BASE = r"base[\s$-]*{0}\b|log_\{{?{0}\b|以[\s$]*{0}[\s$]*为底|底数?[均都
 _BITS = r"in bits|\bbinary log|(?<=s are )binary|比特"
 _POWER = "exponent(?!ial)|power|superscript|上标|幂"
 _LAYOUT = "layout|布局"
+_AS_A_ROW = r"\b(?:is|are|as|into|be) (?:a )?rows?\b(?! of)|[是为成作]行向量"
+_FAILURES = r"fail(?:ures|ed)|before the first|失败|0, ?1, ?2|(?:from|at) zero"
+_BY_MEAN = "(?:by|is) (?:its|the|their) (?:mean|scale)|均值为参数"
+_ALL_ROWS = rf"(?:(?:all|every|our) (?:\w+ )?vectors?|^vectors|向量[都均一]律?) ?(?:{_AS_A_ROW})"
 _INVERSE = r"u \oslash (u \odot u)"
 _NORMS = (
     (r"(?:ell|\bl)[_^]?\{?1\b|\b(?:1|one)[\s$-]*(?:norm|范数)|一范数", r"\|u\|_1"),
@@ -115,6 +119,7 @@ CONVENTIONS = (
         "bracket|brace|括号",
         rivals=_named("floor|(?:integer|fractional) part|est integer", "取整|[整小]数部分|大整数"),
     ),
+    Convention(("[ ]",), rivals=_named(r"non-?negative integers|\\{ ?0 ?,|从 ?\$?0")),
     Convention(
         (r"\lfloor \rfloor", r"\lceil \rceil"),
         "floor|ceiling|取整",
@@ -140,11 +145,15 @@ CONVENTIONS = (
     Convention(
         ("^2",),
         _POWER,
-        rivals=_named("iterat|times it is applied|compos|迭代|复合"),
+        rivals=_named(r"iterat|times .{2,12} is applied|compos|迭代|复合"),
         is_family=True,
     ),
     Convention((JACOBIAN,), _LAYOUT, "", (("denominator|分母", "u^T"),), is_family=True),
     Convention((GRADIENT,), _LAYOUT, "", (("numerator|分子", "u^T"),), is_family=True),
+    Convention(
+        (GRADIENT,), "gradient|partial deriv|梯度", "", ((_AS_A_ROW, "u^T"),), is_family=True
+    ),
+    Convention(("^T", r"^\top"), "vector|向量", rivals=_named(_ALL_ROWS)),
     Convention(("^- 1",), f"{_POWER}|inverse|逆", "", ((_ENTRYWISE, _INVERSE),)),
     Convention((r"\succeq", r"\preceq", r"\succ", r"\prec"), rivals=_named(_ENTRYWISE)),
     Convention((r"\odot", r"\circ"), usual=f"{_ENTRYWISE}|元素|entr(?:y|ies)|compos|复合"),
@@ -153,7 +162,7 @@ CONVENTIONS = (
     Convention(
         (r"\lambda_",),
         "eigenvalue|特征值",
-        rivals=_named(r"(?<!non.)(?<!non)increasing|non-?decreasing|ascending|从小到大|升序"),
+        rivals=_named("(?<!non.)(?<!non)increasing|ascending|smallest (?:to|first)|从小到大|升序"),
     ),
     Convention(("'",), "prime(?!s? (?:number|factor))|撇号?", r"deriv\w+|different\w+|导数|\\lim"),
     Convention(
@@ -196,9 +205,14 @@ CONVENTIONS = (
         is_called=True,
     ),
     *_law("normal", "gaussian|正态|高斯", "(?<!inverse )(?:co)?variance|方差(?!的倒数)", _SPREAD),
-    *_law("exponential", "指数分布", "rate|速率", "(?:by|is) (?:its|the) mean|均值为参数"),
+    *_law(
+        "exponential",
+        "指数分布",
+        "rate|速率",
+        _BY_MEAN,
+    ),
     *_law("gamma", "伽[马玛]分布", "rate|shape|速率", r"scale\b|尺度"),
-    *_law("geometric", "几何分布", "trials|试验", r"failures|失败|0, ?1, ?2|(?:from|at) zero"),
+    *_law("geometric", "几何分布", "trials|试验", _FAILURES),
     *_law("uniform", "均匀分布", "interval|ends|端点", r"\bloc\b|width of the interval|半宽"),
     *_law("beta", "贝塔分布", "shape|形状", "mean and (?:its )?(?:concentration|precision)"),
     *_law("poisson", "泊松", "rate|mean|强度|均值"),

@@ -46,6 +46,7 @@ _EVERYDAY_WORDS = {
     "half": "half|fair|midpoint|equally likely|一半|均匀|中点",
     "few": r"plan(?:e|ar)|(?:one|two|three|[123])[- ]?(?:d\b|dim|by|var|class|feat|point|sampl)"
     "|single|scalar case|(?:uni|bi)variate|[一二三两][维阶类]|[三两]个|平面",
+    "rows": r"(?:is|are|as|into) (?:a )?rows?\b(?! of)|row vector|行向量",
     "parity": r"even\b|odd\b|[奇偶]数",
 }
 TRAITS, EVERYDAY_TRAITS = (
