@@ -14,6 +14,7 @@ from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.sizes import constant
 
 _ROUNDED = "a decimal in it may be rounded"
+_DECIMAL = re.compile(r"(?:- )?(?P<value>\d*\.(?P<places>\d+))(?: \\%| \\(?:times|cdot) 10 \^.*)?")
 
 
 class Rounded(NamedTuple):
@@ -58,16 +59,24 @@ def rounded(claim: Claim, link: Link) -> Rounded:
 
 
 def roughly(claim: Claim, link: Link) -> Claim | None:
-    """`≈ 2.72` is within a unit of its last place, or a twentieth if rough or from decimals."""
-    statement, half = claim.statement, _half_unit(link.right)
-    if not half or not isinstance(statement, t.Compare) or t.free_symbols(statement):
+    """The least that `≈` says of two values that have no names in them."""
+    statement, texts = claim.statement, [each.text for each in link.right.tokens]
+    if not isinstance(statement, t.Compare) or t.free_symbols(statement):
         return None
-    size = abs(constant(statement.right) or Fraction(0))
-    is_carried = any(k.kind == "NUMBER" and "." in k.text for k in link.left.tokens)
-    is_rough = is_carried or size < 200 * half  # under three digits
-    is_rough &= not re.search(r"\.\d*0$", link.right.written)  # 0.70 says how near it is
-    gap = max(2 * half, size / 20 if is_rough else Fraction(0))
-    return _within(claim, statement.left, statement.right, gap, ">=", "<=")
+    if statement.left.shape.axes or texts[:2] == ["10", "^"]:  # only an order of magnitude
+        return None
+    size = t.Apply("abs", (statement.right,))
+    written = _DECIMAL.fullmatch(" ".join(texts))
+    if written and (value := Fraction(written["value"])):
+        unit = Fraction(1, 10 ** len(written["places"]))
+        is_carried = any(k.kind == "NUMBER" and "." in k.text for k in link.left.tokens)
+        is_rough = is_carried or value < 100 * unit  # under three digits
+        is_rough &= not written["places"].endswith("0")  # 0.70 says how near it is
+        gap: t.Expr = t.Multiply(t.Number(max(unit / value, Fraction(is_rough, 20))), size)
+    else:
+        half = _half_unit(link.right) or Fraction("".join(texts).lstrip("-").isdigit(), 2)
+        gap = t.Add((t.Number(half), t.Multiply(t.Number(Fraction(1, 10)), size)))
+    return replace(claim, statement=_between(statement.left, statement.right, gap))
 
 
 def _between(value: t.Expr, middle: t.Expr, gap: t.Expr) -> t.Statement:

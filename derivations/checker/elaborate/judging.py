@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.checker.elaborate import decimals, roles
@@ -29,6 +30,7 @@ from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.runs import is_names, letters, looks_like_identity, relations
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
+from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.constructors import connect
 
 IN_PASSING = "it is said in passing, and may be no claim"
@@ -78,8 +80,20 @@ def _inexact(context: Context, link: Link, note: str) -> Outcome:
     if link.relation.text == "=" and (begun := guessed_claim(context, read_as(BEGINS_AS))):
         return Outcome(note, probe=begun.claim, doubt="only its first terms are written")
     near = claim_of(context, read_as("=")) if link.relation.text == r"\approx" else None
-    probe = decimals.roughly(near.claim, link) if isinstance(near, Read) else None
+    meant = _as_meant(context, near.claim) if isinstance(near, Read) else []
+    probe = _together([each for claim in meant if (each := decimals.roughly(claim, link))])
     return Outcome(note, probe=probe, doubt="≈ does not say how near" if probe else "")
+
+
+def _as_meant(context: Context, claim: Claim) -> list[Claim]:
+    """A remark is tested in its first reading, and in those that the page asks for."""
+    others = claim.readings[1:] if context.redefined else ()
+    return [claim, *(each.claim for each in others if each.claim and each.decisive)]
+
+
+def _together(claims: Sequence[Claim]) -> Claim | None:
+    statements = [each.statement for each in claims]
+    return replace(claims[0], statement=connect("and", statements)) if claims else None
 
 
 def _as_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:
@@ -155,9 +169,7 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     if found := doubt_about(context, link, narrowed.tables, False):
         return Outcome(note, probe=found[1], doubt=IN_PASSING * bool(found[1]))
-    if context.redefined:  # it must hold as the page means it, too
-        said = [each.claim.statement for each in claim.readings if each.claim and each.decisive]
-        claim = replace(claim, statement=connect("and", said)) if said else claim
+    claim = _together(_as_meant(context, claim)) or claim
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
     is_cued = chain.doubt or chain.formula.after[:1] in ("?", "？") or _sentence(chain).may_limit
