@@ -58,6 +58,15 @@ def rounded(claim: Claim, link: Link) -> Rounded:
     )
 
 
+def without_its_unit(link: Link) -> Link:
+    r"""Of a decimal, as in `≈ 0.47 \text{ bits}`."""
+    *number, last = link.right.tokens or [link.relation]
+    is_word = link.right.formula.latex.startswith((r"\text", r"\mathrm"), last.start)
+    is_decimal = _DECIMAL.fullmatch(" ".join(each.text for each in number))
+    bare = replace(link.right, tokens=tuple(number))
+    return replace(link, right=bare) if is_word and is_decimal else link
+
+
 def roughly(claim: Claim, link: Link) -> Claim | None:
     """The least that `≈` says of two values that have no names in them."""
     statement, texts = claim.statement, [each.text for each in link.right.tokens]

@@ -28,6 +28,7 @@ from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side, links_of
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.runs import is_names, letters, looks_like_identity, relations
+from derivations.checker.syntax.spellings import COUNTING_LETTERS
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
@@ -79,6 +80,7 @@ def _inexact(context: Context, link: Link, note: str) -> Outcome:
 
     if link.relation.text == "=" and (begun := guessed_claim(context, read_as(BEGINS_AS))):
         return Outcome(note, probe=begun.claim, doubt="only its first terms are written")
+    link = decimals.without_its_unit(link)
     near = claim_of(context, read_as("=")) if link.relation.text == r"\approx" else None
     meant = _as_meant(context, near.claim) if isinstance(near, Read) else []
     probe = _together([each for claim in meant if (each := decimals.roughly(claim, link))])
@@ -180,14 +182,25 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
 
 
 def _turns_a_definition(link: Link, read: Read) -> bool:
-    """Whether it ties a defined name to itself, or to just the names that define it."""
-    written = letters(link.statement.tokens)
-    values = (m for m in read.used if m.body and m.pattern.base in written and not m.is_function)
-    ties = ({m.pattern.base, *(each.pattern.base for each in m.uses)} for m in values if m.uses)
-    is_worked = not is_names(link.left.tokens)
-    alone = {m.pattern.base for m in read.used if m.body and not m.is_function}
-    is_property = is_worked and len(written - {"I"}) == 1 and written - {"I"} <= alone
-    return link.relation.text == "=" and (written in ties or is_property)
+    """Whether it works on a defined name, or ties one to just the names that define it."""
+    written, left = letters(link.statement.tokens), letters(link.left.tokens)
+    defined = [m for m in read.used if m.body and m.pattern.base in written]
+    values = (m for m in defined if m.uses and not m.is_function)
+    ties = ({m.pattern.base, *(each.pattern.base for each in m.uses)} for m in values)
+    worked = [m for m in defined if m.pattern.base in left]
+    own = {each.pattern.base for m in worked for each in (m, *m.uses)} | {"I", *COUNTING_LETTERS}
+    is_closed = left <= own or any(m.is_function for m in worked)
+    is_worked = bool(worked) and is_closed and not _is_at_its_variable(link.left)
+    return link.relation.text == "=" and (written in ties or is_worked)
+
+
+def _is_at_its_variable(side: Side) -> bool:
+    r"""As r, f(x) and \nabla f(x) are, which a page often sets to a value."""
+    texts = [each.text for each in side.tokens]
+    opening = texts.index("(") if texts[-1] == ")" and "(" in texts else len(texts)
+    head, arguments = side.tokens[:opening], side.tokens[opening + 1 : -1]
+    is_derived = not _OPERATIONS.isdisjoint(texts) or "d" in texts[:opening]
+    return (is_derived or is_names(head)) and (not arguments or is_names(arguments))
 
 
 def _unread_remark(

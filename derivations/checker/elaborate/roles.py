@@ -82,6 +82,12 @@ def is_meant_as_identity(claim: Claim, link: Link, is_stressed: bool) -> bool:
         return not isinstance(statement.left, t.Number)
     left, right = _unknowns(statement.left), _unknowns(statement.right)
     functions = sum(bool(word_of(token.text)) for token in tokens)
+    tied = t.free_symbols(*filter(_is_equation, (each.statement for each in claim.assumptions)))
+    is_tied = left != right and (left ^ right) <= set(tied)  # as Q is, in ‖Qx‖ = ‖x‖
+    if statement.relation == "=" and is_tied and not is_names(link.left.tokens):
+        return True
+    if not (left or right) and functions and statement.relation == "=":  # cos kπ = 1
+        return True
     if right < left and _may_cancel(statement, link, left - right, is_stressed):
         return True
     if _by_form(claim, link, True, True) or _is_bare(statement.left):
