@@ -124,7 +124,9 @@ def _answered(step: StepResult, asked: PendingQuestion, answer: Answer) -> StepR
     if answer.outcome == "holds":
         verdict = "conditional"
         message = f"it holds{f' by {others},' * bool(others)} under a guess: {guesses}"
-        message = message if answer.trial else f"it follows from {others}, where that holds"
+        message = (
+            message if answer.trial or not others else f"it follows from {others}, where that holds"
+        )
     else:
         verdict = "refuted" if answer.outcome == "fails" else "unchecked"
         wrong = f"it contradicts {others}" if others else "it is false"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from derivations.checker.guesses import Answer
-from derivations.checker.infer import averages, equations, laws, moving, terms
+from derivations.checker.infer import averages, equations, laws, moving, paths, terms
 from derivations.checker.infer.blame import Blame
 from derivations.checker.infer.consequences import Premise
 from derivations.checker.infer.declaring import Reading
@@ -60,7 +60,7 @@ class _Search:
         else:
             found = self._against_its_sense() or self._by_equations() or self._by_laws()
             found = found or self._by_ranking() or self._by_premises()
-            found = found or self._with_signs() or self._blamed()
+            found = found or self._with_signs() or self._blamed() or self._by_paths()
         return found or Answer("open")
 
     def _variants(self, sides: tuple[Syntax, Syntax], most: int) -> Iterator[Variant]:
@@ -142,6 +142,12 @@ class _Search:
                 if found := self.bench.answer(Variant(sides, each.used, (*each.notes, note))):
                     return found
         return None
+
+    def _by_paths(self) -> Answer | None:
+        guess = paths.through(*self.written) or paths.through(*self.written[::-1])
+        return (
+            Answer("holds", guesses=(guess,)) if guess and self.question.relation == "=" else None
+        )
 
     def _with_signs(self) -> Answer | None:
         variants = [each for each, _ in self.failed[:2]]

@@ -13,7 +13,8 @@ from itertools import chain, islice, takewhile
 
 from derivations.checker.guesses import Answer
 from derivations.checker.infer import equations, slips, terms
-from derivations.checker.infer.equations import Equation, Variant
+from derivations.checker.infer.equations import Variant
+from derivations.checker.infer.instances import Equation
 from derivations.checker.infer.optima import peeled
 from derivations.checker.infer.questions import Question
 from derivations.checker.infer.slips import Repair

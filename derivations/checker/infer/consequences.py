@@ -9,7 +9,8 @@ from itertools import islice, takewhile
 
 from derivations.checker.guesses import Answer
 from derivations.checker.infer import equations, kinds, moving, slips, terms
-from derivations.checker.infer.equations import Equation, Variant
+from derivations.checker.infer.equations import Variant
+from derivations.checker.infer.instances import Equation
 from derivations.checker.infer.moving import Sides, gap, kin_of
 from derivations.checker.infer.testing import Bench
 from derivations.checker.syntax.grammar import Syntax
@@ -99,7 +100,8 @@ class Premise:
 
     def _as_a_multiple(self, own: Sides) -> Answer | None:
         gaps = gap(own), gap(self._sides)
-        if len(Variant(gaps).strays) > 1 + self.is_sole or not self._is_a_condition:
+        lost = equations.names_in(gaps[1]) - equations.names_in(gaps[0])
+        if len(lost) > 1 + self.is_sole or not self._is_a_condition:
             return None
         is_array = self._is_array(gaps[1])
         for kin in moving.variables(*gaps)[:VARIABLES]:

@@ -46,7 +46,7 @@ class Typing:
     forms: Forms
     is_narrow: bool = False  # numbers are positive, and square matrices definite
     by_rows: bool = False  # x_i is a row of X, and no column
-    has_even_blocks: bool = False  # all arrays in a grid have one size
+    has_even_blocks: bool = False  # all arrays in a grid or a tuple have one size
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,9 @@ class _Names:
         self._traits: dict[t.Symbol, str] = {}
         self.usage = Usage(statement, typing.forms)
         grids = (
-            each for each in statement.walk() if each.kind == "grid" and typing.has_even_blocks
+            each
+            for each in statement.walk()
+            if each.kind in ("grid", "items") and typing.has_even_blocks
         )
         self._blocks = {self.usage.label(each)[0] for each in terms.terms_in(*grids)}
         self._block = t.Axis(t.ONE, self.context.algebra.symbol(r"\dim(block)", domain=_NATURAL))

@@ -12,7 +12,8 @@ from derivations.checker.elaborate.passages import passages_of
 from derivations.checker.elaborate.redefinitions import is_touched, redefinitions_in
 from derivations.checker.elaborate.scope import Redefinition
 from derivations.checker.infer import naming, terms
-from derivations.checker.infer.equations import Equation, atoms_in
+from derivations.checker.infer.equations import atoms_in
+from derivations.checker.infer.instances import Equation
 from derivations.checker.infer.lexicon import Mention
 from derivations.checker.infer.tidying import Habits, habits_of, tidied
 from derivations.checker.pages.model import Page

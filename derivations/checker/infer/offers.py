@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
+from derivations.checker.elaborate.dots import are_open
 from derivations.checker.infer import terms
-from derivations.checker.infer.equations import Equation, atoms_in, key_of, value_at
+from derivations.checker.infer.equations import atoms_in, key_of, names_in
+from derivations.checker.infer.instances import Equation, value_at
 from derivations.checker.infer.lines import Line
 from derivations.checker.syntax import words
 from derivations.checker.syntax.grammar import Syntax
@@ -31,11 +34,22 @@ def is_known(named: Syntax, above: Sequence[Line]) -> bool:
 
 
 def explanations(line: Line, above: Sequence[Line], later: Sequence[Line]) -> list[Line]:
-    """The definitions of new names that follow it, after "where"."""
-    if not words.WHERE.match(line.chain.formula.after):
-        return []
-    following = [each for each in later if each.chain.formula is not line.chain.formula]
-    return [each for each in following[:AHEAD] if _is_new_name(each, line, above)]
+    """The definitions of new names that follow it, after "where" or in the next sentences."""
+    following = [each for each in later if each.chain.formula is not line.chain.formula][:AHEAD]
+    following = following if has_a_where(line) else remarks_on(line, following)
+    return [each for each in following if _is_new_name(each, line, above)]
+
+
+def has_a_where(line: Line) -> bool:
+    return bool(words.WHERE.match(line.chain.formula.after))
+
+
+def remarks_on(line: Line, later: Sequence[Line]) -> list[Line]:
+    """The inline relations of the paragraph that follows a display, but for those of a case."""
+    inline = takewhile(lambda each: not each.chain.formula.display, later)
+    found = [each for each in inline if each.paragraph <= line.paragraph + 1]
+    found = [each for each in found if not words.CONDITIONAL.search(each.chain.sentence.before)]
+    return found if line.chain.formula.display else []
 
 
 def _is_new_name(later: Line, line: Line, above: Sequence[Line]) -> bool:
@@ -108,6 +122,21 @@ def premises_of(line: Line, cited: Sequence[Line], above: Sequence[Line]) -> lis
     same = (each for each in above if each.section == line.section)
     shown = [e for e in same if e.chain.formula.display and e.chain.links[-1].relation.text == "="]
     return list(dict.fromkeys([*cited, *shown[:PREMISES]]))
+
+
+def conditions_on(sides: Sequence[Syntax], line: Line, others: Sequence[Line]) -> list[Line]:
+    """Lone equations nearby, such as ∑ w_i = 1, that tie its names together and define none."""
+    names = names_in(sides[0]) | names_in(sides[1])
+
+    def bears(other: Line) -> bool:
+        left, right = other.sides[0], other.sides[-1]
+        if not (left and right and other.equations and other.section == line.section):
+            return False
+        own = names_in(left) | names_in(right)
+        is_tie = len(other.sides) == 2 and not (terms.is_atomic(left) or are_open(right))
+        return is_tie and bool(own) and own <= names
+
+    return list(islice(filter(bears, others), PREMISES))
 
 
 def stated_by(line: Line, source: int) -> Iterator[Equation]:

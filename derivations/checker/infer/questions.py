@@ -12,8 +12,8 @@ from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.patterns import INDEX_LETTERS
 from derivations.checker.infer import offers, references, standing, terms
 from derivations.checker.infer.consequences import is_solution_for
-from derivations.checker.infer.equations import Equation
 from derivations.checker.infer.flaws import Flaw, flaw_of
+from derivations.checker.infer.instances import Equation
 from derivations.checker.infer.lexicon import Entry, Lexicons
 from derivations.checker.infer.lines import Line, lines_of, mentions_in
 from derivations.checker.infer.standing import Standing
@@ -141,6 +141,12 @@ class _Surroundings:
             is_solved = any(each == left or is_solution_for(left, each) for each in earlier)
             if not (meaning or is_solved or flaw):
                 return None
+        if sign == "=" and not standing.is_passing(chain):
+            remarks = offers.remarks_on(line, self._after)
+            around = [*self.cited, *remarks, *self.above]
+            premises = [
+                *dict.fromkeys([*premises, *offers.conditions_on((left, right), line, around)])
+            ]
         claimed = "restated" if meaning else standing.standing_of(chain, link, left)
         question = replace(self._question(at, sources, premises, meaning), flaw=flaw)
         return question if line.is_redefined else replace(question, standing=claimed)
@@ -176,7 +182,15 @@ class _Surroundings:
             near=tuple(n for n, own in enumerate(sources) if self._binds(own)),
         )
 
+    @property
+    def _after(self) -> list[Line]:
+        return [each for each in self.later if each.chain.formula is not self.line.chain.formula]
+
     def _binds(self, source: Line) -> bool:
+        if source in offers.remarks_on(self.line, self._after) and not offers.has_a_where(
+            self.line
+        ):
+            return False
         is_near = source.section in (self.line.section, -1) or source in self.cited
         return is_near and not source.is_supposed
 

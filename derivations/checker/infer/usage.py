@@ -207,10 +207,14 @@ def _asymmetric(result: Syntax) -> set[str]:
     return {str(each) for each, count in turned.items() if uses[each] > count}
 
 
+def _has_entries(base: Syntax) -> bool:
+    return base.kind == "term" or base.text in ("( )", "[ ]")
+
+
 def _whole_terms(statement: Syntax) -> set[Syntax]:
     """Those that end a sum, as N_1 may, or pick an entry of what stands in brackets."""
     ends = (each.script("sup") for each in statement.walk() if each.name in terms.REDUCTIONS)
-    picks = (e.script("sub") for e in statement.walk() if e.base.text in ("( )", "[ ]"))
+    picks = (e.script("sub") for e in statement.walk() if _has_entries(e.base))
     return set(terms.terms_in(*filter(None, (*ends, *picks))))
 
 

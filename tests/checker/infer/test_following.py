@@ -68,6 +68,27 @@ TWINS = {
         False,
     ),
     "any multiple": ("Set\n\n$$a w + b v = c$$\n\n$$3 a w + 3 b v = … c$$", "3", "2", False),
+    "a condition above": (
+        r"The weights have $\sum_{i=1}^n w_i = 1$."
+        "\n\n" + r"$$\sum_{i=1}^n w_i (x_i - c) = \sum_{i=1}^n w_i x_i … c$$",
+        "-",
+        "+",
+        False,
+    ),
+    "the chain rule": (
+        r"$$\frac{\partial E}{\partial w} = \sum_{j=1}^n \frac{\partial E}{\partial y_j}"
+        r" \frac{\partial y_j}{\partial b} \cdot \frac{\partial …}{\partial w}$$",
+        "b",
+        "y_j",
+        False,
+    ),
+    "the sum of the chain rule": (
+        r"$$\frac{\partial E}{\partial w} = … \frac{\partial E}{\partial y_j}"
+        r" \frac{\partial y_j}{\partial w}$$",
+        r"\sum_j",
+        "",
+        False,
+    ),
     "an objective above": (
         "$$g(w) = -(y - w)^2 + c$$\n\n" + r"$$\arg\max_w g(w) = \arg…_w (y - w)^2$$",
         r"\min",
@@ -148,6 +169,13 @@ def test_a_cited_definition_outranks_nearer_ones_and_can_be_contradicted():
     right, wrong = (last(text.replace("…", each)) for each in ("8 x", "-8 x"))
     assert (right.verdict, wrong.verdict) == ("conditional", "refuted")
     assert "line 11" in right.message and "line 11" in wrong.message
+
+
+@pytest.mark.parametrize("remark", ["$s = u v$", "$u v - s = 0$"])
+def test_a_remark_below_may_confirm_a_step_and_cannot_refute_it(remark):
+    text = f"$$(u + v)^2 - u^2 - v^2 = … s$$\n\nThis uses {remark}."
+    right, wrong = (check_text(text.replace("…", each)).steps[0] for each in "24")
+    assert (right.verdict, wrong.verdict) == ("conditional", "unchecked")
 
 
 def test_a_function_that_a_sentence_supposes_serves_the_next_steps():
