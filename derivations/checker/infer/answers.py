@@ -126,7 +126,7 @@ class _Search:
             return found
         if question.arrow != r"\implies":
             return None
-        if found := self._by_equations() or self._with_signs():
+        if found := self._by_equations():  # not with positive numbers, which the premise may deny
             return found
         is_claimed = question.standing != "open" and self.premises
         return self.premises[-1].denies(self.written) if is_claimed else None

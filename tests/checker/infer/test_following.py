@@ -138,6 +138,11 @@ def test_what_may_follow_from_more_is_not_refuted(text):
     assert "refuted" not in {step.verdict for step in check_text(text).steps}
 
 
+@pytest.mark.parametrize("premise", ["w < 0", "w = -1"])
+def test_no_guess_at_a_sign_denies_a_premise(premise):
+    assert last(rf"$${premise} \implies |w| + a = w + a$$").verdict not in CONFIRMED
+
+
 REFERENCES = [
     (r"$$\label{eq:first} EQ$$", r"By \eqref{eq:first},"),
     (r"$$\label{eq:first} EQ$$", r"By $\ref{eq:first}$ and $a$,"),
