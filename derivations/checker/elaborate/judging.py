@@ -28,7 +28,6 @@ from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side, links_of
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.runs import is_names, letters, looks_like_identity, relations
-from derivations.checker.syntax.spellings import COUNTING_LETTERS
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
@@ -188,8 +187,9 @@ def _turns_a_definition(link: Link, read: Read) -> bool:
     values = (m for m in defined if m.uses and not m.is_function)
     ties = ({m.pattern.base, *(each.pattern.base for each in m.uses)} for m in values)
     worked = [m for m in defined if m.pattern.base in left]
-    own = {each.pattern.base for m in worked for each in (m, *m.uses)} | {"I", *COUNTING_LETTERS}
-    is_closed = left <= own or any(m.is_function for m in worked)
+    others = read.used.difference(worked, *(m.uses for m in worked))
+    is_closed = not any(m.given and m.pattern.base in left for m in others)
+    is_closed = is_closed or any(m.is_function for m in worked)
     is_worked = bool(worked) and is_closed and not _is_at_its_variable(link.left)
     return link.relation.text == "=" and (written in ties or is_worked)
 
