@@ -133,7 +133,9 @@ class PageCheck:
             return None
         job = self.executor.submit(stages.trial, claim, False, False, key=(key, False, False))
         tested = self._outcome(job)
-        return None if isinstance(tested, JobFailed) else restore(Trial, tested)
+        if isinstance(tested, JobFailed) or (step.is_loose and tested["outcome"] == "undecided"):
+            return None
+        return restore(Trial, tested)
 
     def _special_case(self, step: PendingStep) -> str:
         unstated, key = step.unstated

@@ -30,6 +30,7 @@ class PendingStep:
     readings: tuple[PendingReading, ...] = ()
     doubt: str = ""
     probe: tuple[bytes, str] = (b"", "")  # pickled, and its key
+    is_loose: bool = False
     doubted_by: tuple[Position, ...] = ()
     unstated: tuple[bytes, str] = (b"", "")  # pickled with its claim, and their key
     offset: int = 0  # of its relation, in its formula
@@ -124,7 +125,8 @@ def _pending(page: Page, step: Step, formula: int) -> PendingStep:
         if step.unstated and (tested := step.probe or step.claim):
             both = replace(tested, lemmas=(), readings=()), step.unstated
             pending = replace(pending, unstated=_pickled(both))
-        return replace(pending, doubt=step.doubt, probe=probe, doubted_by=step.doubted_by)
+        pending = replace(pending, probe=probe, is_loose=step.is_loose)
+        return replace(pending, doubt=step.doubt, doubted_by=step.doubted_by)
     except Exception as error:
         message = excuse("reading", failure_of(error))
         return PendingStep(replace(result, verdict="unchecked", message=message), formula, pitfall)

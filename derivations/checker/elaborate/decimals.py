@@ -14,6 +14,7 @@ from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.sizes import constant
 
 _ROUNDED = "a decimal in it may be rounded"
+_MEASURED = re.compile(r"(?=.*\.)[0.]*[1-9]\.?\d[\d.]*")  # of two digits or more: 0.1 is exact
 _DECIMAL = re.compile(r"(?:- )?(?P<value>\d*\.(?P<places>\d+))(?: \\%| \\(?:times|cdot) 10 \^.*)?")
 
 
@@ -78,7 +79,7 @@ def roughly(claim: Claim, link: Link) -> Claim | None:
     written = _DECIMAL.fullmatch(" ".join(texts))
     if written and (value := Fraction(written["value"])):
         unit = Fraction(1, 10 ** len(written["places"]))
-        is_carried = any(k.kind == "NUMBER" and "." in k.text for k in link.left.tokens)
+        is_carried = any(_MEASURED.fullmatch(each.text) for each in link.left.tokens)
         is_rough = is_carried or value < 100 * unit  # under three digits
         is_rough &= not written["places"].endswith("0")  # 0.70 says how near it is
         gap: t.Expr = t.Multiply(t.Number(max(unit / value, Fraction(is_rough, 20))), size)

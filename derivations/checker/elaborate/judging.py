@@ -78,12 +78,13 @@ def _inexact(context: Context, link: Link, note: str) -> Outcome:
         return replace(link, relation=replace(link.relation, text=sign))
 
     if link.relation.text == "=" and (begun := guessed_claim(context, read_as(BEGINS_AS))):
-        return Outcome(note, probe=begun.claim, doubt="only its first terms are written")
+        doubt = "only its first terms are written"
+        return Outcome(note, probe=begun.claim, doubt=doubt, is_loose=True)
     link = decimals.without_its_unit(link)
     near = claim_of(context, read_as("=")) if link.relation.text == r"\approx" else None
     meant = _as_meant(context, near.claim) if isinstance(near, Read) else []
     probe = _together([each for claim in meant if (each := decimals.roughly(claim, link))])
-    return Outcome(note, probe=probe, doubt="≈ does not say how near" if probe else "")
+    return Outcome(note, probe=probe, doubt="≈ does not say how near" * bool(probe), is_loose=True)
 
 
 def _as_meant(context: Context, claim: Claim) -> list[Claim]:
@@ -99,7 +100,7 @@ def _together(claims: Sequence[Claim]) -> Claim | None:
 
 def _as_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:
     """Only of a formula: a sequence or a function that is merely declared may tend anywhere."""
-    limit = attempt(as_limit, chain, link) if link.relation.text == r"\to" else None
+    limit = attempt(as_limit, chain, link)
     if not isinstance(limit, Link):
         return None
     read = guessed_claim(counting(context, letters(link.left.tokens)), limit)
@@ -107,7 +108,8 @@ def _as_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome 
         return None
     if roles.holds(read.claim.statement, t.Member, t.Call, t.Entry):
         return None
-    return Outcome(note, probe=read.claim, doubt="→ may mean no limit")
+    doubt = "it may be meant more loosely than as a limit"
+    return Outcome(note, probe=read.claim, doubt=doubt, is_loose=True)
 
 
 def _proportion(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:
@@ -149,8 +151,8 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     passed = Outcome(note, supposed=read.claim.statement if isinstance(read, Read) else None)
     if is_supposed:
         return passed
-    if read and link.relation.text == r"\approx":
-        return _inexact(context, link, note)
+    if read and (isinstance(read, str) or link.relation.text == r"\approx"):
+        return _as_limit(context, chain, link, note) or _inexact(context, link, note)
     if isinstance(read, Problem) and context.redefined:
         if as_remark(replace(context, redefined=()), chain, link, note).probe:
             return Outcome(problem=replace(read, kind="unsupported"))
@@ -173,7 +175,8 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     claim = _together(_as_meant(context, claim)) or claim
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
-    is_cued = chain.doubt or chain.formula.after[:1] in ("?", "？") or _sentence(chain).may_limit
+    is_asked = chain.formula.after[:1] in ("?", "？")
+    is_cued = chain.doubt or is_asked or chain.may_be_denied or _sentence(chain).may_limit
     is_limited = hints or follows or is_cued or claim.readings
     is_sure = is_stressed and is_declared and is_plain and not is_limited
     doubt = "" if is_sure and not chain.formula.display else IN_PASSING

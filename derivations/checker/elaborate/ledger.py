@@ -31,6 +31,7 @@ class Outcome:
     uses: tuple[str, ...] = ()
     doubt: str = ""
     probe: Claim | None = None
+    is_loose: bool = False
     doubted_by: tuple[Position, ...] = ()
     supposed: Statement | None = None  # what it says, if the page may only suppose that
 

@@ -48,7 +48,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
         return f"it may rest on the words “{stated}”: state that as a given"
     first = link is chain.links[0] and not chain.earlier
     last = link is chain.links[-1] and not chain.goes_on
-    if first and last and not link.reason and words.DENIED.search(said):
+    is_denied = words.DENIED.search(said) or chain.may_be_denied
+    if first and last and not link.reason and is_denied:
         return DENIED
     if last and not is_argued and words.AWAITED.search(chain.sentence.lead):
         return CONDITION

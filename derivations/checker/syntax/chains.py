@@ -24,7 +24,7 @@ from derivations.checker.syntax.runs import (
 )
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.syntax.tokens import Token
-from derivations.checker.syntax.words import DENIED, Sentence
+from derivations.checker.syntax.words import DENIED, REJECTED, Sentence
 
 # An aside stands in a reason or an annotation. What stands after `&&` may be one, or a claim.
 Place = Literal["claim", "margin", "aside", "constraint"]
@@ -103,6 +103,8 @@ class Chain:
     def may_be_denied(self) -> bool:
         """A lone relation may be denied by the words after it, too."""
         is_lone = len(self.links) == 1 and not (self.earlier or self.goes_on)
+        if is_lone and REJECTED.match(self.formula.after):
+            return True
         return bool(DENIED.search(self.sentence.text if is_lone else self.sentence.lead))
 
     @cached_property

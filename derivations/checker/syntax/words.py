@@ -81,6 +81,13 @@ DENIED = _pattern(
         "不成立|不一定|不能|不是|不对|不要|并非|并不|未必|错|误以为|误写|矛盾|不可能",
     )
 )
+REJECTED = _pattern(
+    r"[\s.。,，]*(?:[^.。]*[.。])?[^.。]*"  # by the end of the next sentence
+    + _any(
+        r"(?:this|that|it)(?: is|['’]s| was) (?:\w+ )?(?:wrong|false|incorrect|not true|a mistake)",
+        "(?:这|上式|此式)[^。，]{0,6}(?:错|不对|不成立)",
+    )
+)
 ASSERTED = _pattern(
     _any(
         r"""we (?:have|get|know|obtain|see|find)|recall|note|notice|observe|identity|since|because
@@ -194,7 +201,9 @@ _UNASSERTED = _any(
     "若|如果|当|只要|一旦|直[到至]|设|令|使得|解方程|求解",
 )
 SUPPOSES = _pattern(rf"{_UNASSERTED}\s*$")
-AWAITED = _pattern(rf"(?:{_UNASSERTED}|{_any('while|otherwise', '否则')})[\s:：,，]*$")
+AWAITED = _pattern(
+    rf"(?:{_UNASSERTED}|{_any('while|otherwise|(?:at|for|on) which', '否则')})[\s:：,，]*$"
+)
 EQUALITY = _pattern(_any("equality", "取等|(?<!不)等号成立"))
 ENDS_IN_OR = _pattern(_any("or|or else", "或者?") + r"\s*$")
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?](?:\s|$)|[。！？]")
