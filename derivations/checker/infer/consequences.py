@@ -12,7 +12,7 @@ from derivations.checker.infer import equations, kinds, moving, slips, terms
 from derivations.checker.infer.equations import Variant
 from derivations.checker.infer.instances import Equation
 from derivations.checker.infer.moving import Sides, gap, kin_of
-from derivations.checker.infer.testing import Bench
+from derivations.checker.infer.testing import Bench, may_need_signs
 from derivations.checker.syntax.grammar import Syntax
 from derivations.checker.syntax.spellings import word_of
 
@@ -42,7 +42,11 @@ class Premise:
             return None
         if terms.is_atomic(own[0]) and own[0] == self._sides[0] and not self.is_sole:
             return None  # a name that is said again is compared with its formula
-        return self._as_a_solution(own) or self._as_a_multiple(own)
+        found = self._as_a_solution(own) or self._as_a_multiple(own)
+        is_idle = (
+            found and may_need_signs(Variant(own)) and self.bench.answer(Variant(own), "=", True)
+        )
+        return None if is_idle else found  # positive numbers gave it, and the premise did not
 
     def denies(self, conclusion: Sides) -> Answer | None:
         """Both fix one name, at different values, and one edit makes them agree."""
@@ -69,7 +73,12 @@ class Premise:
         return is_linear and self.bench.fails(moving.in_proportion(*gaps, [kin], False))
 
     def _held(self, sides: Sides) -> Answer | None:
-        return self.bench.widely(Variant(sides, (self.equation,)))
+        """Positive numbers may give it a value, but must not hide a point at which it fails."""
+        variant = Variant(sides, (self.equation,))
+        found = self.bench.answer(variant)
+        if found or not may_need_signs(variant) or self.bench.fails(sides):
+            return found
+        return self.bench.answer(variant, "=", True)
 
     def _is_array(self, syntax: Syntax) -> bool:
         forms = self.bench.forms
