@@ -10,21 +10,17 @@ from derivations.checker.elaborate.claims import attempt, mentioned, names_in
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.expressions import new_context
 from derivations.checker.elaborate.hints import Hint, hinted
-from derivations.checker.elaborate.judging import (
-    IN_PASSING,
-    as_claim,
-    as_remark,
-    inner_links,
-    works_out,
-)
+from derivations.checker.elaborate.judging import as_claim, inner_links
 from derivations.checker.elaborate.laws import reading as laws
 from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
 from derivations.checker.elaborate.passages import Passage, passages_of, solutions
 from derivations.checker.elaborate.patterns import Pattern
 from derivations.checker.elaborate.redefinitions import Restates, redefinitions_in
+from derivations.checker.elaborate.remarks import IN_PASSING, as_remark
 from derivations.checker.elaborate.scope import Context, Fact, Meaning, Redefinition, Scope
 from derivations.checker.elaborate.steps import Role, Step
+from derivations.checker.elaborate.surroundings import works_out
 from derivations.checker.elaborate.survey import index_letters
 from derivations.checker.elaborate.unstated import value_in, with_unstated
 from derivations.checker.executor import failure_of
