@@ -14,7 +14,6 @@ from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.sizes import constant
 
 _ROUNDED = "a decimal in it may be rounded"
-_MEASURED = re.compile(r"(?=.*\.)[0.]*[1-9]\.?\d[\d.]*")  # of two digits or more: 0.1 is exact
 _DECIMAL = re.compile(r"(?:- )?(?P<value>\d*\.(?P<places>\d+))(?: \\%| \\(?:times|cdot) 10 \^.*)?")
 
 
@@ -27,7 +26,7 @@ class Rounded(NamedTuple):
 def rounded(claim: Claim, link: Link) -> Rounded:
     statement = claim.statement
     decimals = [k.text for k in link.statement.tokens if k.kind == "NUMBER" and "." in k.text]
-    digits = max((len(each.replace(".", "").lstrip("0")) for each in decimals), default=0)
+    digits = max(map(_digits, decimals), default=0)
     if not (isinstance(statement, t.Compare) and statement.relation == "=" and digits):
         return Rounded(claim)
     if (
@@ -79,7 +78,9 @@ def roughly(claim: Claim, link: Link) -> Claim | None:
     written = _DECIMAL.fullmatch(" ".join(texts))
     if written and (value := Fraction(written["value"])):
         unit = Fraction(1, 10 ** len(written["places"]))
-        is_carried = any(_MEASURED.fullmatch(each.text) for each in link.left.tokens)
+        inputs = [_digits(k.text) for k in link.left.tokens if k.kind == "NUMBER" and "." in k.text]
+        # Where it has far more digits than they have, as after 0.1 or 1.5, they are exact.
+        is_carried = max(inputs, default=0) >= max(2, _digits(written["value"]) - 1)
         is_rough = is_carried or value < 100 * unit  # under three digits
         is_rough &= not written["places"].endswith("0")  # 0.70 says how near it is
         gap: t.Expr = t.Multiply(t.Number(max(unit / value, Fraction(is_rough, 20))), size)
@@ -87,6 +88,10 @@ def roughly(claim: Claim, link: Link) -> Claim | None:
         half = _half_unit(link.right) or Fraction("".join(texts).lstrip("-").isdigit(), 2)
         gap = t.Add((t.Number(half), t.Multiply(t.Number(Fraction(1, 10)), size)))
     return replace(claim, statement=_between(statement.left, statement.right, gap))
+
+
+def _digits(decimal: str) -> int:
+    return len(decimal.replace(".", "").lstrip("0"))
 
 
 def _between(value: t.Expr, middle: t.Expr, gap: t.Expr) -> t.Statement:

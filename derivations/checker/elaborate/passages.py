@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.setting import declares
@@ -16,6 +17,7 @@ from derivations.checker.syntax.layout import chains_of
 from derivations.checker.syntax.runs import is_range, is_setting, letters
 from derivations.checker.syntax.source import Macro
 from derivations.checker.syntax.tokens import Token, tokens_of
+from derivations.checker.syntax.typing_order import types_first
 from derivations.checker.syntax.words import Sentence
 from derivations.checker.tree.errors import Unreadable
 
@@ -58,6 +60,12 @@ def passages_of(
         _join_givens([each for each in paragraph if each.formula.is_given])
     _doubt_under_conventions(passages)
     return passages
+
+
+def in_reading_order(passages: Sequence[Passage]) -> Iterator[Passage]:
+    for _, group in groupby(passages, lambda p: (p.formula.blocks, p.formula.is_given)):
+        block = list(group)
+        yield from types_first(block, attrgetter("tokens")) if block[0].formula.is_given else block
 
 
 def _tokenised(

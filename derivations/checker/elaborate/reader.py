@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from derivations.checker.elaborate import prose_names, randomness, roles, setting
 from derivations.checker.elaborate.claims import attempt, mentioned, names_in
@@ -14,7 +15,7 @@ from derivations.checker.elaborate.judging import as_claim, inner_links
 from derivations.checker.elaborate.laws import reading as laws
 from derivations.checker.elaborate.ledger import Ledger, Outcome, cited, role_of
 from derivations.checker.elaborate.names import uses_of
-from derivations.checker.elaborate.passages import Passage, passages_of, solutions
+from derivations.checker.elaborate.passages import Passage, in_reading_order, passages_of, solutions
 from derivations.checker.elaborate.patterns import Pattern
 from derivations.checker.elaborate.redefinitions import Restates, redefinitions_in
 from derivations.checker.elaborate.remarks import IN_PASSING, as_remark
@@ -42,6 +43,7 @@ from derivations.checker.syntax.runs import (
 from derivations.checker.syntax.source import Macro
 from derivations.checker.syntax.spellings import word_of
 from derivations.checker.syntax.tokens import tokens_of
+from derivations.checker.syntax.typing_order import types_first
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.errors import Unreadable, unsupported
 from derivations.checker.verdicts import excuse
@@ -113,7 +115,7 @@ class _Reader:
 
     def read(self) -> Context:
         suppositions: list[tuple[Block, Scope]] = []
-        for passage in self.passages:
+        for passage in in_reading_order(self.passages):
             blocks = [block for block in passage.formula.blocks if block.kind == "suppose"]
             while suppositions and suppositions[-1][0] not in blocks:
                 self._enter(suppositions.pop()[1])
@@ -146,7 +148,8 @@ class _Reader:
             self.ledger.whole(self.scope, Side(formula, (), 0), error)
         ranges = setting.stated_ranges(self.context, passage.chains) if formula.is_given else {}
         is_problem = any(chain.place == "constraint" for chain in passage.chains)
-        for chain in passage.chains:
+        chains = passage.chains
+        for chain in types_first(chains, attrgetter("tokens")) if formula.is_given else chains:
             redefined = tuple(each for each in self.redefinitions if each.bears_on(chain))
             self.context = replace(self.context, redefined=redefined)
             for each in () if formula.is_given else (chain, *chain.mentions):

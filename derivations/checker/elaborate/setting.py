@@ -209,4 +209,10 @@ def _hinted(old: Scope, new: Scope, chain: Chain) -> Scope:
     start = formula.blocks[-1].start.line
     stale = {id(f) for f in old.facts if f.assumption and f.uses & names and f.line < start}
     facts = (Hint(None, f.uses, f.line) if id(f) in stale else f for f in new.facts)
-    return replace(new, facts=tuple(facts))
+    doubts = [
+        Hint(None, names, m.given.position().line)
+        for m in set(old.meanings) - set(new.meanings)
+        if m.symbol and m.given and m.given.blocks == formula.blocks  # both may be meant
+        if m.symbol.domain != t.REALS or any(m in f.uses for f in old.facts)
+    ]
+    return replace(new, facts=(*facts, *sorted(doubts, key=lambda each: each.line)))
