@@ -58,7 +58,9 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     narrowed = guessed_claim(context, link, sides) or read
     claim, rounding, loose = decimals.rounded(narrowed.claim, link)
     if found := doubt_about(context, link, narrowed.tables, False):
-        return Outcome(note, probe=found[1], doubt=IN_PASSING * bool(found[1]))
+        is_rule = not (narrowed.tables.doubt or narrowed.tables.role)
+        probe = found[1] or (claim if is_rule else None)  # else it may state an independence
+        return Outcome(note, probe=probe, doubt=IN_PASSING * bool(probe))
     claim = together(as_meant(context, claim)) or claim
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written

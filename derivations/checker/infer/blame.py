@@ -122,7 +122,7 @@ class Blame:
             *islice(slips.repairs(right, model, kinds), REPAIRS_A_STEP),
         ):
             yield (left, each.side), each
-        if question.left == question.first and not terms.is_atomic(left):
+        if question.is_left_new and not terms.is_atomic(left):
             for each in islice(slips.repairs(left, right, kinds, True), REPAIRS_A_STEP // 3):
                 yield (each.side, right), each
 

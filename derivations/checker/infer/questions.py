@@ -42,6 +42,7 @@ class Question:
     of_laws: Claim | None  # what it says if each p(…) in it comes from one joint law
     unheard_of: tuple[Syntax, ...]  # its names that stand nowhere else on the page
     near: tuple[int, ...]  # the sources that it can contradict: of its own section, or cited
+    is_left_new: bool = False  # no step vouches for its left side, so the slip may be there
     flaw: Flaw | None = None
     arrow: str = ""  # that leads to it from its premises
     also: tuple[Question, ...] = ()  # the other relations that stand in the step of that arrow
@@ -149,7 +150,8 @@ class _Surroundings:
             ]
         claimed = "restated" if meaning else standing.standing_of(chain, link, left)
         question = replace(self._question(at, sources, premises, meaning), flaw=flaw)
-        return question if line.is_redefined else replace(question, standing=claimed)
+        is_open = line.is_redefined or standing.may_be_complex(left, right)
+        return question if is_open else replace(question, standing=claimed)
 
     def _question(
         self, at: int, sources: list[Line], premises: Sequence[Line], meaning: Sequence[Line] = ()
@@ -173,6 +175,7 @@ class _Surroundings:
             first=line.sides[0] or left,
             later=tuple(filter(None, line.sides[at + 2 :])),
             standing="open",
+            is_left_new=at == 0 or not _is_worked_from(line, at - 1),
             is_passing=standing.is_passing(line.chain),
             lexicon=tuple(self.lexicons.at(line.section, stems).items()),
             equations=equations,
@@ -204,6 +207,12 @@ class _Surroundings:
         found = offers.offered_to(sides, line, self.cited, others)
         is_passing = standing.is_passing(line.chain) and not line.within
         return [pair for pair in found if not (is_passing and offers.is_a_number(pair[1].right))]
+
+
+def _is_worked_from(line: Line, at: int) -> bool:
+    """Whether that link rewrites a formula, and does not just name or bound one."""
+    left = line.sides[at]
+    return bool(left and not terms.is_atomic(left)) and line.chain.links[at].relation.text == "="
 
 
 def _is_a_comparison(line: Line, at: int) -> bool:

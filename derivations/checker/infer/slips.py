@@ -175,6 +175,19 @@ def _exponents(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
         yield part, scripted(part, [script("sup", TWO)])
 
 
+def _scopes(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
+    """A square on the wrong side of a bracket, as E[X^2] is for E[X]^2."""
+    call, power = part.base, part.script("sup")
+    if not terms.is_call(call) or len(arguments := terms.arguments_of(call)) != 1:
+        return
+    [inside] = arguments
+    if power == TWO:
+        raised = scripted(inside if inside.kind == "term" else bracketed(inside), part.scripts)
+        yield part, _put(call, raised, [inside])
+    elif not part.scripts and inside.script("sup") == TWO and len(inside.scripts) == 1:
+        yield part, scripted(_put(call, inside.base, [inside]), inside.scripts)
+
+
 def _terms(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
     """One that was dropped in copying."""
     if part is not side or side.kind != "sum":
@@ -238,6 +251,7 @@ _SLIPS = {
     "sign": _signs,
     "factor": _factors,
     "exponent": _exponents,
+    "brackets": _scopes,
     "term": _terms,
     "symbol": _symbols,
     "index": _indices,

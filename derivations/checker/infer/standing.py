@@ -7,6 +7,7 @@ from typing import Literal
 from derivations.checker.elaborate import prose_names
 from derivations.checker.elaborate.patterns import split_argument
 from derivations.checker.infer import averages, terms
+from derivations.checker.infer.equations import atoms_in
 from derivations.checker.infer.lexicon import stated
 from derivations.checker.infer.offers import is_spelled_out
 from derivations.checker.syntax import words
@@ -24,7 +25,8 @@ _CHAINED = ("=", ":=", r"\approx", "<", ">", r"\le", r"\ge")
 
 def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
     sentence, before = chain.sentence, chain.links[: chain.links.index(link)]
-    is_limited = chain.doubt or link.perhaps or not all(map(_is_a_definition, link.conditions))
+    conditions = [each for each in link.conditions if _narrows(each, link)]
+    is_limited = chain.doubt or link.perhaps or conditions
     if is_limited or link.relation.text != "=" or chain.may_be_denied:
         return "open"
     if before or chain.earlier:
@@ -45,9 +47,18 @@ def standing_of(chain: Chain, link: Link, left: Syntax) -> Standing:
     return "restated" if is_drawn and letters(link.right.tokens) and not is_anew else "open"
 
 
-def _is_a_definition(condition: Side) -> bool:
+def _narrows(condition: Side, link: Link) -> bool:
+    """A definition does not, nor "for all t", nor what is said of other names."""
     tokens = condition.tokens
-    return is_setting(tokens) and not is_range(tokens) and bool(letters(sides(tokens)[1]))
+    is_defined = is_setting(tokens) and not is_range(tokens) and letters(sides(tokens)[1])
+    is_free = is_names(tokens) or [each.text for each in tokens[-2:]] == [r"\in", r"\mathbb{R}"]
+    return not (is_defined or is_free) and bool(letters(tokens) & letters(link.statement.tokens))
+
+
+def may_be_complex(*sides: Syntax) -> bool:
+    """Whether an i or a j that nothing binds is a value there, as the imaginary unit is."""
+    values = {str(each) for side in sides for each in atoms_in(side)}
+    return bool(values & {"i", "j"} - terms.bound_letters(*sides))
 
 
 def is_claimed(chain: Chain, left: Syntax) -> bool:

@@ -193,3 +193,26 @@ def test_a_function_that_a_sentence_supposes_serves_the_next_steps():
 def test_no_line_makes_every_variable_a_constant(said):
     step = r"$$\mathrm{E}[f(X) g(Y)] = \mathrm{E}[f(X)] \mathrm{E}[g(Y)]$$"
     assert last(f"{said}\n\n{step}").verdict not in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (r"$$V = -ab + (a+b) E[X] - … = (b - E[X])(E[X] - a)$$", "E[X]^2", "E[X^2]"),
+        (r"$$V = E[(X - a)^2] = … - 2a E[X] + a^2$$", "E[X^2]", "E[X]^2"),
+        (r"When $y = 0$: $$C = -(0 \log p … (1 - 0) \log(1 - p)) = -\log(1 - p)$$", "+", "-"),
+        (r"$$M = (1 - p) + p e^t = 1 … p (e^t - 1) \quad \text{for all } t$$", "+", "-"),
+    ],
+)
+def test_a_slip_is_found_on_either_side_and_past_an_idle_condition(text, right, wrong):
+    good, bad = (last(text.replace("…", each)) for each in (right, wrong))
+    assert (good.verdict, bad.verdict) == ("conditional", "refuted")
+
+
+@pytest.mark.parametrize("unit", "ij")
+def test_what_may_be_the_imaginary_unit_is_not_taken_for_a_real_number(unit):
+    text = (
+        r"$$F = -\frac18 (e^{…w} - e^{-…w})^2 + C = \frac12 (\frac{e^{…w} - e^{-…w}}{2…})^2 + C$$"
+    )
+    assert last(text.replace("…", unit)).verdict == "unchecked"
+    assert last(text.replace("…", "s")).verdict == "refuted"
