@@ -29,6 +29,11 @@ class _Offer(NamedTuple):
     def mentions(self) -> set[str]:
         return {token.text for token in self.chain.links[0].right.tokens}
 
+    def is_taken_at(self, other: Pattern) -> bool:
+        """As L(δ) is a value of L(r), whose formula has a δ of its own."""
+        own, new = ({a.name.base for a in p.arguments if a.name} for p in (self.pattern, other))
+        return self.pattern.key == other.key and bool((new - own) & self.mentions)
+
 
 @dataclass
 class ProseNames:
@@ -42,6 +47,8 @@ class ProseNames:
             return None
         found = attempt(lambda: defined_name(context, link.left.syntax, link.right.syntax))
         if not isinstance(found, Pattern) or context.scope.named(found.base):
+            return None
+        if any(offer.is_taken_at(found) for offer in self.offers):
             return None
         is_derived = not self.has(found) and any(mark.slot == "'" for mark in found.marks)
         return None if is_derived or link.right.syntax.mentions(found.base) else found

@@ -21,7 +21,7 @@ from derivations.checker.elaborate.laws.doubts import doubt_about
 from derivations.checker.elaborate.ledger import Outcome, role_of
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.elaborate.steps import Problem
-from derivations.checker.elaborate.surroundings import OPERATIONS, hints_near, works_out
+from derivations.checker.elaborate.surroundings import has_calculus, hints_near, works_out
 from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.runs import is_names, letters, looks_like_identity
@@ -91,8 +91,7 @@ def _is_at_its_variable(side: Side) -> bool:
     texts = [each.text for each in side.tokens]
     opening = texts.index("(") if texts[-1] == ")" and "(" in texts else len(texts)
     head, arguments = side.tokens[:opening], side.tokens[opening + 1 : -1]
-    is_derived = not OPERATIONS.isdisjoint(texts) or "d" in texts[:opening]
-    return (is_derived or is_names(head)) and (not arguments or is_names(arguments))
+    return (has_calculus(side) or is_names(head)) and (not arguments or is_names(arguments))
 
 
 def _unread_remark(

@@ -14,7 +14,7 @@ from derivations.checker.syntax import words
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.runs import letters, looks_like_identity, relations
 
-OPERATIONS = {r"\int", r"\lim", r"\nabla", r"\partial"}
+_OPERATIONS = {r"\int", r"\lim", r"\nabla", r"\partial"}
 _INEXACT = {r"\to", r"\approx", r"\leftarrow", r"\propto", r"\mapsto"}
 
 
@@ -32,10 +32,14 @@ def hints_near(context: Context, chain: Chain, link: Link, read: Read) -> list[H
     return found + [hint for hint in earlier if hint.side not in near]
 
 
+def has_calculus(side: Side) -> bool:
+    texts = [token.text for token in side.tokens]
+    return not _OPERATIONS.isdisjoint(texts) or texts.count("d") > 1  # d/dx
+
+
 def works_out(link: Link) -> bool:
     """As a derivative or an integral does, unless it is set to zero."""
-    is_operation = OPERATIONS & {token.text for token in link.left.tokens}
-    return bool(is_operation) and link.relation.text == "=" and link.right.written != "0"
+    return has_calculus(link.left) and link.relation.text == "=" and link.right.written != "0"
 
 
 def _is_exact(side: Side) -> bool:

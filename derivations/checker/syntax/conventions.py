@@ -134,7 +134,7 @@ CONVENTIONS = (
     ),
     Convention(("",), "products|juxtapos|side by side|并排", "", ((_ENTRYWISE, r"u \odot v"),)),
     Convention(
-        ("+", "-"),
+        ("+", "-", ""),  # a product of arrays has sums in it
         "arithmetic|addition|semiring|加法|运算",
         rivals=_named(
             r"\bmod(?:ulo|ular)?\b|field (?:with|of)|finite field|gf\(|boolean",
