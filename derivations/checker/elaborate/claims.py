@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from derivations.checker.elaborate import primitives
+from derivations.checker.elaborate.chance import is_moment
 from derivations.checker.elaborate.definitions import define, defined_name
 from derivations.checker.elaborate.distributions import distributed, is_law, is_random
 from derivations.checker.elaborate.givens import Givens, for_every_index
@@ -24,7 +26,7 @@ from derivations.checker.elaborate.usual import usual_meanings
 from derivations.checker.pages.model import Formula
 from derivations.checker.syntax.chains import Link, Side, links_of
 from derivations.checker.syntax.grammar import Syntax, joined
-from derivations.checker.syntax.runs import Tokens, is_range, relations
+from derivations.checker.syntax.runs import Tokens, is_range, letters, relations
 from derivations.checker.syntax.spellings import GREEK
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Assumption, Claim
@@ -133,6 +135,7 @@ def guess(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | Pr
         a.text for a, b in zip(tokens, tokens[1:], strict=False) if b.text in ("(", "[", "_", "'")
     }
     marked.add("i")  # it may be the imaginary unit
+    context = _with_a_random_name(context, tokens)
     while isinstance(read := claim_of(context, link, hints), Problem):
         name = read.name
         is_letter = name.islower() and (len(name) == 1 or name in GREEK) and name not in marked
@@ -140,6 +143,17 @@ def guess(context: Context, link: Link, hints: Sequence[Side] = ()) -> Read | Pr
             break
         context = context.binding(Pattern(name), context.algebra.symbol(name))
     return read
+
+
+def _with_a_random_name(context: Context, tokens: Tokens) -> Context:
+    """The one new capital beside a moment. Of two, the page may say more than is read."""
+    names = {each for each in letters(tokens) if not (is_moment(each) or context.scope.named(each))}
+    capitals = [each for each in names if len(each) == 1 and each.isupper()]
+    has_givens = any(each.given and each.given.is_given for each in context.scope.meanings)
+    if not has_givens or len(capitals) != 1 or not any(is_moment(each.text) for each in tokens):
+        return context
+    symbol = replace(context.algebra.symbol(capitals[0]), random=True)
+    return context.binding(Pattern(capitals[0]), symbol)
 
 
 def _read(context: Context, link: Link, hints: Sequence[Side]) -> Read:
