@@ -64,9 +64,8 @@ def as_remark(context: Context, chain: Chain, link: Link, note: str) -> Outcome:
     claim = together(as_meant(context, claim)) or claim
     is_worked_out = roles.holds(claim.statement, t.Derivative, t.Integral, t.Reduce)
     is_plain = is_worked_out or not letters(link.left.tokens) or "(" in link.left.written
-    is_asked = chain.formula.after[:1] in ("?", "？")
-    is_cued = chain.doubt or is_asked or chain.may_be_denied or _sentence(chain).may_limit
-    is_limited = hints or follows or is_cued or claim.readings
+    is_cued = chain.is_in_a_question or chain.may_be_denied or _sentence(chain).may_limit
+    is_limited = hints or follows or chain.doubt or is_cued or claim.readings
     is_sure = is_stressed and is_declared and is_plain and not is_limited
     doubt = "" if is_sure and not chain.formula.display else IN_PASSING
     return Outcome(note, probe=loose if rounding else claim, doubt=doubt)

@@ -57,8 +57,8 @@ def doubt(claim: Claim, chain: Chain, link: Link, is_argued: bool) -> str:
     if is_argued or chain.leading or is_universal:
         return ""
     is_cued = words.DEMANDED.search(said) or words.SETS_UP.search(chain.sentence.lead)
-    is_question = chain.formula.before.rstrip().endswith(("?", "？"))
-    is_asked = is_cued or is_question or (chain.sentence.lead and _is_polynomial(claim.statement))
+    is_asked = is_cued or chain.is_in_a_question
+    is_asked = is_asked or bool(chain.sentence.lead and _is_polynomial(claim.statement))
     is_open = t.free_symbols(claim.statement) and _may_be_solved(claim.statement)
     is_posed = link.relation.kind == "RELATION" and first and last and is_asked and is_open
     by_form = _by_form(claim, link, first, last)

@@ -24,7 +24,7 @@ from derivations.checker.syntax.runs import (
 )
 from derivations.checker.syntax.spellings import LOOSE_RELATIONS
 from derivations.checker.syntax.tokens import Token
-from derivations.checker.syntax.words import DENIED, REJECTED, Sentence
+from derivations.checker.syntax.words import DENIED, REJECTED, Sentence, first_sentence
 
 # An aside stands in a reason or an annotation. What stands after `&&` may be one, or a claim.
 Place = Literal["claim", "margin", "aside", "constraint"]
@@ -106,6 +106,13 @@ class Chain:
         if is_lone and REJECTED.match(self.formula.after):
             return True
         return bool(DENIED.search(self.sentence.text if is_lone else self.sentence.lead))
+
+    @property
+    def is_in_a_question(self) -> bool:
+        """Or right after one."""
+        after = self.formula.after
+        end = after[len(first_sentence(after)) :][:1]
+        return end in ("?", "？") or self.formula.before.rstrip().endswith(("?", "？"))
 
     @cached_property
     def whole(self) -> Side:

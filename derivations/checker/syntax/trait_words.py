@@ -19,7 +19,7 @@ _WORDS = {
     r"|subtracted|removed)|(?:subtract|remov)\w* (?:\w+ )?mean|(?:sums?|up) to (?:zero|0)"
     "|中心化|标准化|去均值|零均值|(?:均值|和|期望)[都均]?(?:为|等于|是) ?[零0]",
     "shares": r"probabilit|proportion|fractions? of|simplex|convex comb|stochastic|one-hot|mixing"
-    "|normali[sz]|(?:sums?|up) to (?:one|1|unity)"
+    "|chance|complement|shares? of|normali[sz]|(?:sums?|up) to (?:one|1|unity)"
     "|概率|比例|凸组合|归一|独热|和(?:为|等于|是) ?[一1]",
     "positive": "positive|negative|same sign|than (?:zero|0)|price|length|radius|distance|deviation"
     "|正[数的实]|[为非][正负]|负[数的实]|[同异]号|[大小]于 ?[零0]|长度|半径|距离|标准差",
