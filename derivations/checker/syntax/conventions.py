@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from derivations.checker.syntax.signs import BARS, GRADIENT, INNER_PRODUCT, JACOBIAN, NORM, PAIR
+from derivations.checker.syntax.words import OTHER_SUMS
 from derivations.checker.tree.densities import LAWS
 
 Rivals = tuple[tuple[str, str], ...]
@@ -136,10 +137,7 @@ CONVENTIONS = (
     Convention(
         ("+", "-", ""),  # a product of arrays has sums in it
         "arithmetic|addition|semiring|加法|运算",
-        rivals=_named(
-            r"\bmod(?:ulo|ular)?\b|field (?:with|of)|finite field|gf\(|boolean",
-            r"模 ?\$?\d|有限域|二元域|布尔|semiring",
-        ),
+        rivals=_named(OTHER_SUMS, r"\bmod(?:ular)?\b|gf\(|模 ?\$?\d"),
     ),
     Convention(("^2",), f"{_POWER}|square(?! ma| root)|平方", "", ((_ENTRYWISE, r"u \odot u"),)),
     Convention(

@@ -182,15 +182,19 @@ AGREED = _pattern(
     _any(r"convention|we (?:set|put|write|use|adopt|agree)|equip\w*", "约定|规定|采用")
 )
 WHERE = _pattern(r"[\s,，。.]*(?:where|here|with|其中|这里|式中)")
+OTHER_SUMS = _any(
+    r"""boolean|modulo|modular arithmetic|mod \d+|finite field|galois|gf\(\d+\)|semiring|tropical
+    |field (?:with|of) \S+ elements|characteristic (?:two|2)""",
+    "布尔|逻辑代数|有限域|二元域|同余|取模",
+)
 # From such words on, + and = may not mean what they do for real numbers.
 CONVENTION = _pattern(
-    _any(
-        r"""boolean|modulo|modular arithmetic|mod \d+|finite field|galois|gf\(\d+\)
-        |einstein (?:summation|notation)|summation convention|repeated ind\w+|floating.point
-        |tropical|quaternions?|in (?:base \w+|binary|octal|hexadecimal)|abuse of notation
+    f"{OTHER_SUMS}|"
+    + _any(
+        r"""einstein (?:summation|notation)|summation convention|repeated ind\w+|floating.point
+        |quaternions?|in (?:base \w+|binary|octal|hexadecimal)|abuse of notation
         |(?:integer|floor) division|overflows?|up to (?:an? )?(?:\w+ )?constants?""",
-        "整数除法|溢出|"
-        "布尔|逻辑代数|有限域|同余|取模|求和约定|重复指标|浮点|[二八]进制|十六进制|四元数|相差一个常数",
+        "整数除法|溢出|求和约定|重复指标|浮点|[二八]进制|十六进制|四元数|相差一个常数",
     )
     + r"|\\mathbb\s*\{?[FZ]\}?_\{?[2-9pq]|\\[pb]?mod(?![a-z])"
 )
