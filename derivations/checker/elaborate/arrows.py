@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from derivations.checker.syntax.chains import Chain, Link, Side
 from derivations.checker.syntax.runs import Tokens, inside, letters
+from derivations.checker.syntax.spellings import BIG_O
 from derivations.checker.syntax.tokens import Token, tokens_of
 
 _APPROACH = re.compile(
     r"(?<![\w\\^])(\\?[a-zA-Z]+)\s*\\(?:to|rightarrow)\s*"
     r"([-+]?\s*(?:\\infty|\d+|[a-z])(?:\^\{?[-+]\}?)?)(?=[\s,.;)}$]*(?:$|\\\\|\\end|\\right)|\})"
 )
-_BIG_O = ("O", r"\mathcal{O}")
 
 
 def as_limit(chain: Chain, link: Link) -> Link | None:
@@ -53,7 +53,7 @@ def _approach(chain: Chain, link: Link) -> tuple[str, str] | None:
 
 
 def _order(tokens: Tokens) -> Tokens | None:
-    return inside(tokens[1:]) if tokens and tokens[0].text in _BIG_O else None
+    return inside(tokens[1:]) if tokens and tokens[0].text in BIG_O else None
 
 
 def _filled(template: str, *parts: Tokens) -> tuple[Token, ...]:

@@ -15,6 +15,7 @@ from derivations.checker.elaborate.dependence import value_names
 from derivations.checker.elaborate.dots import fingerprint, is_dots
 from derivations.checker.elaborate.scope import Context
 from derivations.checker.syntax.grammar import Syntax, joined
+from derivations.checker.syntax.spellings import BIG_O
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.constructors import connect
 from derivations.checker.tree.errors import unsupported
@@ -46,7 +47,7 @@ def remainder(
 
 
 def big_o(context: Context, side: Syntax) -> tuple[Sequence[Syntax], Syntax | None]:
-    return remainder(context, side, "O", r"\mathcal{O}")
+    return remainder(context, side, *BIG_O)
 
 
 def implied(context: Context, left: Syntax, right: Syntax) -> t.Statement:

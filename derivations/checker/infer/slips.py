@@ -192,9 +192,8 @@ def _terms(part: Syntax, side: Syntax, other: Syntax) -> Iterator[Change]:
     """One that was dropped in copying."""
     if part is not side or side.kind != "sum":
         return
-    row = other.parts if other.kind == "sum" else ()
-    for before, summand in zip((PLUS, *row), row, strict=False):
-        if summand.kind != "sign" and summand not in side.parts:
+    for before, summand in terms.signed(other) if other.kind == "sum" else ():
+        if summand not in side.parts:
             yield part, joined("sum", [*side.parts, before, summand])
 
 

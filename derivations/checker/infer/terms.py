@@ -17,7 +17,6 @@ PARTIAL, DOTS = Syntax("name", r"\partial"), Syntax("name", r"\dots")
 EQUALS, PLUS, MINUS = Syntax("relates", "="), Syntax("sign", "+"), Syntax("sign", "-")
 ZERO, ONE, TWO = (Syntax("number", digit) for digit in "012")
 TRANSPOSES = ("T", r"\top")
-BIG_O = ("O", r"\mathcal{O}")
 OFF_DIAGONAL = re.compile(r"_\{(\w) ?(?!\1)(\w)\}$")  # as Σ_{12} is, if it is a block
 PRIME = "′"  # in the name of an index, which is one token
 _ROUND = ("( )", "[ ]")

@@ -30,7 +30,7 @@ from derivations.checker.sampler.search.points import Setting
 from derivations.checker.sampler.trial import sample
 from derivations.checker.syntax.grammar import Syntax, joined
 from derivations.checker.syntax.signs import BARS
-from derivations.checker.syntax.spellings import word_name
+from derivations.checker.syntax.spellings import BIG_O, word_name
 from derivations.checker.tree import nodes as t
 from derivations.checker.tree.claims import Claim
 from derivations.checker.tree.errors import Unreadable
@@ -211,7 +211,7 @@ def may_need_signs(variant: Variant) -> bool:
 def _is_expansion(side: Syntax) -> bool:
     """Whether it ends in dots or in O(h), after terms that have names."""
     *front, last = side.listed("sum")
-    is_open = last == terms.DOTS or last.listed("product")[0].text in terms.BIG_O
+    is_open = last == terms.DOTS or last.listed("product")[0].text in BIG_O
     return is_open and bool(terms.terms_in(*front))
 
 

@@ -15,7 +15,7 @@ from derivations.checker.elaborate.standard import INDICATORS
 from derivations.checker.infer import terms
 from derivations.checker.infer.terms import TRANSPOSES, product, scripted, term
 from derivations.checker.syntax.grammar import Syntax, bracketed, joined
-from derivations.checker.syntax.spellings import SIGNS, word_name, word_of
+from derivations.checker.syntax.spellings import BIG_O, SIGNS, word_name, word_of
 from derivations.checker.syntax.tokens import CHANCE
 
 EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathbf{E}")
@@ -242,7 +242,7 @@ def _is_built_in(factor: Syntax, inside: Syntax | None) -> bool:
         is_called = factor.name == r"\pi" and bool(inside and inside.kind == "items")
         under = factor.script("sub")
         return not is_called and (not under or (is_identity and under.text not in ("i", "j")))
-    if factor.text in terms.BIG_O and inside:
+    if factor.text in BIG_O and inside:
         return True
     if factor.name == _NORMAL and inside:
         return len(inside.listed("items")) == 5 and inside.parts[1].text in (";", r"\mid")

@@ -141,6 +141,7 @@ FUNCTION_COMMANDS = commands(f"{_OPERATORS} Pr lg sup inf cot sec csc coth arcsi
 DEVIATIONS = frozenset({"s", r"\sigma", r"\tau"})
 # Letters that stand for constants, unless the page says otherwise.
 CONSTANT_LETTERS = commands("alpha beta lambda").union("abckC")
+BIG_O = ("O", r"\mathcal{O}")
 COUNTING_LETTERS = frozenset("ijklmnN")
 # Runs of letters that are read as one word even without a backslash, the longest first.
 BARE_WORDS = sorted(

@@ -42,7 +42,7 @@ class Unstated:
     line: int
     statements: tuple[Statement, ...] = ()
     value: Expr | None = None
-    trait: str = ""  # a key of `TRAITS`
+    trait: str = ""  # a key of `TRAITS` or `EVERYDAY_TRAITS`
 
 
 @dataclass(frozen=True)
