@@ -36,12 +36,14 @@ def as_inexact(context: Context, link: Link, note: str) -> Outcome:
 
     if link.relation.text == "=" and (begun := guessed_claim(context, read_as(BEGINS_AS))):
         doubt = "only its first terms are written"
-        return Outcome(note, probe=begun.claim, doubt=doubt, is_loose=True)
+        return Outcome(
+            note, probe=begun.claim, doubt=doubt, is_loose=not link.right.formula.display
+        )
     link = decimals.without_its_unit(link)
     near = claim_of(context, read_as("=")) if link.relation.text == r"\approx" else None
     meant = as_meant(context, near.claim) if isinstance(near, Read) else []
     probe = together([each for claim in meant if (each := decimals.roughly(claim, link))])
-    return Outcome(note, probe=probe, doubt="≈ does not say how near" * bool(probe), is_loose=True)
+    return Outcome(note, probe=probe, doubt="≈ does not say how near" * bool(probe))
 
 
 def as_a_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:
@@ -55,7 +57,8 @@ def as_a_limit(context: Context, chain: Chain, link: Link, note: str) -> Outcome
     if roles.holds(read.claim.statement, t.Member, t.Call, t.Entry):
         return None
     doubt = "it may be meant more loosely than as a limit"
-    return Outcome(note, probe=read.claim, doubt=doubt, is_loose=True)
+    is_loose = link.relation.text != r"\to" or not chain.formula.display
+    return Outcome(note, probe=read.claim, doubt=doubt, is_loose=is_loose)
 
 
 def as_proportion(context: Context, chain: Chain, link: Link, note: str) -> Outcome | None:

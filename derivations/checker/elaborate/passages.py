@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import attrgetter
 
 from derivations.checker.elaborate.claims import attempt
 from derivations.checker.elaborate.setting import declares
@@ -65,7 +64,13 @@ def passages_of(
 def in_reading_order(passages: Sequence[Passage]) -> Iterator[Passage]:
     for _, group in groupby(passages, lambda p: (p.formula.blocks, p.formula.is_given)):
         block = list(group)
-        yield from types_first(block, attrgetter("tokens")) if block[0].formula.is_given else block
+        yield from types_first(block, _unqualified) if block[0].formula.is_given else block
+
+
+def _unqualified(passage: Passage) -> Sequence[Token]:
+    """Its tokens, unless words such as "in the first part" may say where it holds."""
+    around = passage.formula.lead_in, passage.formula.lead_out
+    return () if descriptions.traits_in(around) else passage.tokens
 
 
 def _tokenised(

@@ -62,7 +62,7 @@ class Step:
     # A claim that is only tested. Beside `claim` it is the same one under all that the page may
     # mean, and its counterexample dispels the doubt. Alone, it is what a passing remark says.
     probe: Claim | None = None
-    is_loose: bool = False  # as ≈ is: it stays skipped if its probe cannot be decided
+    is_loose: bool = False  # as ∼ is: it stays skipped if its probe cannot be decided
     doubted_by: tuple[Position, ...] = ()  # if the steps at these places are proved, it is sure
     unstated: tuple[Unstated, ...] = ()  # it is refuted only if it fails under each of these too
 

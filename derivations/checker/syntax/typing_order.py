@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from derivations.checker.syntax.runs import Tokens, is_names, is_setting, letters, relations, sides
+from derivations.checker.syntax.spellings import word_of
 
 Given = TypeVar("Given")
 _TYPES = {r"\mathbb{R}", r"\mathbb{Z}", r"\mathbb{N}"}
@@ -25,7 +26,8 @@ def types_first(givens: Sequence[Given], tokens: Callable[[Given], Tokens]) -> l
 
 
 def _typed(tokens: Tokens) -> set[str]:
-    if relations(tokens) != [r"\in"]:
+    has_words = any(each.kind == "PROSE" or word_of(each.text) for each in tokens)
+    if has_words or relations(tokens) != [r"\in"]:
         return set()
     names, where = sides(tokens)
     is_type = names and is_names(names) and where and where[0].text in _TYPES

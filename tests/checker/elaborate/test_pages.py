@@ -91,3 +91,9 @@ def test_a_step_lists_what_its_reading_took_in():
 )
 def test_damage_is_named(latex, cause):
     assert cause in results(f"{X}$${latex}$$")[0].message
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("", "proved"), (r"\text{ later}", "unchecked")])
+def test_a_type_with_words_beside_it_is_not_moved_before_a_condition(words, verdict):
+    givens = rf"<!-- given: $x > 0, x \in \mathbb{{R}} {words}$ -->"
+    assert results(givens + "\n\n$$|x| = x$$")[-1].verdict == verdict
